@@ -1,0 +1,1 @@
+"""Document, test, trace and deploy a team's Claude Code hooks."""
