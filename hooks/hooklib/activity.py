@@ -1,0 +1,29 @@
+"""The marks from which `hookbook status` tells when a hook last fired and last failed."""
+
+from __future__ import annotations
+
+import os
+
+
+def leave_mark(config: str, set_name: str, file_name: str, text: str = "") -> None:
+    """Write `<config>/hookbook/<set_name>/<file_name>`; its modification time is the record."""
+    folder = f"{config}/hookbook/{set_name}"
+    try:
+        if not config or not os.path.isdir(config):
+            return
+        if not os.path.isdir(folder):
+            os.makedirs(folder, exist_ok=True)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW | os.O_NONBLOCK
+        with open(os.open(f"{folder}/{file_name}", flags, 0o600), "wb") as mark:
+            mark.write(text.encode("utf-8", "replace"))
+    except (OSError, ValueError):
+        return  # a read-only home must not change a verdict
+
+
+def describe_failure(error: BaseException) -> str:
+    """The error's type and place. Its message is left out because it may quote the command."""
+    frame = error.__traceback__
+    while frame and frame.tb_next:
+        frame = frame.tb_next
+    place = f" at {os.path.basename(frame.tb_frame.f_code.co_filename)}:{frame.tb_lineno}" if frame else ""
+    return type(error).__name__ + place

@@ -1,0 +1,58 @@
+"""What a hook can answer."""
+
+from __future__ import annotations
+
+STRICTEST_FIRST = ("deny", "ask", "note", "passthrough", "allow")
+
+
+class Decision:
+    """One rule's answer to an event. Make one with `deny`, `ask`, `allow`, `note` or `passthrough`."""
+
+    __slots__ = ("context", "found", "instead", "rule", "verdict")
+
+    def __init__(self, verdict: str, rule: str, found: str, instead: str = "", context: str = "") -> None:
+        self.verdict = verdict
+        self.rule = rule
+        self.found = found
+        self.instead = instead
+        self.context = context
+
+    def with_verdict(self, verdict: str) -> Decision:
+        return Decision(verdict, self.rule, self.found, self.instead, self.context)
+
+    def reason(self, hook: str) -> str:
+        """The message, led by the `[hook/rule]` that finds the rule on the site."""
+        label = f"[{hook}/{self.rule}]" if self.rule else ""
+        return " ".join(filter(None, (label, self.found, self.instead)))
+
+
+def deny(rule: str, found: str, *, instead: str = "", context: str = "") -> Decision:
+    """Stop the call. The model is told what was `found`, what to do `instead`, and any `context`."""
+    return Decision("deny", rule, found, instead, context)
+
+
+def ask(rule: str, found: str, *, instead: str = "", context: str = "") -> Decision:
+    """Make the client prompt the user, even where a permission rule allows the call."""
+    return Decision("ask", rule, found, instead, context)
+
+
+def allow(rule: str, found: str) -> Decision:
+    """Let the call run without a prompt."""
+    return Decision("allow", rule, found)
+
+
+def note(rule: str, found: str, *, instead: str = "") -> Decision:
+    """Tell the model something, and decide nothing."""
+    return Decision("note", rule, found, instead)
+
+
+def passthrough(why: str) -> Decision:
+    """Say nothing, and outrank this hook's approvals. `hookbook explain` shows `why`."""
+    return Decision("passthrough", "", why)
+
+
+def shorten(text: str, limit: int = 120) -> str:
+    """`text` with its middle left out, if it is too long for a message."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit * 2 // 3]} [...] {text[-limit // 4 :]}"

@@ -1,0 +1,56 @@
+"""The event that the client sends, with wrongly typed fields read as absent."""
+
+from __future__ import annotations
+
+import os
+
+from .places import Places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .effects import Effects
+
+SHELL_TOOLS = ("Bash", "Monitor")
+
+
+class Event:
+    """One hook event.
+
+    Public: `name`, `tool`, `input`, `payload`, `cwd`, `command` and `effects`.
+    """
+
+    def __init__(self, payload: dict[str, Any]) -> None:
+        self.payload = payload
+        self.name = text_at(payload, "hook_event_name", "PreToolUse")
+        self.tool = text_at(payload, "tool_name", "Bash")
+        tool_input = payload.get("tool_input")
+        self.input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
+        self.places = Places(text_at(payload, "cwd") or _working_directory())
+        self.cwd = self.places.cwd
+        holder = self.input if "command" in self.input else payload
+        self.command = text_at(holder, "command") if self.tool in SHELL_TOOLS else ""
+        self._effects: Effects | None = None
+
+    @property
+    def effects(self) -> Effects:
+        """What the shell command would do. Empty when the event carries none."""
+        if self._effects is None:
+            from .effects import analyse  # hooks on other tools never pay for the parser
+
+            self._effects = analyse(self.command, self.places)
+        return self._effects
+
+
+def text_at(table: dict[str, Any], key: str, missing: str = "") -> str:
+    """The string under `key`; empty if something else is there."""
+    value = table.get(key, missing)
+    return value if isinstance(value, str) else ""
+
+
+def _working_directory() -> str:
+    try:
+        return os.getcwd()
+    except OSError:  # it was deleted
+        return ""

@@ -1,0 +1,34 @@
+"""The folders that give a path its meaning."""
+
+from __future__ import annotations
+
+import os
+
+
+class Places:
+    """Where a call is made. A folder that cannot be told is the empty string."""
+
+    __slots__ = ("config", "cwd", "home", "project")
+
+    def __init__(self, cwd: str) -> None:
+        self.cwd = _absolute(cwd)
+        self.home = _absolute(os.path.expanduser("~"))
+        self.project = _absolute(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
+        self.config = _absolute(os.environ.get("CLAUDE_CONFIG_DIR", "")) or (self.home and self.home + "/.claude")
+
+
+def _absolute(path: str) -> str:
+    return os.path.normpath(path) if path.startswith("/") else ""
+
+
+def real(path: str) -> str:
+    """`path` with the symlinks that exist resolved."""
+    try:
+        return os.path.realpath(path)
+    except (OSError, ValueError):  # no file can have this name: a NUL, a lone surrogate
+        return os.path.normpath(path)
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it."""
+    return bool(folder) and (path == folder or path.startswith(folder.rstrip("/") + "/"))

@@ -1,0 +1,93 @@
+"""The compiled policy (`policy.json`), and how it turns a hook's decisions into one answer."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from .decision import STRICTEST_FIRST, Decision
+from .tags import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, Union
+
+    from .event import Event
+
+    Decide = Callable[[Event, "Settings"], Union[Decision, Iterable[Decision], None]]
+
+FORMAT = 1
+# In the payload, because a guarded project can set a hook's environment but not the client's event.
+PROBE_KEY = "hookbook_probe"
+
+
+class Settings:
+    """A hook's settings, the team's values over the header's defaults: `settings["name"]`."""
+
+    def __init__(self, values: dict[str, Any], team_rules: list[dict[str, Any]]) -> None:
+        self._values = values
+        self.team_rules = team_rules
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            raise KeyError(f"policy.json has no setting {name}: declare it in the header, then run `hookbook sync`")
+        return self._values[name]
+
+
+def load_policy() -> dict[str, Any]:
+    """Read the policy that was deployed beside hooklib, never one from the guarded project."""
+    path = os.path.join(os.path.dirname(os.path.dirname(__file__)), "policy.json")
+    if not os.path.exists(path):
+        return {"format": FORMAT, "name": "hookbook", "hooks": {}, "rules": []}
+    with open(path, "rb") as file:
+        policy: dict[str, Any] = json.loads(file.read())
+    if policy["format"] > FORMAT:
+        raise ValueError(f"policy.json has format {policy['format']}, and this hooklib reads {FORMAT}")
+    return policy
+
+
+class HookPolicy:
+    """The part of the policy that concerns one hook."""
+
+    def __init__(self, policy: dict[str, Any], hook: str, probe: object = None) -> None:
+        entry = policy["hooks"].get(hook, {})
+        team = {} if probe == "defaults" else entry
+        rules = [] if probe == "defaults" else policy["rules"]
+        trials_on = probe not in ("defaults", "policy")
+        self.events: list[str] | None = entry.get("events")
+        self.settings = Settings({**entry.get("defaults", {}), **team.get("settings", {})}, rules)
+        self.verdicts: dict[str, str] = team.get("verdicts", {})
+        self.fails_closed = entry.get("on_failure") == "block"
+        self.on_trial = trials_on and bool(entry.get("trial"))
+        trial_rules = [*entry.get("trial_rules", []), *(rule["id"] for rule in rules if rule["trial"])]
+        self.trial_rules = trial_rules if trials_on else []
+
+    @traces(spec="018", story="US-003", reqs=["REQ-018-004"])
+    def settle(self, decide: Decide, event: Event) -> tuple[Decision | None, Decision | None]:
+        """The hook's answer, and the different answer that it would give if no trial were on."""
+        if self.events is not None and event.name not in self.events:
+            return None, None
+        answer = decide(event, self.settings)
+        decisions = [answer] if isinstance(answer, Decision) else list(answer or ())
+        in_force = [decision for decision in (self._adjust(each, event) for each in decisions) if decision]
+        binding = _strictest([each for each in in_force if not self._is_on_trial(each)])
+        intended = _strictest(in_force)
+        return binding, (intended if intended and self._is_on_trial(intended) else None)
+
+    def _is_on_trial(self, decision: Decision) -> bool:
+        return bool(decision.rule) and (self.on_trial or decision.rule in self.trial_rules)
+
+    def _adjust(self, decision: Decision, event: Event) -> Decision | None:
+        verdict = self.verdicts.get(decision.rule, decision.verdict)
+        if verdict == "passthrough" and decision.rule:
+            return None
+        if event.name == "PreSkillShellCommand" and verdict != "deny":
+            # Nobody can be asked there. What was a denial, or could not be checked, stays refused.
+            refused = verdict == "ask" and (decision.verdict == "deny" or event.effects.too_large)
+            return decision.with_verdict("deny") if refused else None
+        return decision.with_verdict(verdict)
+
+
+def _strictest(decisions: list[Decision]) -> Decision | None:
+    return min(decisions, key=lambda decision: STRICTEST_FIRST.index(decision.verdict), default=None)

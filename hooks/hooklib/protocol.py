@@ -1,0 +1,98 @@
+"""Event in, decision out. The only code in hooklib that prints or exits."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import sys
+
+from .activity import describe_failure, leave_mark
+from .decision import Decision, shorten
+from .event import Event
+from .policy import PROBE_KEY, HookPolicy, load_policy
+from .tags import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+    from .policy import Decide
+
+PERMISSION_EVENTS = ("PreToolUse", "PreSkillShellCommand")
+
+
+@traces(spec="018", story="US-003", reqs=["REQ-018-001", "REQ-018-002", "REQ-018-003"])
+def run(decide: Decide) -> NoReturn:
+    """Answer the event on stdin with `decide`, and exit."""
+    # The process lives for milliseconds: collecting garbage, now or on the way out, only costs time.
+    gc.disable()
+    status = _answer(decide, hook_name(sys.argv[0]))
+    gc.freeze()
+    sys.exit(status)
+
+
+def hook_name(script: str) -> str:
+    return os.path.splitext(os.path.basename(script))[0]
+
+
+def _answer(decide: Decide, hook: str) -> int:
+    payload = _read_payload()
+    if payload is None:
+        return 0
+    event = Event(payload)
+    marked_as, fails_closed = "", False
+    try:
+        compiled = load_policy()
+        policy = HookPolicy(compiled, hook, payload.get(PROBE_KEY))
+        fails_closed = policy.fails_closed
+        if PROBE_KEY not in payload:
+            marked_as = compiled["name"]
+            leave_mark(event.places.config, marked_as, f"{hook}.fired")
+        output = render(hook, event.name, *policy.settle(decide, event))
+        if output:
+            print(json.dumps(output))
+    except Exception as error:
+        failure = describe_failure(error)
+        detail = shorten(" ".join(str(error).split()), 300)
+        print(f"hooklib: internal error in {hook}: {failure}: {detail}", file=sys.stderr)
+        if marked_as:
+            leave_mark(event.places.config, marked_as, f"{hook}.error", failure + "\n")
+        return 1 if fails_closed else 0
+    return 0
+
+
+def _read_payload() -> dict[str, Any] | None:
+    try:
+        payload = json.loads(sys.stdin.buffer.read().decode("utf-8", "surrogateescape"))
+    except (ValueError, RecursionError):
+        return None
+    return payload if isinstance(payload, dict) else None
+
+
+def render(hook: str, event: str, decision: Decision | None, on_trial: Decision | None) -> dict[str, Any]:
+    """The JSON object for the client; empty for no opinion."""
+    output = _render_decision(hook, event, decision) if decision else {}
+    if on_trial:
+        would = "add a note" if on_trial.verdict == "note" else on_trial.verdict
+        output["systemMessage"] = f"[{hook}/{on_trial.rule}] Trial: would {would}. {on_trial.found}"
+    return output
+
+
+def _render_decision(hook: str, event: str, decision: Decision) -> dict[str, Any]:
+    reason = decision.reason(hook)
+    fields: dict[str, Any]
+    if decision.verdict == "passthrough":
+        return {}
+    if decision.verdict == "note":
+        fields = {"additionalContext": reason}
+    elif event in PERMISSION_EVENTS:
+        fields = {"permissionDecision": decision.verdict, "permissionDecisionReason": reason}
+        if decision.context:
+            fields["additionalContext"] = decision.context
+    elif event == "PermissionRequest" and decision.verdict != "ask":
+        message = {"message": reason} if decision.verdict == "deny" else {}
+        fields = {"decision": {"behavior": decision.verdict, **message}}
+    else:
+        return {"decision": "block", "reason": reason} if decision.verdict == "deny" else {}
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
