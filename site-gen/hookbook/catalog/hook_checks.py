@@ -1,0 +1,97 @@
+"""Mistakes within one hook, above all those that leave a guard registered and doing nothing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+from hookbook import traces
+from hookbook.catalog import client
+from hookbook.catalog.examples import call_of
+from hookbook.catalog.model import VERDICT_OF_KIND, Citation, Finding, Hook, Location, Rule, Trigger
+from hookbook.errors import suggest
+
+NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go on deciding as before"
+
+
+class Defined(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def location(self) -> Location: ...
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-008"])
+def duplicates(definitions: Iterable[Defined]) -> Iterator[Finding]:
+    first: dict[str, Location] = {}
+    for definition in definitions:
+        if definition.id in first:
+            message = f"duplicate id `{definition.id}`, already used at {first[definition.id]}; choose another"
+            yield Finding(definition.location, message)
+        first.setdefault(definition.id, definition.location)
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-007"])
+def check_hook(hook: Hook) -> Iterator[Finding]:
+    yield from duplicates(hook.rules)
+    if not hook.deployable:
+        return  # A draft may be unfinished.
+    yield from _check_triggers(hook)
+    for rule in hook.rules:
+        yield from check_examples(rule, hook.on)
+    if hook.type != "observe" and not any(
+        rule.examples_of(*VERDICT_OF_KIND) or not rule.examples for rule in hook.rules
+    ):
+        message = "no example shows this hook at work; add a [[rule]] with `blocks`, `asks`, `allows` or `notes`"
+        yield Finding(hook.location, message)
+    if not hook.uses_hooklib:
+        on_trial = [hook.location] * (hook.status == "trial") + [rule.location for rule in hook.rules if rule.trial]
+        yield from (Finding(location, f"cannot be on trial: {NEEDS_HOOKLIB}") for location in on_trial)
+
+
+def _check_triggers(hook: Hook) -> Iterator[Finding]:
+    if hook.type not in ("block", "approve") or not hook.on:
+        return
+    for trigger in hook.on:
+        if trigger.is_async:
+            yield Finding(trigger.location, "the client ignores the verdict of an async hook; remove `async`")
+    # A guard may also listen to events on which it decides nothing, such as SessionStart.
+    events = ", ".join(dict.fromkeys(trigger.event for trigger in hook.on))
+    if hook.type == "block" and all(client.EVENTS[trigger.event].refusal != "blocks" for trigger in hook.on):
+        message = f"a hook cannot block on {events}; use an event that can, such as PreToolUse, or another `type`"
+        yield Finding(hook.on[0].location, message)
+    if hook.type == "approve" and all(trigger.event not in client.APPROVING_EVENTS for trigger in hook.on):
+        message = f"a hook cannot approve on {events}; use {' or '.join(client.APPROVING_EVENTS)}, or another `type`"
+        yield Finding(hook.on[0].location, message)
+
+
+def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
+    if not rule.examples:
+        yield Finding(rule.location, f"the rule `{rule.id}` has no example; add `blocks`, `asks`, `allows` or `notes`")
+    elif rule.implemented_at and not rule.examples_of(*VERDICT_OF_KIND):
+        message = f"no example shows the rule `{rule.id}` at work; add `blocks`, `asks`, `allows` or `notes`"
+        yield Finding(rule.location, message)
+    # Advice may be another tool's call, and a call that never reaches the hook is an honest miss.
+    for example in rule.examples_of(*VERDICT_OF_KIND, "passes", "overblocks"):
+        call = call_of(example.event, example.tool, example.input)
+        if on and not any(client.fires(trigger.event, trigger.matcher, call) for trigger in on):
+            what = f"{example.event} of {example.tool}" if example.tool else example.event
+            message = f"no registration of {rule.hook} fires on this example ({what}); change the example or `on`"
+            yield Finding(example.location, message)
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-006"])
+def check_named_rules(hook: Hook, named: list[Citation]) -> Iterator[Finding]:
+    """The header and the code name the same rules."""
+    if not hook.deployable:
+        return
+    documented = [rule.id for rule in hook.rules]
+    for citation in named:
+        if citation.id not in documented:
+            hint = suggest(citation.id, documented)
+            fix = hint if hint.endswith("?") else "add a [[rule]] for it"
+            yield Finding(citation.location, f"the code names the rule `{citation.id}`, which the header lacks; {fix}")
+    for rule in hook.rules:
+        # Silence names no rule, so a rule that only documents what passes has no line of its own.
+        documents_silence = rule.examples_of("passes") and not rule.examples_of(*VERDICT_OF_KIND)
+        if hook.uses_hooklib and not rule.implemented_at and not documents_silence:
+            message = f'the code never names the rule `{rule.id}`; call deny("{rule.id}", …) or its kin, or remove it'
+            yield Finding(rule.location, message)

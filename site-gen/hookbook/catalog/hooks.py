@@ -1,0 +1,163 @@
+"""Reading the scripts in hooks/."""
+
+import ast
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
+
+from hookbook import traces
+from hookbook.catalog import client, schema
+from hookbook.catalog.examples import read_rule
+from hookbook.catalog.files import read_text
+from hookbook.catalog.header import find_header, opening_comment, without_header
+from hookbook.catalog.hook_checks import check_hook, check_named_rules
+from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag, Trigger
+from hookbook.catalog.policy import setting_problem
+from hookbook.catalog.python_source import named_rules, parse_python
+from hookbook.catalog.tables import NAME, NAME_ADVICE, Table, parse_toml
+from hookbook.catalog.tags import tags_in
+
+LANGUAGES = {
+    ".py": "python",
+    **dict.fromkeys((".sh", ".bash"), "bash"),
+    **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
+    ".ts": "typescript",
+}
+_DEFAULT_RUNNERS = {"python": (), "bash": ("bash",), "javascript": ("node",)}
+_NOT_SCRIPTS = (".md", ".json", ".toml", ".txt", ".bak", ".orig", ".rej", "~")
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-002"])
+def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], list[Tag]]:
+    """The hooks by name, and the tags in their scripts."""
+    hooks: dict[str, Hook] = {}
+    tags: list[Tag] = []
+    headless = []
+    for path in _scripts(root):
+        if (source := read_text(root, path, findings)) is None:
+            continue
+        if find_header(source) is None:
+            headless.append(path)
+            continue
+        hook = _read_hook(root, path, source, tags, findings)
+        if hook and (first := hooks.setdefault(hook.name, hook)) is not hook:
+            findings.append(Finding(hook.location, f"{first.path} has the same name; rename one of them"))
+    support = {f"hooks/{file}" for hook in hooks.values() for file in hook.files}
+    message = "this script has no header; add one (`hookbook adopt` drafts it), or list the script in a hook's `files`"
+    findings.extend(Finding(Location(path, 1), message) for path in headless if path not in support)
+    return hooks, tags
+
+
+def _scripts(root: Path) -> Iterator[str]:
+    for file in sorted(root.glob("hooks/*")):
+        if file.name.startswith(".") or file.name.endswith(_NOT_SCRIPTS) or not file.is_file():
+            continue
+        if file.suffix in LANGUAGES or find_header(file.read_text("utf-8-sig", "replace")):
+            yield f"hooks/{file.name}"
+
+
+def _header_table(path: str, source: str, findings: list[Finding]) -> Table | None:
+    header = find_header(source)
+    assert header is not None
+    if not header.closed:
+        message = "the header does not end; close it with a comment line that holds only `---`"
+        findings.append(Finding(Location(path, header.first_line), message))
+        return None
+    # The blank line stands for the fence, which is where a missing key is reported.
+    return parse_toml("\n" + header.toml, path, findings, header.first_line)
+
+
+def _read_hook(root: Path, path: str, source: str, tags: list[Tag], findings: list[Finding]) -> Hook | None:
+    if (table := _header_table(path, source, findings)) is None:
+        return None
+    name, language = PurePosixPath(path).stem, LANGUAGES.get(PurePosixPath(path).suffix, "text")
+    values = table.read(schema.HEADER)
+    if not NAME.fullmatch(name):
+        table.report(f"`{name}` cannot be a hook's name; rename the file, and {NAME_ADVICE}")
+    if not values["runner"] and language not in _DEFAULT_RUNNERS:
+        table.report('it is not known what runs this script; say so, as in runner = ["ruby"]')
+
+    tree = parse_python(source, path, findings) if language == "python" else None
+    named = named_rules(tree, path, findings) if tree else None
+    tags.extend(tags_in(tree, path, findings) if tree else ())
+    mentions = _mentions(name, path, source) if named is None else named
+    on = tuple(_read_triggers(table))
+    rules = [read_rule(rule, rule.read(schema.RULE), name, on) for rule in table.listed("rule")]
+    hook = Hook(
+        name=name,
+        location=table.location(),
+        language=language,
+        source=source,
+        docstring=_docstring(tree, source),
+        summary=values["summary"],
+        type=values["type"] or "observe",
+        status=values["status"] or "draft",
+        owners=values["owners"],
+        on=on,
+        rulings=table.citations("rulings", values["rulings"]),
+        related=table.citations("related", values["related"]),
+        runner=values["runner"] or _DEFAULT_RUNNERS.get(language, ()),
+        files=tuple(_read_support_files(root, table, values["files"])),
+        lists_programs=values["lists_programs"],
+        uses_hooklib=named is not None,
+        settings=tuple(_read_settings(table)),
+        rules=tuple(
+            replace(rule, implemented_at=tuple(found.location for found in mentions if found.id == rule.id))
+            for rule in rules
+            if rule.id
+        ),
+    )
+    findings.extend(check_hook(hook))
+    findings.extend(check_named_rules(hook, mentions))
+    return hook
+
+
+def _docstring(tree: ast.Module | None, source: str) -> str:
+    text = (tree and ast.get_docstring(tree)) or opening_comment(source)
+    return "\n".join(line.rstrip() for line in text.split("\n")).strip()
+
+
+def _mentions(name: str, path: str, source: str) -> list[Citation]:
+    """Where a script that does not use hooklib writes `[hook/rule]` itself."""
+    pattern = re.compile(rf"\[{re.escape(name)}/({NAME.pattern})\]")
+    return [
+        Citation(rule, Location(path, number))
+        for number, line in enumerate(without_header(source).split("\n"), 1)
+        for rule in pattern.findall(line)
+    ]
+
+
+def _read_triggers(header: Table) -> Iterator[Trigger]:
+    for table in header.listed("on"):
+        values = table.read(schema.TRIGGER)
+        event, matcher, timeout = values["event"], values["matcher"], values["timeout"]
+        if timeout is not None and not 0 < timeout < float("inf"):
+            table.report("`timeout` must be a positive number of seconds", "timeout")
+            timeout = None
+        if event:
+            if problem := client.matcher_problem(event, matcher):
+                table.report(problem, "matcher")
+            yield Trigger(event, matcher, timeout, values["args"], values["async"], table.location())
+
+
+def _read_settings(header: Table) -> Iterator[Setting]:
+    for name, table in header.named("settings"):
+        values = table.read(schema.SETTING)
+        if table.require_json("default"):
+            setting = Setting(name, values["summary"], values["default"], values["choices"], table.location())
+            if setting.choices and (problem := setting_problem(setting, setting.default)):
+                table.report(problem, "default")
+            yield setting
+
+
+def _read_support_files(root: Path, header: Table, files: tuple[str, ...]) -> Iterator[str]:
+    for index, file in enumerate(map(posixpath.normpath, files)):
+        if file.split("/")[0] in ("", ".", ".."):
+            header.report(f"`{file}` is not inside hooks/; move it there and give its relative path", "files", index)
+        elif not (root / "hooks" / file).exists():
+            header.report(f"hooks/{file} does not exist; add it, or remove it from `files`", "files", index)
+        else:
+            yield file

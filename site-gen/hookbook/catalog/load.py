@@ -1,0 +1,54 @@
+"""From a repository's files to its catalog."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hookbook import HookbookError, traces
+from hookbook.catalog.citations import check_citations
+from hookbook.catalog.hook_checks import duplicates
+from hookbook.catalog.hooks import read_hooks
+from hookbook.catalog.model import Catalog, Config, Finding
+from hookbook.catalog.policy import read_policy
+from hookbook.catalog.root import read_config
+from hookbook.catalog.rulings import read_rulings
+from hookbook.catalog.specs import read_specs
+from hookbook.catalog.tags import read_tags
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-003"])
+def load_catalog(root: Path, config: Config | None = None) -> Catalog:
+    """Read a repository. A mistake in it becomes one of the catalog's findings, and the reading goes on.
+
+    With a `config`, the root needs no pyproject.toml: any folder that holds a hooks/ will do.
+    """
+    hooks_only = load_hooks(root, config)
+    findings = list(hooks_only.findings)
+    specs = tuple(read_specs(root, findings))
+    rulings = read_rulings(root, findings)
+    findings.extend(duplicates(rulings))
+    other_tags = tuple(read_tags(root, {hook.path for hook in hooks_only.hooks.values()}, findings))
+    catalog = replace(
+        hooks_only,
+        specs=specs,
+        requirements={requirement.id: requirement for spec in specs for requirement in spec.requirements},
+        rulings={ruling.id: ruling for ruling in rulings},
+        tags=hooks_only.tags + other_tags,
+    )
+    return replace(catalog, findings=tuple(sorted({*findings, *check_citations(catalog)})))
+
+
+def load_hooks(root: Path, config: Config | None = None) -> Catalog:
+    """Only the headers and the policy, which is all that running the hooks needs. No citation is followed."""
+    config = config or read_config(root)
+    findings: list[Finding] = []
+    hooks, tags = read_hooks(root, findings)
+    hooks, team_rules = read_policy(root, hooks, findings)
+    return Catalog(root, config, hooks, tuple(team_rules), (), {}, {}, tuple(tags), tuple(sorted(set(findings))))
+
+
+def require_sound(catalog: Catalog) -> None:
+    """Refuse to go on from headers or a policy with a mistake, since part of them may not have been read."""
+    problems = [str(finding) for finding in catalog.findings if finding.location.path.startswith("hooks/")]
+    if problems:
+        raise HookbookError("\n".join(["mend these first:", *problems]))

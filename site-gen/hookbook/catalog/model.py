@@ -1,0 +1,239 @@
+"""What a repository holds. Paths are relative to its root, with forward slashes."""
+
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from hookbook.errors import UsageError, suggest
+
+HookType = Literal["block", "approve", "context", "feedback", "observe"]
+Status = Literal["draft", "trial", "active", "retired"]
+ExampleKind = Literal["blocks", "asks", "allows", "notes", "passes", "instead", "misses", "overblocks"]
+
+# The kinds of example that show a rule at work, with the verdict that each expects.
+VERDICT_OF_KIND = {"blocks": "deny", "asks": "ask", "allows": "allow", "notes": "note"}
+
+
+class Location(Struct, frozen=True, order=True):
+    path: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+class Finding(Struct, frozen=True, order=True):
+    location: Location
+    message: str  # what is wrong, and the fix
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}"
+
+
+class Citation(Struct, frozen=True):
+    """A mention of a requirement, ruling or hook. What it names may not exist."""
+
+    id: str
+    location: Location
+
+
+class Trigger(Struct, frozen=True):
+    """One entry of a header's `on`."""
+
+    event: str
+    matcher: str
+    timeout: float | None
+    args: tuple[str, ...]
+    is_async: bool
+    location: Location
+
+
+class ExampleFile(Struct, frozen=True):
+    path: str  # from the project, or from the home folder after `~/`; a folder ends in `/`
+    text: str = ""
+    executable: bool = False
+    link: str = ""
+
+
+class Example(Struct, frozen=True):
+    hook: str
+    rule: str
+    kind: ExampleKind
+    label: str  # one short line, unique in its list
+    text: str  # the command as typed, or a description of the call
+    event: str
+    tool: str  # empty unless the event is about a tool call
+    input: dict[str, Any]  # the tool's input, or else the event's own fields
+    files: tuple[ExampleFile, ...]
+    expect: str
+    why: str
+    location: Location
+
+    @property
+    def id(self) -> str:
+        """A name that stays the same when other examples come and go."""
+        return f"{self.hook}/{self.rule}/{self.kind}[{self.label}]"
+
+
+class Rule(Struct, frozen=True):
+    """A rule of a header or, if it has a `match`, one of the team's command rules."""
+
+    hook: str
+    id: str
+    summary: str
+    trial: bool
+    traces: tuple[Citation, ...]
+    examples: tuple[Example, ...]
+    location: Location
+    implemented_at: tuple[Location, ...] = ()
+    team_verdict: str = ""  # deny, ask or passthrough, where the policy changes a header's rule
+    match: tuple[str, ...] = ()
+    verdict: str = ""
+    message: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.hook}/{self.id}"
+
+    def examples_of(self, *kinds: str) -> list[Example]:
+        return [example for example in self.examples if example.kind in kinds]
+
+
+class Setting(Struct, frozen=True):
+    name: str
+    summary: str
+    default: Any
+    choices: tuple[str, ...]
+    location: Location
+    team_value: Any = None  # None where the policy keeps the default
+
+
+class Function(Struct, frozen=True):
+    name: str
+    signature: str
+    docstring: str
+    location: Location
+
+
+class Hook(Struct, frozen=True):
+    """A script and its header, with the team's policy applied."""
+
+    name: str
+    location: Location  # of the header
+    language: str
+    source: str
+    docstring: str
+    summary: str
+    type: HookType
+    status: Status
+    owners: tuple[str, ...]
+    on: tuple[Trigger, ...]
+    rulings: tuple[Citation, ...]
+    related: tuple[Citation, ...]
+    runner: tuple[str, ...]  # empty for plain Python
+    files: tuple[str, ...]  # support files and folders, from hooks/
+    lists_programs: bool
+    uses_hooklib: bool
+    settings: tuple[Setting, ...]
+    rules: tuple[Rule, ...]
+    fails_closed: bool = False
+
+    @property
+    def path(self) -> str:
+        return self.location.path
+
+    @property
+    def filename(self) -> str:
+        return PurePosixPath(self.path).name
+
+    @property
+    def deployable(self) -> bool:
+        return self.status in ("active", "trial")
+
+
+class Tag(Struct, frozen=True):
+    """A `traces` decorator or pytest mark. A mark on a class or module gives one tag per test in it."""
+
+    kind: Literal["code", "test"]
+    name: str  # `function`, `Class` or `Class.method`
+    location: Location  # of the definition
+    reqs: tuple[Citation, ...]
+    spec: str = ""
+    story: str = ""
+
+
+class Story(Struct, frozen=True):
+    id: str
+    title: str
+    location: Location
+
+
+class Requirement(Struct, frozen=True):
+    id: str
+    text: str  # Markdown on one line, however it was wrapped
+    spec: str
+    story: str  # empty if no story's heading stands above it
+    planned: bool
+    rulings: tuple[Citation, ...]
+    location: Location
+
+
+class Spec(Struct, frozen=True):
+    number: str
+    title: str
+    location: Location
+    stories: tuple[Story, ...]
+    requirements: tuple[Requirement, ...]
+
+
+class Ruling(Struct, frozen=True):
+    id: str
+    title: str
+    status: str  # "superseded" as soon as an accepted ruling says so
+    date: str
+    supersedes: tuple[Citation, ...]
+    body: str  # Markdown, without front matter and title
+    location: Location
+    superseded_by: tuple[str, ...] = ()
+
+
+class Config(Struct, frozen=True):
+    """`[tool.hookbook]` in pyproject.toml."""
+
+    name: str
+    copied: tuple[str, ...] = ()  # files and folders whose citations belong to another repository
+
+    def is_copied(self, path: str) -> bool:
+        return any(PurePosixPath(path).is_relative_to(copy) for copy in self.copied)
+
+
+class Catalog(Struct, frozen=True):
+    root: Path
+    config: Config
+    hooks: dict[str, Hook]
+    team_rules: tuple[Rule, ...]
+    specs: tuple[Spec, ...]
+    requirements: dict[str, Requirement]
+    rulings: dict[str, Ruling]
+    tags: tuple[Tag, ...]
+    findings: tuple[Finding, ...] = ()  # what is wrong with the sources; the rest holds what could be read
+
+    @property
+    def name(self) -> str:
+        return self.config.name
+
+    @property
+    def deployable_hooks(self) -> list[Hook]:
+        return [hook for hook in self.hooks.values() if hook.deployable]
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Every header's rules, then the team's."""
+        return [*(rule for hook in self.hooks.values() for rule in hook.rules), *self.team_rules]
+
+    def hook(self, name: str) -> Hook:
+        """The hook that a user named."""
+        if name not in self.hooks:
+            raise UsageError(f"there is no hook `{name}`; {suggest(name, self.hooks)}")
+        return self.hooks[name]

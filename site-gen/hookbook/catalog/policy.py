@@ -1,0 +1,168 @@
+"""hooks/policy.toml: reading it into the hooks, and compiling policy.json."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from hookbook import traces
+from hookbook.catalog import schema
+from hookbook.catalog.examples import read_rule
+from hookbook.catalog.files import read_text
+from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
+from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Finding, Hook, Rule, Setting
+from hookbook.catalog.tables import Table, parse_toml
+from hookbook.errors import suggest
+
+POLICY_PATH = "hooks/policy.toml"
+POLICY_FORMAT = 1
+TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
+_VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
+_TYPE_NAMES = {bool: "true or false", int: "a number", float: "a number", str: "a string", list: "a list"}
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-011"])
+def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> tuple[dict[str, Hook], list[Rule]]:
+    """The hooks with the team's changes, and the team's command rules."""
+    text = read_text(root, POLICY_PATH, findings) if (root / POLICY_PATH).exists() else None
+    if text is None or (policy := parse_toml(text, POLICY_PATH, findings)) is None:
+        return hooks, []
+    policy.read(schema.POLICY)
+    changed = dict(hooks)
+    for name, table in policy.named("hook"):
+        if name in hooks:
+            changed[name] = _apply(table, hooks[name])
+        else:
+            table.report(f"there is no hook `{name}`; {suggest(name, hooks)}")
+    host = hooks.get(TEAM_RULES_HOOK)
+    rules = [rule for table in policy.listed("rule") if (rule := _read_team_rule(table, host)).id]
+    header_rules = {rule.id: rule for rule in (host.rules if host else ())}
+    findings.extend(duplicates([*header_rules.values(), *rules]))
+    return changed, rules
+
+
+def _apply(table: Table, hook: Hook) -> Hook:
+    values = table.read(schema.POLICY_HOOK)
+    if values["status"] and not hook.deployable:
+        table.report(f"{hook.name} is {hook.status}; change `status` in its header instead", "status")
+    if values["status"] == "trial" and not hook.uses_hooklib:
+        table.report(f"cannot be on trial: {NEEDS_HOOKLIB}", "status")
+    if values["verdicts"] and not hook.uses_hooklib:
+        table.report(f"cannot change a verdict: {NEEDS_HOOKLIB}", "verdicts")
+    settings = dict(_read_settings(table.child("settings"), hook))
+    verdicts = dict(_read_verdicts(table.child("verdicts"), hook))
+    return replace(
+        hook,
+        status=(hook.deployable and values["status"]) or hook.status,
+        fails_closed=values["on_failure"] == "block",
+        settings=tuple(replace(setting, team_value=settings.get(setting.name)) for setting in hook.settings),
+        rules=tuple(replace(rule, team_verdict=verdicts.get(rule.id, "")) for rule in hook.rules),
+    )
+
+
+def _read_settings(table: Table, hook: Hook) -> Iterator[tuple[str, Any]]:
+    known = {setting.name: setting for setting in hook.settings}
+    for name, value in table.values.items():
+        if name not in known:
+            table.report(f"{hook.name} has no setting `{name}`; {suggest(name, known)}", name)
+        elif problem := setting_problem(known[name], value):
+            table.report(problem, name)
+        elif table.require_json(name):
+            yield name, value
+
+
+def setting_problem(setting: Setting, value: Any) -> str | None:
+    """Why a setting cannot take this value: it must be typed like the default, and be among the choices."""
+    if _type_name(value) != _type_name(setting.default):
+        return f"`{setting.name}` must be {_type_name(setting.default)}, like its default"
+    # Every list of a hook that shows no entry in its default is taken to hold strings.
+    expected = {_type_name(entry) for entry in _entries(setting.default)}
+    expected = expected or ({"a string"} if isinstance(value, list) else set())
+    for entry in _entries(value):
+        if expected and _type_name(entry) not in expected:
+            return f"each entry of `{setting.name}` must be {' or '.join(sorted(expected))}"
+        if setting.choices and entry not in setting.choices:
+            return f"`{setting.name}` cannot hold `{entry}`; {suggest(str(entry), setting.choices)}"
+    return None
+
+
+def _type_name(value: Any) -> str:
+    return "a table" if isinstance(value, dict) else _TYPE_NAMES.get(type(value), "a date")
+
+
+def _entries(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else [value]
+
+
+def _read_verdicts(table: Table, hook: Hook) -> Iterator[tuple[str, str]]:
+    known = [rule.id for rule in hook.rules]
+    for rule, verdict in table.values.items():
+        if rule not in known:
+            table.report(f"{hook.name} has no rule `{rule}`; {suggest(rule, known)}", rule)
+        elif verdict == "allow":
+            table.report('a rule cannot be turned into an approval; add a [[rule]] with verdict = "allow"', rule)
+        elif str(verdict) not in _VERDICTS:
+            table.report(f"unknown verdict `{verdict}`; {suggest(str(verdict), _VERDICTS)}", rule)
+        else:
+            yield rule, _VERDICTS[verdict]
+
+
+def _read_team_rule(table: Table, host: Hook | None) -> Rule:
+    on = host.on if host else ()
+    rule = read_rule(table, table.read(schema.POLICY_RULE), TEAM_RULES_HOOK, on)
+    rule = replace(rule, implemented_at=(table.location("match"),), message=rule.message or rule.summary)
+    if host is None or not host.deployable:
+        table.report(f"this rule would do nothing: command rules need the hook {TEAM_RULES_HOOK} to be active", "id")
+    for index, pattern in enumerate(rule.match):
+        if problem := _pattern_problem(pattern):
+            table.report(f"`{pattern}` can never match: {problem}", "match", index)
+    for kind, verdict in VERDICT_OF_KIND.items():
+        if rule.verdict and rule.verdict != verdict and rule.examples_of(kind):
+            table.report(f"the verdict is {rule.verdict}, so no example can be one of `{kind}`; change either", kind)
+    table.findings.extend(check_examples(rule, on))
+    return rule
+
+
+def _pattern_problem(pattern: str) -> str | None:
+    try:
+        words = shlex.split(pattern)
+    except ValueError:
+        return "close its quotes"
+    if not words or words[0].startswith("-"):
+        return "start with the program's name"
+    if any(word in ("|", "||", "&&", ";", ">", ">>", "<") for word in pattern.split()):
+        return "a pattern describes one program and its operands, without shell operators"
+    return None
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-011"])
+def compile_policy(catalog: Catalog) -> str:
+    """The text of policy.json, which spares a hook from parsing TOML at each call."""
+    hooks = {
+        hook.name: {
+            "events": list(dict.fromkeys(trigger.event for trigger in hook.on)),
+            "defaults": {setting.name: setting.default for setting in hook.settings},
+            "settings": {s.name: s.team_value for s in hook.settings if s.team_value is not None},
+            "verdicts": {rule.id: rule.team_verdict for rule in hook.rules if rule.team_verdict},
+            "trial": hook.status == "trial",
+            "trial_rules": [rule.id for rule in hook.rules if rule.trial],
+            "on_failure": "block" if hook.fails_closed else "pass",
+        }
+        for hook in catalog.hooks.values()
+    }
+    rules = [
+        {
+            "id": rule.id,
+            "match": [shlex.split(pattern) for pattern in rule.match if not _pattern_problem(pattern)],
+            "verdict": rule.verdict,
+            "message": rule.message,
+            "trial": rule.trial,
+        }
+        for rule in catalog.team_rules
+    ]
+    return json.dumps({"format": POLICY_FORMAT, "name": catalog.name, "hooks": hooks, "rules": rules}, indent=2) + "\n"

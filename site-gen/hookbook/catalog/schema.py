@@ -1,0 +1,117 @@
+"""Every key of a header, the policy and `[tool.hookbook]`: its type, default and meaning."""
+
+from typing import Any, get_args
+
+from msgspec import Struct
+
+from hookbook.catalog.client import EVENTS
+from hookbook.catalog.model import HookType, Status
+
+
+class Shape(Struct, frozen=True):
+    type: Any
+    name: str  # as it reads after "must be"
+    empty: Any  # stands in for a value that is absent or wrong
+
+
+TEXT = Shape(str, "a string", "")
+TEXTS = Shape(tuple[str, ...], "a list of strings", ())
+FLAG = Shape(bool, "true or false", False)
+NUMBER = Shape(int | float, "a number", None)
+LIST = Shape(tuple[Any, ...], "a list", ())
+TABLE = Shape(dict[str, Any], "a table", None)
+FILES = Shape(dict[str, Any] | tuple[str, ...], "a table of path = content, or a list of paths", ())
+ANYTHING = Shape(Any, "a value", None)
+
+
+class Key(Struct, frozen=True):
+    shape: Shape
+    meaning: str
+    required: bool = False
+    choices: tuple[str, ...] = ()
+    is_name: bool = False  # ends up in a path or in `[hook/rule]`
+
+
+CONFIG = {
+    "name": Key(TEXT, "Names the plugin and the deployed folder.", required=True, is_name=True),
+    "copied": Key(TEXTS, "Files and folders copied from another repository, whose citations need not resolve here."),
+}
+
+HEADER = {
+    "summary": Key(TEXT, "What the hook does, in one sentence.", required=True),
+    "type": Key(TEXT, "What the hook may do to a call.", required=True, choices=get_args(HookType)),
+    "status": Key(TEXT, "Only active and trial hooks are tested and deployed.", True, get_args(Status)),
+    "owners": Key(TEXTS, "Who answers for the hook."),
+    "on": Key(LIST, "The events that the hook is registered for.", required=True),
+    "rulings": Key(TEXTS, "The rulings behind the hook."),
+    "related": Key(TEXTS, "The names of related hooks."),
+    "runner": Key(TEXTS, "The words before the script's path. By default `python3 -I -S`, `bash` or `node`."),
+    "files": Key(TEXTS, "Support files and folders to deploy with the hook, relative to `hooks/`."),
+    "lists_programs": Key(FLAG, "Show the table of known programs on the hook's page."),
+    "settings": Key(TABLE, "The values that a team may change in `policy.toml`."),
+    "rule": Key(LIST, "The hook's rules, each a `[[rule]]` table."),
+}
+
+TRIGGER = {
+    "event": Key(TEXT, "The client's event.", required=True, choices=tuple(EVENTS)),
+    "matcher": Key(TEXT, "Exact names joined by `|`, or a regular expression. By default everything."),
+    "timeout": Key(NUMBER, "Seconds after which the client gives up on the hook."),
+    "args": Key(TEXTS, "The words after the script's path."),
+    "async": Key(FLAG, "Run in the background; the hook then decides nothing."),
+}
+
+SETTING = {
+    "default": Key(ANYTHING, "The value that holds unless the policy gives another of the same type.", required=True),
+    "summary": Key(TEXT, "What the setting changes.", required=True),
+    "choices": Key(TEXTS, "The only strings that the value may be or hold."),
+}
+
+RULE = {
+    "id": Key(TEXT, "The name in `[hook/rule]`.", required=True, is_name=True),
+    "summary": Key(TEXT, "What the rule demands, in one sentence.", required=True),
+    "status": Key(TEXT, "A rule on trial reports and does not decide.", choices=("active", "trial")),
+    "traces": Key(TEXTS, "The requirements that the rule implements."),
+    "blocks": Key(LIST, "Examples that this rule denies."),
+    "asks": Key(LIST, "Examples that this rule asks about."),
+    "allows": Key(LIST, "Examples that this rule approves."),
+    "notes": Key(LIST, "Examples to which this rule adds context."),
+    "passes": Key(LIST, "Examples on which the hook says nothing."),
+    "instead": Key(LIST, "What to do instead; no active hook denies these."),
+    "misses": Key(LIST, "Examples that the hook should stop and does not."),
+    "overblocks": Key(LIST, "Examples that this rule stops and should not."),
+}
+
+EXAMPLE = {
+    "command": Key(TEXT, "A Bash command. It is never executed."),
+    "tool": Key(TEXT, "The tool that is called. By default Bash."),
+    "input": Key(TABLE, "The tool's input or, for an event without a tool, the event's own fields."),
+    "event": Key(TEXT, "By default the first of the hook's events that fires on the call.", choices=tuple(EVENTS)),
+    "files": Key(FILES, "Files to create first: in the project, or in the home folder after `~/`."),
+    "expect": Key(TEXT, "A piece of the hook's message."),
+    "why": Key(TEXT, "The reason for a miss or an overblock."),
+}
+
+EXAMPLE_FILE = {
+    "text": Key(TEXT, "The file's content."),
+    "executable": Key(FLAG, "Mark the file as a program."),
+    "link": Key(TEXT, "Make a symbolic link to this path, which is written like the file's own."),
+}
+
+POLICY = {
+    "hook": Key(TABLE, "Changes to a hook, each a `[hook.NAME]` table."),
+    "rule": Key(LIST, "The team's command rules, each a `[[rule]]` table."),
+}
+
+POLICY_HOOK = {
+    "status": Key(TEXT, "Put the hook on trial, or take it off.", choices=("active", "trial")),
+    "on_failure": Key(TEXT, "With `block`, a hook that fails stops the call.", choices=("pass", "block")),
+    "settings": Key(TABLE, "The team's values for the hook's settings."),
+    "verdicts": Key(TABLE, "Another verdict for a rule: deny, ask, passthrough or off."),
+}
+
+POLICY_RULE = {
+    **RULE,
+    "match": Key(TEXTS, "Each a program and its leading operands; options count in any order.", required=True),
+    "verdict": Key(TEXT, "What happens to a command that matches.", required=True, choices=("deny", "ask", "allow")),
+    "message": Key(TEXT, "What the agent is told. By default the summary."),
+}

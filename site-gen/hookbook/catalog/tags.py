@@ -1,0 +1,112 @@
+"""Reading `@traces` decorators and `pytest.mark.traces` marks from the syntax tree."""
+
+import ast
+import os
+import re
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from hookbook import traces
+from hookbook.catalog.files import read_text
+from hookbook.catalog.model import Citation, Finding, Location, Tag
+from hookbook.catalog.python_source import FUNCTIONS, dotted_name, parse_python
+from hookbook.catalog.root import is_root
+
+_MAY_HOLD_A_TAG = re.compile(rb"[@.]traces\s*\(")
+_SKIPPED = ("__pycache__", "node_modules")
+_BUILT = ("site", "build", "dist")
+_FORM = 'write @traces(spec="020", story="US-004", reqs=["REQ-020-137"]) or @pytest.mark.traces("REQ-020-137")'
+
+
+class _Mark(Struct, frozen=True):
+    for_tests: bool
+    reqs: tuple[Citation, ...]
+    spec: str
+    story: str
+
+
+def read_tags(root: Path, already_read: Container[str], findings: list[Finding]) -> Iterator[Tag]:
+    """The tags in the repository's Python files."""
+    for path in _python_files(root):
+        if path in already_read or not _MAY_HOLD_A_TAG.search((root / path).read_bytes()):
+            continue
+        source = read_text(root, path, findings)
+        if source is not None and (tree := parse_python(source, path, findings)):
+            yield from tags_in(tree, path, findings)
+
+
+def _python_files(root: Path) -> Iterator[str]:
+    for walked, folders, files in os.walk(root):
+        folder = Path(walked)
+        if folder != root and ("pyvenv.cfg" in files or ("pyproject.toml" in files and is_root(folder))):
+            folders.clear()
+            continue
+        skipped = _SKIPPED + _BUILT if folder == root else _SKIPPED
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in skipped)
+        prefix = "" if folder == root else f"{folder.relative_to(root).as_posix()}/"
+        yield from (prefix + name for name in sorted(files) if name.endswith(".py") and (folder / name).is_file())
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-010"])
+def tags_in(tree: ast.Module, path: str, findings: list[Finding]) -> Iterator[Tag]:
+    is_test_file = not path.startswith("hooks/") and re.search(r"(^|/)test_[^/]*$|_test\.py$", path) is not None
+
+    def marks(expressions: list[ast.expr]) -> list[_Mark]:
+        return [mark for node in expressions if (mark := _read_mark(node, path, findings))]
+
+    def walk(body: list[ast.stmt], prefix: str, inherited: list[_Mark]) -> Iterator[Tag]:
+        inherited = inherited + marks(_pytestmark(body))
+        for node in _definitions(body):
+            name, location = prefix + node.name, Location(path, node.lineno)
+            own = marks(node.decorator_list)
+            is_test = is_test_file and node.name.lower().startswith("test")
+            for_tests = inherited + [mark for mark in own if mark.for_tests or is_test]
+            for mark in own:
+                if mark not in for_tests:
+                    yield Tag("code", name, location, mark.reqs, mark.spec, mark.story)
+            if isinstance(node, ast.ClassDef):
+                yield from walk(node.body, f"{name}.", for_tests)
+                continue
+            for mark in for_tests:
+                if node.name.startswith("test") or mark in own:
+                    yield Tag("test", name, location, mark.reqs, mark.spec, mark.story)
+            yield from walk(node.body, f"{name}.", [])
+
+    return walk(tree.body, "", [])
+
+
+def _definitions(body: list[ast.stmt]) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef]:
+    """The definitions of one scope, including those under `if`, `try` and their kin."""
+    for node in body:
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+            yield node
+        elif hasattr(node, "body"):
+            for part in ("body", "orelse", "handlers", "finalbody"):
+                yield from _definitions(getattr(node, part, []))
+
+
+def _pytestmark(body: list[ast.stmt]) -> list[ast.expr]:
+    for node in body:
+        if isinstance(node, ast.Assign) and dotted_name(node.targets[0]) == "pytestmark":
+            return node.value.elts if isinstance(node.value, ast.List | ast.Tuple) else [node.value]
+    return []
+
+
+def _read_mark(node: ast.expr, path: str, findings: list[Finding]) -> _Mark | None:
+    if not isinstance(node, ast.Call) or (name := dotted_name(node.func)).split(".")[-1] != "traces":
+        return None
+    keywords = {keyword.arg: keyword.value for keyword in node.keywords}
+    listed = [*node.args, *([keywords.pop("reqs")] if "reqs" in keywords else [])]
+    ids = [id for value in listed for id in (value.elts if isinstance(value, ast.List | ast.Tuple) else [value])]
+    spec, story = (_string(keywords.pop(key)) if key in keywords else "" for key in ("spec", "story"))
+    reqs = tuple(Citation(text, Location(path, id.lineno)) for id in ids if (text := _string(id)))
+    if keywords or spec is None or story is None or not reqs or len(reqs) != len(ids):
+        findings.append(Finding(Location(path, node.lineno), f"this tag cannot be read; with plain strings, {_FORM}"))
+        return None
+    return _Mark(name.endswith("mark.traces"), reqs, spec, story)
+
+
+def _string(node: ast.expr) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
