@@ -1,0 +1,58 @@
+"""What each kind of example demands of an answer."""
+
+from hookbook import traces
+from hookbook.catalog import Example, Rule
+from hookbook.catalog.model import VERDICT_OF_KIND
+from hookbook.evidence.answers import Answer
+
+_DID = {
+    "deny": "denied it",
+    "ask": "asked about it",
+    "allow": "approved it",
+    "note": "added a note",
+    "passthrough": "said nothing",
+    "halt": "ended the client's run, which refuses nothing",
+}
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-003", "REQ-015-004"])
+def unmet(rule: Rule, example: Example, answer: Answer) -> str:
+    """How the answer of the rule's own hook falls short of the example; empty if it does not."""
+    if answer.verdict == "error":
+        return f"the hook {answer.message}"
+    did = f"the hook {_DID[answer.verdict]}" + (f" ({answer.message})" if answer.message else "")
+    if example.kind == "passes":
+        return "" if _passes(rule, answer) else f"this should pass, but {did}"
+    if example.kind == "misses":
+        return f"this known miss is now caught: {did}; move it out of `misses`" if _stops(rule, answer) else ""
+    if example.kind == "overblocks":
+        if answer.verdict == "passthrough" and rule.examples_of("allows"):
+            return ""  # For a rule that approves, withholding the approval is the false alarm.
+        if not _stops(rule, answer):
+            return f"this is no longer stopped: {did}; move it out of `overblocks`"
+        if rule.examples_of("allows"):
+            return ""
+    elif answer.verdict != VERDICT_OF_KIND[example.kind]:
+        return f"the hook should have {_DID[VERDICT_OF_KIND[example.kind]]}, but {did}"
+    return _wrong_message(rule, example, answer)
+
+
+def _passes(rule: Rule, answer: Answer) -> bool:
+    # A team's rule shares its hook with the approvals of read-only commands, which are not its doing.
+    approved_by_another = bool(rule.match) and answer.verdict == "allow" and rule.name not in answer.rules
+    return answer.verdict == "passthrough" or approved_by_another
+
+
+def _stops(rule: Rule, answer: Answer) -> bool:
+    return answer.verdict in ("deny", "ask") or (answer.verdict == "note" and bool(rule.examples_of("notes")))
+
+
+def _wrong_message(rule: Rule, example: Example, answer: Answer) -> str:
+    named = [name for name in answer.rules if name.startswith(f"{rule.hook}/")]
+    if named and rule.name not in named:
+        return f"the rule {named[0]} answered, not {rule.name} ({answer.message})"
+    if not named and not example.expect:
+        return f"the message does not start with [{rule.name}]; name the rule, or give `expect` ({answer.message})"
+    if example.expect not in f"{answer.message}\n{answer.context}":
+        return f"the message lacks `{example.expect}` ({answer.message})"
+    return ""

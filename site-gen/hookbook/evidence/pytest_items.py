@@ -1,0 +1,115 @@
+"""The tests that the pytest plugin makes from a hook or the policy."""
+
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from hookbook import HookbookError, traces
+from hookbook.catalog import Example, Rule, load_hooks
+from hookbook.catalog.root import is_root
+from hookbook.evidence.interpreters import OLDEST_PYTHON, oldest_python
+from hookbook.evidence.runner import Runner, staged_runner
+
+
+class Repository:
+    """What the tests of one repository share within one pytest process."""
+
+    def __init__(self, root: Path, config: pytest.Config) -> None:
+        self.catalog = load_hooks(root)
+        self._runners: dict[str, Runner] = {}
+        self._cleanup = ExitStack()
+        config.add_cleanup(self._cleanup.close)
+
+    @cached_property
+    def oldest_python(self) -> str | None:
+        return oldest_python()
+
+    def runner(self, python: str) -> Runner:
+        if python not in self._runners:
+            self._runners[python] = self._cleanup.enter_context(staged_runner(self.catalog, python))
+        return self._runners[python]
+
+
+_REPOSITORIES = pytest.StashKey[dict[Path, Repository | None]]()
+
+
+def collector_for(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """The collector of a file in hooks/, if it has a header, the team's rules or a mistake."""
+    root, known = file.parent.parent, parent.config.stash.setdefault(_REPOSITORIES, {})
+    if root not in known:
+        try:
+            known[root] = Repository(root, parent.config) if is_root(root) else None
+        except HookbookError as error:
+            raise pytest.Collector.CollectError(str(error)) from None
+    if (repository := known[root]) is None:
+        return None
+    catalog = repository.catalog
+    paths = {hook.path for hook in catalog.hooks.values()} | {rule.location.path for rule in catalog.team_rules}
+    if f"hooks/{file.name}" not in paths | {finding.location.path for finding in catalog.findings}:
+        return None
+    return ExamplesFile.from_parent(parent, path=file, repository=repository)
+
+
+class ExamplesFile(pytest.File):
+    def __init__(self, *, repository: Repository, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.repository = repository
+
+    @traces(spec="015", story="US-002", reqs=["REQ-015-011"])
+    def collect(self) -> Iterator[pytest.Item]:
+        catalog, path = self.repository.catalog, f"hooks/{self.path.name}"
+        if mistakes := [str(finding) for finding in catalog.findings if finding.location.path == path]:
+            yield MistakesItem.from_parent(self, name="is-sound", mistakes=mistakes)
+        for rule in catalog.rules:
+            if rule.location.path != path:
+                continue
+            pythons = {"": sys.executable}
+            hook = catalog.hooks.get(rule.hook)
+            if hook and hook.deployable and not hook.runner and (oldest := self.repository.oldest_python):
+                pythons["@py{}.{}".format(*OLDEST_PYTHON)] = oldest
+            for example in rule.examples:
+                for suffix, python in pythons.items():
+                    # In a test's name, `::` would read as a step into a class.
+                    name = f"{rule.id}/{example.kind}{suffix}[{example.label}]".replace("::", ":\\:")
+                    yield ExampleItem.from_parent(
+                        self, name=name, repository=self.repository, rule=rule, example=example, python=python
+                    )
+
+
+class MistakesItem(pytest.Item):
+    """Fails for a file that could not be read whole, whose examples would otherwise just be missing."""
+
+    def __init__(self, *, mistakes: list[str], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.mistakes = mistakes
+
+    def runtest(self) -> None:
+        pytest.fail("\n".join(self.mistakes), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class ExampleItem(pytest.Item):
+    def __init__(self, *, repository: Repository, rule: Rule, example: Example, python: str, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.repository, self.rule, self.example, self.python = repository, rule, example, python
+        self.user_properties.append(("hookbook_example", example.id))
+
+    def runtest(self) -> None:
+        result = self.repository.runner(self.python).run(self.rule, self.example)
+        if result.warning:
+            warnings.warn_explicit(result.warning, UserWarning, str(self.path), self.example.location.line)
+        if result.outcome == "skipped":
+            pytest.skip(result.problem)
+        if result.outcome == "failed":
+            pytest.fail(f"{self.example.location}: {result.problem}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.example.location.line - 1, self.example.id

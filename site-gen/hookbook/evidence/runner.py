@@ -1,0 +1,118 @@
+"""Running a catalog's examples against a staged copy of its hooks."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Example, Hook, Rule, client, registrations
+from hookbook.catalog.examples import call_of
+from hookbook.evidence.answers import Answer
+from hookbook.evidence.calls import Probe, call_hook, with_path
+from hookbook.evidence.expectations import unmet
+from hookbook.evidence.stage import stage
+from hookbook.evidence.workspace import SHOWN_HOME, temporary_folder
+
+Progress = Callable[[int, int], None]  # done, total
+_STRICTEST_FIRST = ("error", "deny", "ask", "halt", "allow", "note", "passthrough")
+
+
+class Result(Struct, frozen=True):
+    example: Example
+    outcome: Literal["passed", "failed", "skipped"]
+    answer: Answer | None = None  # what the hook really said; None if skipped, and for an `instead` that holds
+    problem: str = ""  # why it failed or was skipped
+    warning: str = ""
+
+
+class Runner(Struct, frozen=True):
+    """Runs examples on the copy of `hooks` in `folder`."""
+
+    catalog: Catalog
+    folder: Path
+    python: str
+    hooks: list[Hook]
+
+    def run(self, rule: Rule, example: Example) -> Result:
+        hook = next((hook for hook in self.hooks if hook.name == rule.hook), None)
+        if hook is None:
+            return Result(example, "skipped", problem=f"{rule.hook} is not active")
+        if example.kind == "instead":
+            return self._run_advice(rule, example)
+        answer = self._answer(hook, example, "policy" if rule.match else "defaults")
+        if answer is None and example.kind != "misses":
+            return Result(example, "failed", problem=f"no registration of {hook.name} fires on this example")
+        answer = answer or Answer("passthrough")
+        problem = unmet(rule, example, answer)
+        return Result(example, "failed" if problem else "passed", answer, problem, answer.warning)
+
+    @traces(spec="015", story="US-002", reqs=["REQ-015-012"])
+    def run_all(self, rules: Iterable[Rule], progress: Progress | None = None) -> list[Result]:
+        """The results of the rules' examples, in their order. They run in parallel."""
+        cases = [(rule, example) for rule in rules for example in rule.examples]
+        results = []
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            for result in pool.map(lambda case: self.run(*case), cases):
+                results.append(result)
+                if progress:
+                    progress(len(results), len(cases))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return results
+
+    def _answer(self, hook: Hook, example: Example, probe: Probe) -> Answer | None:
+        """What the client would make of the hook's registrations that fire; None if none does."""
+        call = call_of(example.event, example.tool, example.input)
+        firing = {
+            registration.argv: registration  # The client runs identical commands once.
+            for registration in reversed(registrations(hook, self.python, str(self.folder)))
+            if client.fires(registration.trigger.event, registration.trigger.matcher, call)
+        }
+        answers = [call_hook(registration, example, probe) for registration in firing.values()]
+        if not answers:
+            return None
+        answer = min(answers, key=lambda answer: _STRICTEST_FIRST.index(answer.verdict))
+        return with_path(answer, str(self.folder), f"{SHOWN_HOME}/.claude/hooks/{self.catalog.name}")
+
+    @traces(spec="015", story="US-002", reqs=["REQ-015-010"])
+    def _run_advice(self, rule: Rule, example: Example) -> Result:
+        team_rules = {team_rule.name for team_rule in self.catalog.team_rules}
+        warning = ""
+        for hook in self.hooks:
+            answer = self._answer(hook, example, "policy")
+            if answer is None or answer.verdict not in ("deny", "error"):
+                continue
+            if answer.verdict == "error":
+                return Result(example, "failed", answer, f"{hook.name} {answer.message}")
+            problem = f"this advice does not work: {hook.name} denies it ({answer.message})"
+            # Changing a setting must not fail a header's example, or it would block the team's deploy.
+            if not rule.match and team_rules.isdisjoint(answer.rules):
+                by_default = self._answer(hook, example, "defaults")
+                if by_default and by_default.verdict not in ("deny", "error"):
+                    warning = f"under the team's settings, {problem}"
+                    continue
+            return Result(example, "failed", answer, problem)
+        return Result(example, "passed", warning=warning)
+
+
+@contextmanager
+def staged_runner(catalog: Catalog, python: str = sys.executable) -> Iterator[Runner]:
+    """A runner on a temporary copy of every deployable hook."""
+    with temporary_folder() as folder:
+        stage(catalog, Path(folder), python)
+        yield Runner(catalog, Path(folder), python, catalog.deployable_hooks)
+
+
+def run_examples(
+    catalog: Catalog, hook: str | None = None, python: str = sys.executable, progress: Progress | None = None
+) -> list[Result]:
+    """The results of one hook's examples, or of all. Those of a draft or retired hook are skipped."""
+    with staged_runner(catalog, python) as runner:
+        return runner.run_all([rule for rule in catalog.rules if hook in (None, rule.hook)], progress)

@@ -1,0 +1,35 @@
+"""A self-contained copy of the hooks: what is tested is what is deployed."""
+
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from hookbook import HookbookError, traces
+from hookbook.catalog import Catalog, Hook, compile_policy
+
+
+def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
+    """The files that these hooks need, as paths from hooks/. The compiled policy is not among them."""
+    source = catalog.root / "hooks"
+    entries = {"hooklib", *(name for hook in hooks for name in (hook.filename, *hook.files))}
+    found = (file for entry in entries for file in (source / entry, *(source / entry).rglob("*")) if file.is_file())
+    paths = {file.relative_to(source) for file in found}
+    return sorted(path.as_posix() for path in paths if "__pycache__" not in path.parts)
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-001"])
+def stage(catalog: Catalog, folder: Path, python: str, hooks: Iterable[Hook] | None = None) -> None:
+    """Fill `folder` with the hooks (by default every deployable one), a fresh policy.json and bytecode for `python`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in staged_files(catalog, catalog.deployable_hooks if hooks is None else hooks):
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(catalog.root / "hooks" / path, folder / path)
+    (folder / "policy.json").write_text(compile_policy(catalog), "utf-8")
+    if (folder / "hooklib").is_dir():
+        # A module that does not compile is reported by the examples that reach it.
+        command = [python, "-I", "-S", "-m", "compileall", "-qq", str(folder / "hooklib")]
+        try:
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        except OSError as error:
+            raise HookbookError(f"cannot run {python}: {error.strerror}") from error
