@@ -1,0 +1,5 @@
+"""`python -m hookbook`."""
+
+from hookbook.cli import main
+
+main()

@@ -1,0 +1,19 @@
+"""Everything that `hookbook check` looks at."""
+
+from collections.abc import Callable, Iterable
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Finding
+from hookbook.generated import stale_files
+
+# Each reads only, and runs no hook.
+CHECKS: list[Callable[[Catalog], Iterable[Finding]]] = [
+    lambda catalog: catalog.findings,
+    stale_files,
+]
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-003"])
+def check(catalog: Catalog) -> list[Finding]:
+    """Every problem in the repository, in the order of its files."""
+    return sorted({finding for one_check in CHECKS for finding in one_check(catalog)})

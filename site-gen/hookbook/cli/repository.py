@@ -1,0 +1,119 @@
+"""`check`, `test` and `sync`: the commands that keep a repository sound."""
+
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hookbook import UsageError
+from hookbook.cli.shared import Format, FormatOption, RootOption, count, print_json, progress_bar, repository_root
+
+if TYPE_CHECKING:
+    from hookbook.evidence.runner import Result
+
+
+def check(root: RootOption = None, format: FormatOption = Format.text) -> None:
+    """Check headers, tags, specs, rulings and generated files.
+
+    Reports every problem as path:line. It only reads, and runs no hook.
+
+    Example: hookbook check --format json
+    """
+    from hookbook import checks
+    from hookbook.catalog import load_catalog
+
+    catalog = load_catalog(repository_root(root))
+    findings = checks.check(catalog)
+    if format is Format.json:
+        print_json(
+            findings=[{"path": f.location.path, "line": f.location.line, "message": f.message} for f in findings]
+        )
+    elif findings:
+        print(*findings, f"{count(len(findings), 'problem')}.", sep="\n")
+    else:
+        read = {"hook": len(catalog.hooks), "requirement": len(catalog.requirements), "ruling": len(catalog.rulings)}
+        print(f"No problems in {', '.join(count(number, noun) for noun, number in read.items())}.")
+    raise typer.Exit(1 if findings else 0)
+
+
+def test(
+    hook: Annotated[str | None, typer.Argument(metavar="[HOOK]", help="Only this hook's examples.")] = None,
+    python: Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for Python hooks.")] = None,
+    root: RootOption = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Run the documented examples through the hooks.
+
+    Each hook runs as the client would run it, in a temporary home and project.
+    An example's command is never executed.
+
+    Example: hookbook test intercept_bash --python python3.9
+    """
+    from hookbook.catalog import load_hooks, require_sound
+    from hookbook.evidence.runner import run_examples
+
+    catalog = load_hooks(repository_root(root))
+    require_sound(catalog)
+    name = catalog.hook(hook).name if hook else None
+    with progress_bar("Examples") as progress:
+        results = run_examples(catalog, name, _interpreter(python), progress)
+    if format is Format.json:
+        print_json(results=[_row(result) for result in results])
+    else:
+        _print_results(results)
+    raise typer.Exit(1 if any(result.outcome == "failed" for result in results) else 0)
+
+
+def sync(root: RootOption = None) -> None:
+    """Rewrite the generated files that are committed.
+
+    Run it after changing a header or hooks/policy.toml.
+
+    Example: hookbook sync
+    """
+    from hookbook import generated
+    from hookbook.catalog import load_hooks
+
+    written = generated.sync(load_hooks(repository_root(root)))
+    print("\n".join(f"Wrote {path}" for path in written) or "The generated files are up to date.")
+
+
+def _interpreter(command: str | None) -> str:
+    from hookbook.evidence.interpreters import inspect_python
+
+    if command is None:
+        return sys.executable
+    if (interpreter := inspect_python(command)) is None:
+        raise UsageError(f"--python {command} is not a Python 3 that starts; give the path of one")
+    return interpreter.path
+
+
+def _row(result: "Result") -> dict[str, Any]:
+    example, answer = result.example, result.answer
+    return {
+        "id": example.id,
+        "hook": example.hook,
+        "rule": example.rule,
+        "kind": example.kind,
+        "example": example.text,
+        "path": example.location.path,
+        "line": example.location.line,
+        "outcome": result.outcome,
+        "verdict": answer.verdict if answer else None,
+        "message": answer.message if answer else "",
+        "problem": result.problem,
+        "warning": result.warning,
+    }
+
+
+def _print_results(results: "list[Result]") -> None:
+    warnings = {(result.example.hook, result.warning): result for result in reversed(results) if result.warning}
+    for result in reversed(warnings.values()):
+        print(f"{result.example.location}: warning: {result.warning}")
+    for result in results:
+        if result.outcome == "failed":
+            print(f"{result.example.location}: {result.example.id}: {result.problem}")
+    outcomes = Counter(result.outcome for result in results)
+    tally = ", ".join(f"{number} {outcome}" for outcome, number in sorted(outcomes.items()))
+    print(f"{count(len(results), 'example')}: {tally}." if results else "There are no examples to run.")

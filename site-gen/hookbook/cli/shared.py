@@ -1,0 +1,64 @@
+"""Options and output that the commands have in common. Text is printed with `print`, so it is never markup."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hookbook import UsageError
+
+JSON_FORMAT = 1
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+
+
+RootOption = Annotated[
+    Path | None, typer.Option("--root", metavar="DIR", help="The repository. By default, the one you are in.")
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the report.")]
+
+
+def repository_root(root: Path | None) -> Path:
+    """The repository that `--root` names, or that the working directory is in."""
+    from hookbook.catalog import find_root
+
+    if root is not None and not root.is_dir():
+        raise UsageError(f"--root {root} is not a folder")
+    start = root or Path.cwd()
+    if (found := find_root(start)) is None:
+        raise UsageError(
+            f"{start} is not in a hook repository: no pyproject.toml with [tool.hookbook] is there or above; "
+            "pass --root, or start one with `hookbook init`"
+        )
+    return found
+
+
+def print_json(**report: Any) -> None:
+    print(json.dumps({"format": JSON_FORMAT, **report}, indent=2))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A function of (done, total) that draws a bar, but only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(escape(description), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,103 @@
+import sys
+
+import pytest
+
+from hookbook.cli import COMMANDS
+from support.cli import hookbook
+from support.repos import Repo
+
+BLOCKS_RM = (
+    "import sys\nif '\"rm ' in input():\n    print('[guard/delete] [red]No[/]', file=sys.stderr)\n    sys.exit(2)"
+)
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Repo(tmp_path).guard().hook("guard.py", body=BLOCKS_RM).sync()
+
+
+@pytest.mark.traces("REQ-010-001")
+def test_the_repository_is_found_from_inside_or_named(repo, monkeypatch, home):
+    monkeypatch.chdir(repo.root / "docs/specs")
+    assert hookbook("check").stdout == "No problems in 1 hook, 1 requirement, 1 ruling.\n"
+    monkeypatch.chdir(home)
+    assert hookbook("check", "--root", repo.root).status == 0
+    outside = hookbook("check")
+    assert (outside.status, "is not in a hook repository" in outside.stderr) == (2, True)
+
+
+@pytest.mark.traces("REQ-010-003", "REQ-010-015")
+def test_findings_as_text_and_json(repo):
+    repo.edit("hooks/guard.py", "RUL-001", "[/bold]")
+    message = "there is no ruling `[/bold]`; correct the id, or add it under rulings/"
+    text, report = hookbook("check"), hookbook("check", "--format", "json")
+    assert (text.status, text.stdout) == (1, f"hooks/guard.py:6: {message}\n1 problem.\n")
+    assert report.json == {"format": 1, "findings": [{"path": "hooks/guard.py", "line": 6, "message": message}]}
+
+
+@pytest.mark.traces("REQ-010-012")
+def test_check_fails_until_sync_has_run(repo):
+    repo.write("hooks/policy.toml", '[hook.guard]\non_failure = "block"')
+    assert "hooks/policy.json:1: this generated file is missing or out of date" in hookbook("check").stdout
+    assert "Wrote hooks/policy.json" in hookbook("sync").stdout
+    assert (hookbook("check").status, hookbook("sync").stdout) == (0, "The generated files are up to date.\n")
+
+
+@pytest.mark.traces("REQ-010-012", "REQ-010-015")
+@pytest.mark.parametrize("command", ["sync", "test"])
+def test_nothing_is_made_from_a_header_that_was_not_read_whole(repo, command):
+    before = repo.edit("hooks/guard.py", "blocks", "blcks").read("hooks/policy.json")
+    run = hookbook(command)
+    assert (run.status, "did you mean `blocks`?" in run.stderr, repo.read("hooks/policy.json")) == (1, True, before)
+
+
+@pytest.mark.traces("REQ-015-012")
+def test_examples_are_run_and_reported(repo):
+    assert hookbook("test", "guard", "--python", sys.executable).stdout == "2 examples: 2 passed.\n"
+    repo.edit("hooks/guard.py", '["ls"]', '["rm y"]')
+    text = hookbook("test")
+    assert text.status == 1
+    assert text.stdout.splitlines() == [
+        "hooks/guard.py:13: guard/delete/passes[rm y]: "
+        "this should pass, but the hook denied it ([guard/delete] [red]No[/])",
+        "2 examples: 1 failed, 1 passed.",
+    ]
+    assert [row["outcome"] for row in hookbook("test", "--format", "json").json["results"]] == ["passed", "failed"]
+
+
+@pytest.mark.traces("REQ-010-015")
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["test", "gard"], "there is no hook `gard`; did you mean `guard`?"),
+        (["test", "--python", "false"], "is not a Python 3 that starts"),
+        (["check", "--root", "nowhere"], "is not a folder"),
+        (["check", "--format", "xml"], "Invalid value"),
+    ],
+)
+def test_wrong_usage(repo, arguments, message):
+    run = hookbook(*arguments)
+    assert (run.status, message in run.stderr) == (2, True)
+
+
+@pytest.mark.traces("REQ-010-015")
+@pytest.mark.parametrize("line", ['name = "../x"', "name = x", ""])
+def test_a_wrong_name_is_explained(repo, line):
+    run = hookbook("check", "--root", repo.write("pyproject.toml", f"[tool.hookbook]\n{line}").root)
+    assert (run.status, run.stderr.startswith("hookbook: pyproject.toml:")) == (2, True)
+
+
+@pytest.mark.parametrize("command", [[], *([command.__name__] for command in COMMANDS)], ids=str)
+def test_every_help_has_an_example(command):
+    assert "Example" in hookbook(*command, "--help").stdout
+
+
+def test_version():
+    assert hookbook("--version").stdout.startswith("hookbook 0.")
+
+
+def test_shell_completion(monkeypatch):
+    for name, value in {"_HOOKBOOK_COMPLETE": "complete_bash", "COMP_WORDS": "hookbook ch", "COMP_CWORD": "1"}.items():
+        monkeypatch.setenv(name, value)
+    assert hookbook().stdout.split() == ["check"]
