@@ -82,7 +82,7 @@ def matches(matcher: str, value: str) -> bool:
         return value in _names(matcher)
     try:
         return re.search(matcher, value) is not None
-    except re.error:
+    except (re.error, OverflowError):
         return False
 
 
@@ -119,8 +119,8 @@ def matcher_problem(event: str, matcher: str) -> str | None:
         return f"the matcher `{matcher}` can never match: it sees only the tool's name, so write `{rule[1]}`"
     try:
         re.compile(matcher)
-    except re.error as error:
-        return f"the matcher `{matcher}` can never match: it is not a valid regular expression ({error.msg})"
+    except (re.error, OverflowError) as error:
+        return f"the matcher `{matcher}` can never match: it is not a valid regular expression ({error})"
     return _pattern_problem(matcher, known)
 
 

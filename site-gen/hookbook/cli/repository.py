@@ -38,7 +38,7 @@ def check(root: RootOption = None, format: FormatOption = Format.text) -> None:
 
 
 def test(
-    hook: Annotated[str | None, typer.Argument(metavar="[HOOK]", help="Only this hook's examples.")] = None,
+    hook: Annotated[str | None, typer.Argument(metavar="HOOK", help="Only this hook's examples.")] = None,
     python: Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for Python hooks.")] = None,
     root: RootOption = None,
     format: FormatOption = Format.text,

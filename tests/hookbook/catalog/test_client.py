@@ -26,7 +26,8 @@ def test_which_calls_a_matcher_fires_on(matcher, tool, expected):
 
 
 @pytest.mark.parametrize(
-    "matcher", ["bash", "Edit|Wirte", "Bash Write", "Bash(touch *)", "(", "^bash$", "mcp__github", "|"]
+    "matcher",
+    ["bash", "Edit|Wirte", "Bash Write", "Bash(touch *)", "(", "a{99999999999}", "^bash$", "mcp__github", "|"],
 )
 def test_a_tool_matcher_that_cannot_match(matcher):
     assert "can never match" in matcher_problem("PreToolUse", matcher)
