@@ -113,6 +113,8 @@ def parse_toml(text: str, path: str, findings: list[Finding], first_line: int = 
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
+        if "\N{NO-BREAK SPACE}" in text.split("\n")[line - 1]:
+            cause += "; the line holds a no-break space, so retype its spaces"
         findings.append(Finding(Location(path, first_line + line - 1), f"this is not valid TOML: {cause}"))
         return None
     except (RecursionError, ValueError):

@@ -57,6 +57,7 @@ def test_a_script_needs_a_header_unless_it_is_a_support_file(repo):
     ("old", "new", "line", "message"),
     [
         ('type = "block"', "type = block", "type =", "not valid TOML"),
+        ("type =", "type\xa0=", "type", "no-break space"),
         ("# ---\n", "", "--- hook", "does not end"),
         ("rulings =", "rulngs =", "rulngs", "unknown key `rulngs`; did you mean `rulings`?"),
         ('# status = "active"\n', "", "--- hook", "`status` is missing"),
