@@ -1,0 +1,84 @@
+"""One simple command: its assignments, its redirects, and the function, builtin or program that it names."""
+
+from __future__ import annotations
+
+from ..arguments import ANYTHING, DOWNLOADED, UNKNOWN, Arg
+from ..shell import nodes
+from .builtins import DECLARATIONS, assign
+from .call import Call
+from .expansion import Expander
+from .model import Hazard
+from .redirects import apply_redirects
+from .world import Outcome, World, combine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .walker import Walker
+    from .world import Values
+
+
+def run_simple(walker: Walker, command: nodes.Simple, world: World) -> Outcome:
+    expander = Expander(walker, world)
+    words = _expand_words(expander, command.words)
+    before = expander.world
+    assigned = _expand_assignments(expander, command.assignments)
+    after, expander.world = expander.world, before if words else expander.world
+    streams = apply_redirects(expander, command.redirects)
+    if not words:
+        outcome = Outcome([assign(walker, after, assigned)])
+    else:
+        call = Call(walker, words, expander.world, walker.scope.parent, streams.stdin)
+        call.set_environment(assigned)
+        outcome = _invoke(call)
+        printed = call.output if streams.keeps_stdout else Arg(f"{call.output}\n{UNKNOWN}")
+        walker.scope.printed.append(printed)
+    return combine([outcome, Outcome([], [world])]) if command.redirects else outcome
+
+
+def _expand_words(expander: Expander, words: list[nodes.Word]) -> list[Arg]:
+    declares = bool(words) and words[0].bare in DECLARATIONS
+    arguments: list[Arg] = []
+    for word in words:
+        # The `name=value` operands of `export` and its kin are not split.
+        is_assignment = declares and "{" not in word.source.replace("${", "") and _looks_like_assignment(word.source)
+        arguments += [expander.text(word)] if is_assignment else expander.arguments(word)
+    return arguments
+
+
+def _looks_like_assignment(source: str) -> bool:
+    name, equals, _ = source.partition("=")
+    return bool(equals) and name.removesuffix("+").isidentifier()
+
+
+def _expand_assignments(expander: Expander, assignments: list[nodes.Assignment]) -> dict[str, Values]:
+    assigned: dict[str, Values] = {}
+    for assignment in assignments:
+        values = expander.values(assignment.value)
+        if assignment.subscript:
+            expander.calculate(assignment.subscript)
+            expander.walker.gate("an assignment to an array's element")
+            values = (ANYTHING,)
+        elif assignment.append:
+            old = expander.world.variables.get(assignment.name, (ANYTHING,))
+            is_array = assignment.value.source.startswith("(")
+            values = old + values if is_array else (Arg("".join(old[:1] + values)), *old[1:])
+            if assignment.name not in expander.world.variables:
+                expander.walker.gate(f"`{assignment.name}+=` keeps an inherited value")
+        assigned[assignment.name] = values
+        expander.walker.budget.spend(1 + (len(values) + len(expander.world.variables)) // 400)
+        expander.world = expander.world.setting({assignment.name: values})
+    return assigned
+
+
+def _invoke(call: Call) -> Outcome:
+    walker, name = call.walker, call.run.typed
+    # The program counts even where a function has its name: the definition may have been skipped.
+    outcome = call.execute()
+    if name not in walker.functions:
+        return outcome
+    call.output = Arg(UNKNOWN + DOWNLOADED * (DOWNLOADED in call.stdin))
+    if name not in walker.calling:
+        return walker.call_function(name, call.args, [call.world])
+    if walker.scope.concurrent:
+        walker.effects.hazards.append(Hazard("fork-bomb", f"the function `{name}` starts copies of itself"))
+    return outcome

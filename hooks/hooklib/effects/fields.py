@@ -1,0 +1,79 @@
+"""The last steps of expansion: splitting on white space, then globbing."""
+
+from __future__ import annotations
+
+from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known
+from ..wildcards import has_wildcard, matches, widen_brackets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .walker import Walker
+
+# How a piece of a word is treated.
+QUOTED, TYPED, EXPANDED, BREAK = range(4)
+_QUOTED_BRACKET = "\3"
+
+Piece = tuple[str, int]
+
+
+def to_arguments(pieces: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
+    return [argument for field in _split(pieces, walker) for argument in _glob(field, cwd, walker)]
+
+
+def _split(pieces: list[Piece], walker: Walker) -> list[list[Piece]]:
+    fields: list[list[Piece]] = [[]]
+    for text, kind in pieces:
+        if kind == BREAK:
+            fields.append([])
+        elif kind == EXPANDED and (" " in text or "\n" in text or "\t" in text):
+            walker.gate("bash splits an unquoted variable into words, and zsh does not")
+            words = text.replace("\n", " ").replace("\t", " ").split(" ")
+            walker.budget.spend(len(words))
+            fields[-1] += [(words[0], kind)] if words[0] else []
+            fields += [[(word, kind)] if word else [] for word in words[1:]]
+        elif text or kind == QUOTED:
+            fields[-1].append((text, kind))
+    return [field for field in fields if field]
+
+
+def join(pieces: list[Piece]) -> Arg:
+    """The pieces as one argument. A lone variable keeps all that is known about its value."""
+    texts = [text for text, _ in pieces if text]
+    if len(texts) == 1 and isinstance(texts[0], Arg):
+        return texts[0]
+    argument = Arg("".join(texts))
+    argument.named_by_a_file = bool(texts) and getattr(texts[0], "named_by_a_file", False)
+    argument.pattern = argument if any(getattr(text, "pattern", "") for text in texts) else ""
+    return argument
+
+
+def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
+    argument = join(field)
+    if any(kind == EXPANDED and UNKNOWN in text for text, kind in field):
+        argument = Arg(argument)
+        argument.spreads = True
+    if not has_wildcard("".join(text for text, kind in field if kind != QUOTED)):
+        return [argument]
+    typed = "".join(text.replace("[", _QUOTED_BRACKET) if kind == QUOTED else text for text, kind in field)
+    pattern = widen_brackets(typed).replace(_QUOTED_BRACKET, "[").replace("[", "[[]")
+    if any(name.startswith(".") and name != ".." and matches(name, "..") for name in pattern.split("/")):
+        walker.gate(f"`{argument}` matches `..` in older versions of bash")
+    arguments = [Arg(path) for path in _paths(pattern, argument, cwd, walker)]
+    for each in arguments:
+        each.pattern = str(argument)
+        each.spreads = argument.spreads
+        each.named_by_a_file = argument.named_by_a_file or pattern[0] in "*?"
+    return arguments
+
+
+def _paths(pattern: str, typed: str, cwd: str, walker: Walker) -> list[str]:
+    if not is_known(pattern) or not (is_known(cwd) or pattern.startswith("/")):
+        walker.gate(f"the matches of `{typed}` are not known")
+        return [typed]
+    from .globbing import Unbounded, find_matches
+
+    try:
+        return find_matches(pattern, cwd, walker.budget) or [typed]
+    except Unbounded as error:
+        walker.gate(f"`{typed}` {error}")
+        return [typed.replace("*", SOME_NAME)]

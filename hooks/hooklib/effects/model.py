@@ -1,0 +1,129 @@
+"""The result of the analysis. Every effect is one that *may* happen: conditions are not evaluated."""
+
+from __future__ import annotations
+
+import os
+
+from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known, show
+from ..decision import shorten
+from ..places import real
+
+HAZARDS = (
+    "delete-recursive",
+    "git-push",
+    "discard-work",
+    "skip-commit-hooks",
+    "permissions",
+    "kill",
+    "privilege",
+    "run-download",
+    "publish",
+    "drop-database",
+    "teardown",
+    "erase-disk",
+    "fork-bomb",
+)
+
+
+class Run:
+    """One program or builtin. Public: `program`, `args` and `cwd`."""
+
+    def __init__(self, words: list[Arg], cwd: str, parent: Run | None) -> None:
+        self.typed = words[0]
+        self.program = words[0].rpartition("/")[2]
+        self.args = words[1:]
+        self.cwd = cwd
+        self.parent = parent  # the wrapper that starts it
+
+    def __str__(self) -> str:
+        return shorten(show(" ".join([self.typed, *self.args[:40]])), 80)
+
+
+class Access:
+    """A path that is read, listed, written or deleted. Public: `path`, `known`, `how` and `recursive`."""
+
+    recursive = False
+    names: tuple[str, ...] = ()  # of the files below it, only those that match one of these globs
+    opens_links = False  # symlinks below it are followed
+    resplit = False  # the names below it are cut at white space before they are used
+    source: Access | None = None  # what a copy or a move puts there
+
+    def __init__(self, argument: str, cwd: str, how: str, run: Run | None) -> None:
+        self.how = how
+        self.run = run  # None for a redirect
+        self.typed = argument
+        self.location = absolute(argument, cwd)  # with the marks of what is unknown
+        self.known = is_known(self.location)
+        self._unresolved = argument if argument.startswith("/") else f"{cwd}/{argument}"
+        self._resolved = ""
+        pattern = getattr(argument, "pattern", "")
+        self.pattern = pattern and absolute(pattern, cwd)
+
+    @property
+    def path(self) -> str:
+        """The absolute path, with `<unknown>` for what is only known at run time."""
+        return show(self.location)
+
+    @property
+    def resolved(self) -> str:
+        """`location` with symlinks followed, as far as it is known."""
+        if not self._resolved:
+            self._resolved = real(self._unresolved) if self.known else _resolve_known_folder(self.location)
+        return self._resolved
+
+    def __str__(self) -> str:
+        return shorten(show(self.typed))
+
+
+def absolute(path: str, cwd: str) -> str:
+    if not path.startswith(("/", UNKNOWN)):
+        path = f"{cwd}/{path}"
+    # What follows an unknown stretch is left as it is: a `..` there must not cancel it.
+    known, mark, rest = path.partition(UNKNOWN)
+    folder, slash, name = known.rpartition("/") if mark else (known, "", "")
+    normal = "/" + os.path.normpath(folder).lstrip("/") if folder else ""
+    return normal.rstrip("/") + slash + name + mark + rest if mark else normal
+
+
+def _resolve_known_folder(location: str) -> str:
+    known = location.replace(SOME_NAME, UNKNOWN).partition(UNKNOWN)[0]
+    folder = known.rpartition("/")[0]
+    return real(folder).rstrip("/") + location[len(folder) :] if folder else location
+
+
+class Unknown:
+    """A reason why the command is not known to only read.
+
+    With a `run`, it concerns what that program does. Without one it is a gate: it concerns the shell.
+    """
+
+    def __init__(self, why: str, run: Run | None = None) -> None:
+        self.why = why
+        self.run = run
+
+    def __str__(self) -> str:
+        return show(self.why)
+
+
+class Hazard:
+    """A danger that is not a matter of paths, such as a push or a dropped database."""
+
+    def __init__(self, kind: str, what: str) -> None:
+        self.kind = kind
+        self.what = what
+
+
+class Effects:
+    """Public: `runs`, `reads`, `writes`, `deletions`, `unknowns` and `too_large`."""
+
+    def __init__(self) -> None:
+        self.runs: list[Run] = []
+        self.reads: list[Access] = []
+        self.listings: list[Access] = []
+        self.writes: list[Access] = []
+        self.deletions: list[Access] = []
+        self.repositories: list[Access] = []  # folders in which git, or the like, obeys local configuration
+        self.fetches: list[tuple[str, Run]] = []
+        self.hazards: list[Hazard] = []
+        self.unknowns: list[Unknown] = []
+        self.too_large = ""  # the limit that stopped the analysis, which is then incomplete

@@ -1,0 +1,52 @@
+"""What a variable's name says about it: whether it may hold a secret, and whether setting it steers a program."""
+
+from __future__ import annotations
+
+import os
+
+NUMERIC = frozenset("? $ ! # RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID SHLVL EPOCHSECONDS PIPESTATUS".split())
+USER_NAMES = frozenset(("USER", "LOGNAME"))
+
+_PUBLIC = frozenset(
+    """0 - @ * PATH MANPATH PYTHONPATH GOPATH GOROOT GOBIN GOOS GOARCH CLASSPATH OLDPWD SHELL TERM TERM_PROGRAM
+    COLORTERM COLUMNS LINES HOSTNAME HOST HOSTTYPE OSTYPE MACHTYPE EDITOR VISUAL PAGER DISPLAY TMPDIR TMP TEMP CI
+    VIRTUAL_ENV CONDA_PREFIX CONDA_DEFAULT_ENV NODE_ENV RAILS_ENV CLAUDECODE AWS_PROFILE AWS_REGION KUBECONFIG
+    BASH_REMATCH""".split()
+)
+_PUBLIC_ENDINGS = ("_DIR", "_HOME", "_PATH", "_ROOT", "_PREFIX", "_VERSION")
+_SECRET_WORDS = ("key", "token", "secret", "pass", "pwd", "cred", "auth", "cookie", "proxy", "url", "dsn", "private")
+
+_HARMLESS = frozenset(("LANG", "LANGUAGE", "TZ", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "COLUMNS"))
+# Read by the shell itself, or so commonly exported that a plain assignment reaches programs.
+_STEERING = frozenset(
+    """PATH CDPATH FPATH IFS HOME PWD OLDPWD ENV SHELL SHELLOPTS GLOBIGNORE EXECIGNORE POSIXLY_CORRECT PS4 OPTIND
+    HISTFILE HISTCMD HISTSIZE HISTFILESIZE TMOUT TMPDIR TMPPREFIX PAGER MANPAGER EDITOR VISUAL BROWSER KUBECONFIG
+    NULLCMD READNULLCMD ZDOTDIR FUNCNAME GROUPS DIRSTACK MAILCHECK GOFLAGS GOPATH GOROOT GOPROXY GOTOOLCHAIN _
+    path cdpath fpath manpath module_path argv status options commands functions aliases""".split()
+)
+_STEERING_STARTS = tuple(
+    """BASH ZSH LD_ DYLD_ GIT_ GH_ LESS PYTHON NODE_ NPM_ npm_ PERL RUBY RUST CARGO_ XDG_ SSH_ SSL_ CURL_ WGET
+    DOCKER_ AWS_ RIPGREP_ GREP_ CLAUDE_ PIP_ UV_ TF_ HELM_ HOMEBREW_ DOTNET_ JAVA_ PROMPT""".split()
+)
+
+
+def is_harmless(name: str) -> bool:
+    """Whether a program that gets this variable only changes how it formats its output."""
+    return name in _HARMLESS or name.startswith("LC_")
+
+
+def may_hold_secret(name: str) -> bool:
+    """For a variable that the command inherits."""
+    if name in _PUBLIC or is_harmless(name) or name.isdigit():
+        return False
+    if any(word in name.lower() for word in _SECRET_WORDS):
+        return True
+    return not (name.endswith(_PUBLIC_ENDINGS) or (name.islower() and name not in os.environ))
+
+
+def steers(name: str) -> bool:
+    """Whether assigning it, even without `export`, can change what the shell or a program does."""
+    if is_harmless(name):
+        return False
+    special = name in _STEERING or name in NUMERIC or name.startswith(_STEERING_STARTS)
+    return special or name.lower().endswith("_proxy") or name in os.environ

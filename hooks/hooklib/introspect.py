@@ -1,0 +1,114 @@
+"""What the tool's worker process asks of a repository's hooks, for `explain`, `replay` and the site.
+
+Another revision's copy answers `replay --against`, so these functions and their keys stay as they are.
+"""
+
+from __future__ import annotations
+
+import runpy
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from .arguments import show
+from .event import Event
+from .policy import PROBE_KEY, HookPolicy, load_policy
+from .programs import family
+from .programs.declaration import Program
+from .programs.index import FAMILIES
+from .protocol import hook_name
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from .effects import Access
+    from .policy import Decide
+
+_policy = cache(load_policy)
+
+
+@cache
+def _decide_function(script: str) -> Decide:
+    decide: Decide = runpy.run_path(script)["decide"]
+    return decide
+
+
+def judge(scripts: list[str], payload: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each hook's answer to one event. Nothing is printed or written."""
+    event = Event(payload)
+    return [_judge_one(script, event) for script in scripts]
+
+
+def _judge_one(script: str, event: Event) -> dict[str, Any]:
+    hook = hook_name(script)
+    answer: dict[str, Any] = {
+        "hook": hook,
+        "verdict": "passthrough",
+        "rule": None,
+        "reason": "",
+        "instead": "",
+        "trial": [],
+    }
+    try:
+        policy = HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY))
+        decision, on_trial = policy.settle(_decide_function(script), event)
+    except Exception as error:
+        return {**answer, "verdict": "error", "reason": f"{type(error).__name__}: {error}"}
+    if on_trial:
+        answer["trial"] = [{"rule": on_trial.rule, "verdict": on_trial.verdict}]
+    if not decision:
+        return answer
+    spoken = {"rule": decision.rule or None, "reason": decision.reason(hook), "instead": decision.instead}
+    return {**answer, "verdict": decision.verdict, **spoken}
+
+
+def describe(payload: dict[str, Any]) -> dict[str, list[str]]:
+    """How the event's command was read."""
+    effects = Event(payload).effects
+    lists = {
+        "programs": map(str, effects.runs),
+        "reads": map(_describe_access, effects.reads),
+        "listings": map(_describe_access, effects.listings),
+        "writes": map(_describe_access, effects.writes),
+        "deletions": map(_describe_access, effects.deletions),
+        "fetches": (show(url) for url, _ in effects.fetches),
+        "unknowns": map(str, effects.unknowns),
+    }
+    return {name: list(dict.fromkeys(items)) for name, items in lists.items()}
+
+
+def _describe_access(access: Access) -> str:
+    return access.path + (" (and below)" if access.recursive else "")
+
+
+def programs() -> list[dict[str, Any]]:
+    """Every declared program and subcommand, with what is approved for it."""
+    return [row for name in FAMILIES for program in family(name) for row in _rows(program, "", name, True)]
+
+
+def _rows(program: Program, parent: str, family_name: str, parent_approved: bool) -> Iterator[dict[str, Any]]:
+    name = parent + ("|" if parent else ", ").join(program.names)
+    queries = program.queries.split() if parent_approved else []
+    read_only = parent_approved and program.read_only
+    options = [spelling for spelling, option in program.table.items() if option.safe]
+    reaches_commands = parent_approved and any(_approves(command) for command in program.commands)
+    yield {
+        "name": name,
+        "family": family_name,
+        "approved": read_only or bool(queries),
+        "options": list(dict.fromkeys((options if read_only or reaches_commands else []) + queries)),
+        "note": _note(program, read_only, bool(queries)),
+    }
+    for command in program.commands:
+        yield from _rows(command, f"{parent}{program.names[0]} ", family_name, parent_approved)
+
+
+def _approves(program: Program) -> bool:
+    return program.read_only or any(map(_approves, program.commands))
+
+
+def _note(program: Program, read_only: bool, has_queries: bool) -> str:
+    notes = [program.note] if read_only else ["Only to print its version or help."] if has_queries else []
+    if program.hazard:
+        condition = f" with `{'`, `'.join(program.when.split())}`" if program.when else ""
+        notes.append(f"Falls under the rule `{program.hazard}`{condition}.")
+    return " ".join(filter(None, notes))

@@ -1,0 +1,140 @@
+"""How a program is declared, and how a call is held against its declaration."""
+
+from __future__ import annotations
+
+from .options import Option, OptionReader, Parsed, read_table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..arguments import Arg
+    from ..effects.call import Call
+
+    Handler = Callable[[Call, Parsed], None]
+
+
+class Program:
+    """A program or one of its subcommands. It is approved only as far as it is declared.
+
+    names:      its names, separated by spaces.
+    safe:       the options with which it only reads (see `options` for the notation).
+    other:      options that withhold approval, listed so that their values and effects are still read.
+    operands:   a role for each operand: text, read, list or write. A `*` repeats the last; a further
+                operand withholds approval. With `then` and no roles, the function sees to them.
+    read_only:  False for a program that is declared only for its effects or hazards.
+    queries:    words that, as the only argument, make it print and exit, such as `--version`.
+    commands:   its subcommands. `shared` lets them take this program's options too.
+    hazard:     the kind of danger that it is, `when` one of these options is given, `unless` one of those is.
+    then:       a function for what a table cannot say. `note` tells the reader of the site what it approves.
+    order:      see `OptionReader`; `none` for a program that has no options in the usual sense.
+    clusters:   False where `-abc` is one option, as in Go programs.
+    inert:      no option of it writes or runs anything, so a glob such as `*.py` is harmless as an operand.
+    """
+
+    def __init__(
+        self,
+        names: str,
+        safe: str = "",
+        other: str = "",
+        *,
+        operands: str = "",
+        read_only: bool = True,
+        queries: str = "",
+        commands: Sequence[Program] = (),
+        shared: bool = False,
+        hazard: str = "",
+        when: str = "",
+        unless: str = "",
+        then: Handler | None = None,
+        note: str = "",
+        order: str = "anywhere",
+        clusters: bool = True,
+        inert: bool = False,
+    ) -> None:
+        self.names = names.split()
+        self.safe, self.other = safe, other
+        self.operands = operands
+        self.read_only = read_only and not (hazard and not when and not unless)
+        self.queries = queries
+        self.commands, self.shared = commands, shared
+        self.hazard, self.when, self.unless = hazard, when, unless
+        self.then, self.note = then, note
+        self.order = "first" if commands else order
+        self.clusters, self.inert = clusters, inert
+        self._table: dict[str, Option] | None = None
+
+    @property
+    def table(self) -> dict[str, Option]:
+        if self._table is None:
+            self._table = {**read_table(self.safe, safe=True), **read_table(self.other, safe=False)}
+        return self._table
+
+    def analyse(self, call: Call) -> None:
+        self._analyse(call, call.name, call.args, {}, Parsed())
+
+    def _analyse(self, call: Call, name: str, words: list[Arg], inherited: dict[str, Option], outer: Parsed) -> None:
+        if len(words) == 1 and words[0] in self.queries.split():
+            return
+        table = {**inherited, **self.table} if inherited else self.table
+        parsed = Parsed()
+        if self.order == "none":
+            parsed.operands = words
+        else:
+            OptionReader(table, self.order, self.clusters, self.inert).read(words, parsed)
+        for doubt in parsed.doubts:
+            call.unknown(f"`{name}`: {doubt}")
+        for folder in parsed.with_role("cwd"):
+            call.enters(folder)
+        for option, value in parsed.options:
+            _use(call, option.takes, value)
+        parsed.options[:0] = outer.options
+        if self.commands and parsed.operands and self._descend(call, name, table, parsed):
+            return
+        self._finish(call, name, parsed)
+
+    def _descend(self, call: Call, name: str, table: dict[str, Option], parsed: Parsed) -> bool:
+        # After an option that we do not know, the first operand may be its value.
+        for index, word in enumerate(parsed.operands[: 6 if parsed.doubts else 1]):
+            command = next((command for command in self.commands if word in command.names), None)
+            if command:
+                if word.pattern or parsed.after_dashes is not None:
+                    call.unknown(f"`{name}`: the subcommand is not plainly named")
+                command._analyse(
+                    call, f"{name} {word}", parsed.operands[index + 1 :], table if self.shared else {}, parsed
+                )
+                return True
+        return False
+
+    def _finish(self, call: Call, name: str, parsed: Parsed) -> None:
+        if not self.read_only:
+            call.unknown(f"`{name}` is not known to be read-only")
+        is_dangerous = (not self.when or parsed.has(*self.when.split())) and not parsed.has(*self.unless.split())
+        if self.hazard and is_dangerous:
+            call.hazard(self.hazard)
+        if self.commands and parsed.operands:
+            call.unknown(f"`{name} {parsed.operands[0]}` is not known to be read-only")
+        elif self.operands or not self.then:
+            self._use_operands(call, name, parsed.operands + parsed.late)
+        if self.then:
+            self.then(call, parsed)
+
+    def _use_operands(self, call: Call, name: str, operands: list[Arg]) -> None:
+        roles = self.operands.rstrip("*").split()
+        repeats = self.operands.endswith("*")
+        for index, operand in enumerate(operands):
+            if index >= len(roles) and not repeats:
+                call.unknown(f"`{name}` is not known to be read-only with the operand `{operand}`")
+                return
+            if (operand.spreads or operand.found) and (index < len(roles) - 1 or not repeats):
+                call.unknown(f"`{name}`: an operand may be several words")
+            _use(call, roles[min(index, len(roles) - 1)], operand)
+
+
+def _use(call: Call, role: str | None, value: Arg) -> None:
+    if role == "read":
+        call.reads(value)
+    elif role == "list":
+        call.lists(value)
+    elif role == "write" and value != "-":
+        call.writes(value)

@@ -1,0 +1,141 @@
+"""`find`, whose arguments are an expression rather than options."""
+
+from __future__ import annotations
+
+from ..arguments import ANYTHING, UNKNOWN, Arg, Found, listing
+from .declaration import Program
+from .xargs import substitute
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_OPERATORS = frozenset("( ) ! -not -a -and -o -or ,".split())
+_SETTINGS = frozenset("-depth -d -xdev -mount -noleaf -daystart -nowarn -warn -ignore_readdir_race -true".split())
+_SETTINGS_WITH_VALUE = frozenset("-maxdepth -mindepth -regextype -type".split())
+_TESTS = frozenset("-empty -readable -writable -executable -nouser -nogroup -false -prune -quit".split())
+_TESTS_WITH_VALUE = frozenset(
+    """-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -xtype -size -perm -user -group
+    -uid -gid -links -inum -samefile -fstype -used -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer
+    -cnewer -newermt -newerat -newerct -newerBt""".split()
+)
+_STARTS_COMMAND = ("-exec", "-execdir", "-ok", "-okdir")
+_WRITES_FILE = {"-fprint": 1, "-fprint0": 1, "-fls": 1, "-fprintf": 2}
+
+
+class _Search:
+    def __init__(self, call: Call, roots: list[Arg], expression: list[Arg]) -> None:
+        self.call = call
+        self.roots: list[str] = list(roots)
+        self.waiting = expression[::-1]
+        self.seen: list[Arg] = []
+        self.is_filtered = False
+        self.prints: list[Arg] = []
+
+    def read(self) -> None:
+        while self.waiting:
+            word = self.waiting.pop()
+            if word in _STARTS_COMMAND:
+                self._start_command(word)
+            elif word in _TESTS_WITH_VALUE or word in _SETTINGS_WITH_VALUE:
+                self.seen += [word, self._value()]
+            elif word in _OPERATORS or word in _SETTINGS or word in _TESTS:
+                self.seen.append(word)
+            else:
+                self._act(word)
+            self.is_filtered |= word in _TESTS or word in _TESTS_WITH_VALUE
+            if not word.exact:
+                self.call.unknown(f"`find`: `{word}` could be an action")
+        outputs = self.prints or [self._paths()]
+        self.call.output = outputs[0] if len(outputs) == 1 else ANYTHING
+
+    def _value(self) -> Arg:
+        value = self.waiting.pop() if self.waiting else ANYTHING
+        if value.spreads or value.named_by_a_file or value.found:
+            self.call.unknown(f"`find`: `{value.pattern or value}` may be several words")
+        return value
+
+    def _act(self, word: Arg) -> None:
+        if word in ("-print", "-print0"):
+            self.prints.append(self._paths())
+        elif word in ("-ls", "-printf"):
+            self.prints.append(ANYTHING)
+            self.seen += [word, self._value()] if word == "-printf" else []
+        elif word == "-delete":
+            for target in self._targets():
+                self.call.deletes(target, recursive=True, names=self._names())
+        elif word in _WRITES_FILE:
+            values = [self._value() for _ in range(_WRITES_FILE[word])]
+            self.call.writes(values[0])
+        else:
+            self.call.unknown(f"`find`: `{word}` is not known to be safe")
+
+    def _start_command(self, action: Arg) -> None:
+        command: list[Arg] = []
+        while self.waiting and self.waiting[-1] != ";" and not (self.waiting[-1] == "+" and command[-1:] == ["{}"]):
+            command.append(self.waiting.pop())
+        if not self.waiting or action != "-exec" or not all(word.exact for word in command):
+            self.call.unknown(f"`find {action}`: it is not clear what runs, or where")
+        del self.waiting[-1:]
+        for target in self._targets():
+            self.call.runs(substitute(command, "{}", target), stdin=ANYTHING)
+        self.prints.append(ANYTHING)
+
+    def _targets(self) -> list[Arg]:
+        """With no test that narrows it, a search yields its roots too."""
+        below = Found(self.roots, self._names()).arguments(resplit=False)
+        return below if self.is_filtered else [*map(Arg, self.roots), *below]
+
+    def _paths(self) -> Arg:
+        return listing(self.roots, self._names())
+
+    def _names(self) -> tuple[str, ...]:
+        """Globs of which every file that gets this far matches one; none if the expression is not that plain."""
+        seen = self.seen[:200]
+        names = []
+        for index, word in enumerate(seen):
+            before, after = seen[index - 1] if index else "", seen[index + 1 : index + 2]
+            is_name = word in ("-name", "-iname") and before not in _TESTS_WITH_VALUE
+            if is_name and before not in ("!", "-not"):
+                names += after
+            elif (
+                word == ","
+                or (word == "(" and before in ("!", "-not"))
+                or (word in ("-o", "-or") and not (_is_name_test(seen, index - 2) and _is_name_test(seen, index + 1)))
+            ):
+                return ()
+        usable = len(self.seen) == len(seen) and not any(UNKNOWN in name or "\\" in name for name in names)
+        return tuple(names) if usable else ()
+
+
+def _is_name_test(words: list[Arg], index: int) -> bool:
+    is_negated = index > 0 and words[index - 1] in ("!", "-not")
+    return 0 <= index < len(words) and words[index] in ("-name", "-iname") and not is_negated
+
+
+def _find(call: Call, parsed: Parsed) -> None:
+    words = parsed.operands
+    start = next((index for index, word in enumerate(words) if word not in ("-H", "-L", "-P", "-E", "-x", "-s")), 0)
+    end = next((i for i in range(start, len(words)) if words[i][:1] == "-" or words[i] in ("(", "!")), len(words))
+    roots = words[start:end] or [Arg(".")]
+    for root in roots:
+        call.lists(root, recursive=True)
+        if root.may_be_option or root.named_by_a_file:
+            call.unknown(f"`find`: `{root.pattern or root}` could be an action")
+    if "-L" in words[:start] and any(word in _STARTS_COMMAND for word in words):
+        call.unknown("`find -L` follows links out of its folders")
+    _Search(call, roots, words[end:]).read()
+    if "-L" in words[:start]:
+        call.output = ANYTHING
+
+
+PROGRAMS = [
+    Program(
+        "find gfind",
+        order="none",
+        queries="--version --help",
+        then=_find,
+        note="Tests, the printing actions, and `-exec` of an approved command.",
+    )
+]

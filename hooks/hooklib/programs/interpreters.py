@@ -1,0 +1,84 @@
+"""Language interpreters. Only their version is approved; code given inline is searched for file changes."""
+
+from __future__ import annotations
+
+from ..arguments import ANYTHING
+from .declaration import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .declaration import Handler
+    from .options import Parsed
+
+
+def _inline_code(call: Call, parsed: Parsed, *options: str) -> str:
+    """The code from an option, a heredoc or a pipe; empty when it comes from a file."""
+    given = parsed.values(*options)
+    code = "\n".join(given) if given else call.contents(parsed.operands[0]) if parsed.operands else call.stdin
+    call.runs_downloaded_code(code or "")
+    return code or ""
+
+
+def _python(call: Call, parsed: Parsed) -> None:
+    if parsed.has("-m") and parsed.options[0][0].name != "-c":
+        start = next(index for index, word in enumerate(call.args) if word.startswith("-") and "m" in word)
+        module = parsed.values("-m")[0]
+        call.runs([module, *call.args[start + 1 + call.args[start].endswith("m") :]])
+        return
+    from .inline_python import search_python
+
+    search_python(call, _inline_code(call, parsed, "-c"))
+
+
+def javascript(call: Call, parsed: Parsed) -> None:
+    from .inline_code import JAVASCRIPT, search_code
+
+    # `node -p CODE`, and `deno eval CODE`, take their code as an operand.
+    if parsed.has("-p") and not parsed.has("-e") and parsed.operands:
+        search_code(call, parsed.operands[0], JAVASCRIPT)
+    else:
+        search_code(call, _inline_code(call, parsed, "-e"), JAVASCRIPT)
+
+
+def _deno_eval(call: Call, parsed: Parsed) -> None:
+    from .inline_code import JAVASCRIPT, search_code
+
+    search_code(call, " ".join(parsed.operands), JAVASCRIPT)
+
+
+def _perl_or_ruby(call: Call, parsed: Parsed) -> None:
+    from .inline_code import PERL, RUBY, search_code
+
+    if parsed.has("-i"):
+        files = parsed.operands if parsed.has("-e") else parsed.operands[1:]
+        for file in files or [ANYTHING]:
+            call.writes(file, "in-place")
+    search_code(call, _inline_code(call, parsed, "-e"), PERL if call.name.startswith("perl") else RUBY)
+
+
+def _interpreter(names: str, options: str, queries: str, then: Handler) -> Program:
+    return Program(names, other=options, order="first", read_only=False, queries=queries, then=then)
+
+
+PROGRAMS = [
+    _interpreter("python pypy", "-c= -m= -W= -X= --check-hash-based-pycs=", "--version -V", _python),
+    _interpreter(
+        "node nodejs tsx ts-node",
+        "-e|--eval= -p|--print -r|--require= --import= --loader= --input-type= --env-file= -C|--conditions=",
+        "--version -v",
+        javascript,
+    ),
+    Program(
+        "deno",
+        read_only=False,
+        queries="--version",
+        commands=[
+            Program("eval", read_only=False, then=_deno_eval),
+            Program("run", order="first", read_only=False, then=javascript),
+            Program("publish", other="--dry-run", hazard="publish", unless="--dry-run", read_only=False),
+        ],
+    ),
+    _interpreter("perl", "-e|-E= -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),
+    _interpreter("ruby", "-e= -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", "--version -v", _perl_or_ruby),
+]

@@ -1,0 +1,143 @@
+"""The one reader of command-line options, driven by a program's declaration.
+
+A table is a string of entries such as `-n|--lines=`: an option's spellings, then what it takes.
+
+    (nothing)   no value
+    =           a value, attached or as the next word
+    =?          a value only if attached
+    =2          the next two words
+    =ROLE       a value that is used: read, list, write, cwd, or name (a glob that selects files)
+
+The entry `-NUM` accepts a dash and digits, as in `head -5`.
+"""
+
+from __future__ import annotations
+
+from ..arguments import ANYTHING, UNKNOWN, Arg
+
+
+class Option:
+    __slots__ = ("name", "safe", "takes")
+
+    def __init__(self, name: str, takes: str | None, safe: bool) -> None:
+        self.name = name  # its first spelling
+        self.takes = takes
+        self.safe = safe
+
+
+def read_table(entries: str, safe: bool) -> dict[str, Option]:
+    table = {}
+    for entry in entries.split():
+        names, equals, takes = entry.partition("=")
+        spellings = names.split("|")
+        table.update(dict.fromkeys(spellings, Option(spellings[0], takes if equals else None, safe)))
+    return table
+
+
+class Parsed:
+    """A command line as its program reads it. Options are named by their first spelling."""
+
+    def __init__(self) -> None:
+        self.options: list[tuple[Option, Arg]] = []
+        self.operands: list[Arg] = []
+        self.after_dashes: int | None = None  # how many operands came before `--`
+        self.late: list[Arg] = []  # options after an operand, which a BSD program takes for more operands
+        self.doubts: list[str] = []
+
+    def has(self, *names: str) -> bool:
+        return any(option.name in names for option, _ in self.options)
+
+    def values(self, *names: str) -> list[Arg]:
+        return [value for option, value in self.options if option.name in names]
+
+    def with_role(self, role: str) -> list[Arg]:
+        return [value for option, value in self.options if option.takes == role]
+
+
+class OptionReader:
+    """Reads words into a `Parsed`.
+
+    `order` says where options may stand: `anywhere`, as for GNU programs; `first`, before any operand;
+    or `both`, where GNU reads a late option as one and BSD as an operand.
+    """
+
+    def __init__(self, table: dict[str, Option], order: str, clusters: bool, inert: bool) -> None:
+        self.table = table
+        self.order = order
+        self.clusters = clusters
+        self.inert = inert
+
+    def read(self, arguments: list[Arg], parsed: Parsed) -> None:
+        self.parsed = parsed
+        self.words = arguments[::-1]
+        while self.words:
+            word = self.words.pop()
+            if word == "--":
+                parsed.after_dashes = len(parsed.operands)
+                break
+            if word.may_be_option or (word.named_by_a_file and (word.startswith("-") or not self.inert)):
+                parsed.doubts.append(f"`{word.pattern or word}` could be an option")
+            if word.startswith("-") and word != "-":
+                self._option_or_late_operand(word)
+                continue
+            parsed.operands.append(word)
+            if self.order == "first":
+                break
+        parsed.operands += self.words[::-1]
+
+    def _option_or_late_operand(self, word: Arg) -> None:
+        following = self.words[-1:]
+        count = len(self.words)
+        self._option(word)
+        if self.order == "both" and self.parsed.operands:
+            self.parsed.late += [word, *following[: count - len(self.words)]]
+
+    def _option(self, word: Arg) -> None:
+        name, equals, attached = word.partition("=")
+        value = Arg(attached) if equals else None
+        is_long = word.startswith("--") or not self.clusters
+        if name in self.table and (is_long or len(name) > 2):
+            self._accept(self.table[name], name, value)
+        elif word[1:].isdigit() and "-NUM" in self.table:
+            self._accept(self.table["-NUM"], word, None)
+        elif is_long:
+            self.parsed.doubts.append(f"the option `{name}` is not known to be safe")
+            # What an abbreviation does still counts.
+            meant = {option for spelling, option in self.table.items() if spelling.startswith(name)}
+            if len(meant) == 1 and len(name) > 2:
+                self._accept(meant.pop(), name, value)
+        else:
+            self._cluster(word)
+
+    def _cluster(self, word: Arg) -> None:
+        for index in range(1, min(len(word), 100)):
+            name = "-" + word[index]
+            option = self.table.get(name)
+            if option is None:
+                self.parsed.doubts.append(f"the option `{name}` is not known to be safe")
+                continue
+            rest = word[index + 1 :]
+            self._accept(option, name, Arg(rest) if rest and option.takes is not None else None)
+            if option.takes is not None:
+                if rest.strip(UNKNOWN) == "" and rest:
+                    self.parsed.doubts.append(f"`{name}` takes the next word if its value is empty")
+                return
+        if len(word) > 100:
+            self.parsed.doubts.append("a very long run of options")
+
+    def _accept(self, option: Option, spelling: str, value: Arg | None) -> None:
+        doubts = self.parsed.doubts
+        if not option.safe:
+            doubts.append(f"the option `{spelling}` is not read-only")
+        if option.takes is None and value not in (None, "true", "false"):
+            doubts.append(f"the option `{spelling}` takes no value")
+        values = [] if value is None else [value]
+        needed = 0 if option.takes in (None, "?") else 2 if option.takes == "2" else 1
+        while len(values) < needed:
+            if not self.words:
+                doubts.append(f"the option `{spelling}` lacks its value")
+            values.append(self.words.pop() if self.words else ANYTHING)
+            if values[-1].spreads or values[-1].found or values[-1].named_by_a_file:
+                doubts.append(f"the value of `{spelling}` may be several words")
+        if value != "false" or option.takes is not None:
+            self.parsed.options.append((option, values[-1] if values else Arg("")))

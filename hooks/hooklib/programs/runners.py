@@ -1,0 +1,74 @@
+"""Programs that run a command inside a project's or a package's environment. None is approved."""
+
+from __future__ import annotations
+
+from ..arguments import ANYTHING, Arg
+from .declaration import Program
+from .wrappers import start_with_variables, starts_command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+
+def _run_package(call: Call, parsed: Parsed) -> None:
+    for text in parsed.values("--call"):
+        call.runs_script(text)
+    words = parsed.operands
+    if parsed.has("--shell-mode"):
+        call.runs_script(" ".join(words))
+    elif parsed.has("--module"):
+        call.runs(["python", "-m", *words])
+    elif words[:1] == ["-"] and call.name in ("uv", "uvx"):
+        call.runs(["python", *words])
+    elif words:
+        # `prisma@latest` runs `prisma`.
+        call.runs([Arg(words[0][:1] + words[0][1:].partition("@")[0]), *words[1:]])
+
+
+def runner(names: str, options: str = "") -> Program:
+    """A program or subcommand whose operands are a command. `options` lists those that take a value."""
+    return Program(names, other=options, order="first", read_only=False, then=_run_package)
+
+
+def _after_dashes(call: Call, parsed: Parsed) -> None:
+    for text in parsed.values("--command"):
+        call.runs_script(text)
+    call.runs(parsed.operands[parsed.after_dashes or 0 :])
+
+
+def _with_variables(call: Call, parsed: Parsed) -> None:
+    start_with_variables(call, parsed.operands)
+
+
+def _rimraf(call: Call, parsed: Parsed) -> None:
+    for path in parsed.operands or [ANYTHING]:
+        call.deletes(path, recursive=True)
+
+
+def _tool(names: str, *commands: Program, options: str = "") -> Program:
+    return Program(names, other=options, read_only=False, queries="--version", commands=commands)
+
+
+NPX_OPTIONS = "-p|--package= --call|-c= -w|--workspace= --prefix= --registry= --cache= -y|--yes"
+UV_RUN_OPTIONS = """--with|-w= --with-editable= --with-requirements= --from= --python|-p= --project= --directory=cwd
+    --package= --extra= --group= --only-group= --no-group= --env-file= --index= --index-url|-i= --default-index=
+    --extra-index-url= --config-file= --cache-dir= --color= --exclude-newer= --resolution= --module|-m"""
+_PUBLISH = Program("publish", other="--dry-run", hazard="publish", unless="--dry-run", read_only=False)
+
+PROGRAMS = [
+    runner("npx bunx pnpx", NPX_OPTIONS),
+    runner("uvx", UV_RUN_OPTIONS),
+    _tool("pipx", runner("run", "--spec= --python=")),
+    _tool(
+        "poetry pdm hatch pipenv rye pixi", runner("run", "-e|--environment="), _PUBLISH, options="-C|--directory=cwd"
+    ),
+    _tool("conda mamba micromamba", runner("run", "-n|--name= -p|--prefix= --cwd=cwd")),
+    _tool("bundle", runner("exec")),
+    _tool("direnv", Program("exec", order="first", read_only=False, then=starts_command(skip=1))),
+    _tool("doppler mise", Program("run exec x", other="--command= -p= -c=", read_only=False, then=_after_dashes)),
+    Program("dotenv", other="-e= -f= -v= -c=", read_only=False, then=_after_dashes),
+    Program("cross-env", order="none", read_only=False, then=_with_variables),
+    Program("rimraf", read_only=False, then=_rimraf),
+]

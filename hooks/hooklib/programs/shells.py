@@ -1,0 +1,70 @@
+"""Shells, which run text given with `-c` or on their input."""
+
+from __future__ import annotations
+
+from ..arguments import Arg
+from .declaration import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_SAFE_OPTIONS = frozenset(("c", "e", "u", "x", "pipefail", "errexit", "nounset", "--noprofile", "--norc"))
+
+
+def _shell_options(words: list[Arg]) -> tuple[set[str], list[Arg]]:
+    """Unlike other programs, a shell takes `+x`, and the value of an `o` anywhere in a cluster is the next word."""
+    options: set[str] = set()
+    waiting = words[::-1]
+    while waiting and waiting[-1].startswith(("-", "+")):
+        word = waiting.pop()
+        if word in ("-", "--"):
+            break
+        names = [word] if word.startswith("--") else list(word[1:])
+        for name in names:
+            takes_value = name in ("o", "O", "--rcfile", "--init-file") and waiting
+            options.add(waiting.pop() if takes_value else name)
+            options.update([name] if takes_value and name != "o" else [])
+    return options, waiting[::-1]
+
+
+def _shell(call: Call, parsed: Parsed) -> None:
+    options, operands = _shell_options(parsed.operands)
+    if not options <= _SAFE_OPTIONS or "c" not in options or any(word.spreads for word in parsed.operands):
+        call.unknown(f"`{call.run}` runs a script, or reads its start-up files")
+    if call.name != "bash" and "c" in options and operands:
+        _check_dialect(call, operands[0])
+    if "n" in options:
+        return
+    if "c" in options:
+        if operands:
+            call.runs_script(operands[0], operands[1:], stdin=call.stdin)
+    elif "s" in options or not operands:
+        call.runs_script(call.stdin, [Arg(call.name), *operands])
+    elif script := call.contents(operands[0]):
+        call.runs_script(script, operands)
+
+
+def _check_dialect(call: Call, text: str) -> None:
+    # To dash, `ls &>/dev/null rm x` is two commands, and `((a > b))` and `[[ a > b ]]` write a file.
+    if call.name not in ("sh", "dash") or any(mark in text for mark in ("&>", "((", "[[", "$'", '$"', "$[", "{", "=")):
+        call.gate(f"`{call.name}` may read this text differently from bash")
+
+
+def _su(call: Call, parsed: Parsed) -> None:
+    for text in parsed.values("-c") or [call.stdin]:
+        call.runs_script(text)
+
+
+PROGRAMS = [
+    Program(
+        "sh bash dash",
+        order="none",
+        queries="--version",
+        then=_shell,
+        note="`-c` with literal text that is approved itself.",
+    ),
+    Program("zsh ksh ash fish", order="none", queries="--version", read_only=False, then=_shell),
+    Program("su", other="-c|--command= -s|--shell= -g= -l|--login -m -p", hazard="privilege", then=_su),
+]

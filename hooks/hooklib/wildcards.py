@@ -1,0 +1,36 @@
+"""Glob matching that compiles no regular expression for the usual patterns: each costs more than a parse."""
+
+from __future__ import annotations
+
+import re
+
+
+def has_wildcard(text: str) -> bool:
+    return "*" in text or "?" in text or ("[" in text and "]" in text)
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Like `fnmatch.fnmatchcase`: `*` matches slashes too."""
+    if "?" in pattern or "[" in pattern:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, pattern)
+    if "*" not in pattern:
+        return name == pattern
+    first, *middle, last = pattern.split("*")
+    start, end = len(first), len(name) - len(last)
+    if start > end or not name.startswith(first) or not name.endswith(last):
+        return False
+    for piece in middle:
+        start = name.find(piece, start, end)
+        if start < 0:
+            return False
+        start += len(piece)
+    return True
+
+
+def widen_brackets(pattern: str) -> str:
+    """Replace each bracket expression with `?`, since shells and locales disagree on what one matches."""
+    if "[" not in pattern:
+        return pattern
+    return re.sub(r"\[[!^]?\]?(?:\[:\w{1,9}:\]|[^]/]){0,200}\]", "?", pattern)
