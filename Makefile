@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: site test lint
+CLAUDE_CODE := 2.1.358
+
+.PHONY: site test lint e2e
 
 site: .venv/.installed
 	$(BIN)/hookbook build
@@ -15,6 +17,15 @@ lint: .venv/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=hooks $(BIN)/lint-imports
+
+# Needs Linux, npm, bubblewrap, iproute2 and Chromium; .ci/run installs them on Debian.
+e2e: .venv/.installed .cache/claude-$(CLAUDE_CODE)/.installed
+	$(BIN)/python -m pip install --quiet --editable ".[e2e]"
+	HOOKBOOK_E2E_CLAUDE="$(CURDIR)/.cache/claude-$(CLAUDE_CODE)" $(BIN)/pytest -q -n auto tests/e2e
+
+.cache/claude-%/.installed:
+	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-package-lock @anthropic-ai/claude-code@$*
+	touch $@
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -10,13 +10,17 @@ from typing import Annotated, NoReturn
 import typer
 
 from hookbook import HookbookError, traces
-from hookbook.cli import repository
+from hookbook.cli import deployment, history, pages, repository, scaffolding
 
 # In the order of `hookbook --help`. A docstring is the command's help, and ends with an example.
 COMMANDS: list[Callable[..., None]] = [
     repository.check,
     repository.test,
     repository.sync,
+    *pages.COMMANDS,
+    *deployment.COMMANDS,
+    *history.COMMANDS,
+    *scaffolding.COMMANDS,
 ]
 
 app = typer.Typer(

@@ -1,0 +1,10 @@
+"""Where the hooks that come with the package are."""
+
+from pathlib import Path
+
+
+def shipped_root() -> Path:
+    """The folder that holds `hooks/`, `docs/specs/` and `rulings/`: in the wheel, or the checkout itself."""
+    package = Path(__file__).resolve().parent
+    packed = package / "_shipped"
+    return packed if packed.is_dir() else package.parents[1]
