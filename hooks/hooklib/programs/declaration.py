@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     Handler = Callable[[Call, Parsed], None]
 
+HELP = "--help --version"
+
 
 class Program:
     """A program or one of its subcommands. It is approved only as far as it is declared.

@@ -121,6 +121,8 @@ class OptionReader:
             if option.takes is not None:
                 if rest.strip(UNKNOWN) == "" and rest:
                     self.parsed.doubts.append(f"`{name}` takes the next word if its value is empty")
+                if rest.startswith("=") and option.takes.isalpha():
+                    self.parsed.doubts.append(f"programs disagree on whether the `=` after `{name}` is in its value")
                 return
         if len(word) > 100:
             self.parsed.doubts.append("a very long run of options")

@@ -1,0 +1,105 @@
+"""The programs that show or list files in nearly every command line."""
+
+from __future__ import annotations
+
+from ..arguments import UNKNOWN, Arg, listing
+from .declaration import HELP, Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+
+def passes_lines(call: Call, files: list[Arg]) -> None:
+    """It prints whole lines of its input, so a list of paths stays one."""
+    if call.stdin.found and not files:
+        call.output = call.stdin
+
+
+def _cat(call: Call, parsed: Parsed) -> None:
+    texts = [call.contents(file) for file in parsed.operands] or [call.stdin]
+    if not parsed.options and any(text is not None for text in texts):
+        joined = Arg("".join(UNKNOWN if text is None else text for text in texts))
+        call.output = texts[0] if len(texts) == 1 and texts[0] is not None else joined
+
+
+def _head_or_tail(call: Call, parsed: Parsed) -> None:
+    if not parsed.has("-c", "-b", "-v", "-z"):
+        passes_lines(call, parsed.operands)
+
+
+def _sort(call: Call, parsed: Parsed) -> None:
+    if not parsed.has("--debug"):
+        passes_lines(call, parsed.operands)
+
+
+def _ls(call: Call, parsed: Parsed) -> None:
+    for path in parsed.operands or ["."]:
+        call.lists(path, recursive=parsed.has("-R"))
+    if parsed.has("-R") and parsed.has("-L"):
+        call.unknown("`ls -RL` follows links out of its folders")
+    is_plain = all(option.name in ("-1", "-A", "-d", "-r", "-t", "-S") for option, _ in parsed.options)
+    if is_plain and all(path.exact or path.pattern for path in parsed.operands):
+        # A folder's entries are printed without the folder, so they name files in the current one.
+        roots = ["." if call.is_folder(path) and not parsed.has("-d") else path for path in parsed.operands]
+        if len(roots) < 2 or "." not in roots:
+            call.output = listing(roots or ["."], bare=True)
+
+
+_LINES = "-n|--lines= -c|--bytes= -NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated"
+
+PROGRAMS = [
+    Program(
+        "cat gcat",
+        """-A|--show-all -b|--number-nonblank -e -E|--show-ends -n|--number -s|--squeeze-blank -t -T|--show-tabs -u
+        -v|--show-nonprinting""",
+        operands="read*",
+        queries=HELP,
+        then=_cat,
+        inert=True,
+    ),
+    Program("head ghead", _LINES, operands="read*", order="both", queries=HELP, then=_head_or_tail, inert=True),
+    Program(
+        "tail gtail",
+        f"{_LINES} -f -F -r -b= --follow=? --retry --pid= -s|--sleep-interval= --max-unchanged-stats=",
+        operands="read*",
+        order="both",
+        queries=HELP,
+        then=_head_or_tail,
+        inert=True,
+    ),
+    Program(
+        "wc gwc",
+        "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --total=",
+        "--files0-from=read",
+        operands="read*",
+        queries=HELP,
+        inert=True,
+    ),
+    Program(
+        "sort gsort",
+        """-b|--ignore-leading-blanks -d|--dictionary-order -f|--ignore-case -g|--general-numeric-sort
+        -i|--ignore-nonprinting -M|--month-sort -h|--human-numeric-sort -n|--numeric-sort -R|--random-sort -r|--reverse
+        -V|--version-sort --sort= -c -C --check=? --debug -k|--key= -m|--merge -s|--stable -S|--buffer-size=
+        -t|--field-separator= --parallel= -u|--unique -z|--zero-terminated""",
+        "-o|--output=write -T|--temporary-directory= --compress-program= --files0-from=read --random-source=read",
+        operands="read*",
+        queries=HELP,
+        then=_sort,
+    ),
+    # GNU's -I, -T and -w take a value and BSD's do not. Read as flags, the value counts as one more path.
+    Program(
+        "ls gls",
+        """-a|--all -A|--almost-all --author -b|--escape -B|--ignore-backups -c -C -d|--directory -e -f -F -g
+        -G|--no-group -h|--human-readable --si -H|--dereference-command-line -i|--inode -I -k|--kibibytes -l
+        -L|--dereference -m -n|--numeric-uid-gid -N|--literal -o -O -p -P -q|--hide-control-chars -Q|--quote-name
+        -r|--reverse -R|--recursive -s|--size -S -t -T -u -U -v -w -x -X -Z|--context -1 -@ --zero --block-size=
+        --color=? --classify=? --hyperlink=? --file-type --format= --full-time --group-directories-first --hide=
+        --ignore= --indicator-style= --quoting-style= --show-control-chars --sort= --time= --time-style= --tabsize=
+        --width=""",
+        queries=HELP,
+        then=_ls,
+        inert=True,
+    ),
+]
