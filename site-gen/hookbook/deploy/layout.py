@@ -1,0 +1,114 @@
+"""Where a deployed set lives, and how each route registers it."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hookbook import traces
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hookbook.catalog import Hook
+
+PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
+PROJECT_DIR = "${CLAUDE_PROJECT_DIR}"
+PORTABLE_PYTHON = "python3"  # for what is committed: found on each machine's PATH
+
+
+class Scope(StrEnum):
+    user = "user"
+    project = "project"
+    local = "local"
+
+
+class Route(StrEnum):
+    settings = "settings"
+    plugin = "plugin"
+
+
+class Layout(NamedTuple):
+    """The places of the set `name` in one scope."""
+
+    name: str
+    scope: Scope
+    config: Path  # the client's configuration folder
+    project: Path
+
+    @property
+    def base(self) -> Path:
+        """The scope's `.claude` folder."""
+        return self.config if self.scope is Scope.user else self.project / ".claude"
+
+    @property
+    def settings(self) -> Path:
+        return self.base / ("settings.local.json" if self.scope is Scope.local else "settings.json")
+
+    @property
+    def folder(self) -> Path:
+        """The copy that the settings route registers."""
+        return self.base / "hooks" / self.name
+
+    @property
+    def plugin_folder(self) -> Path:
+        """The copy that the plugin route installs. The client knows one path per marketplace, so scopes share it."""
+        return self.config / "hooks" / f"{self.name}.plugin"
+
+    @property
+    def plugin_id(self) -> str:
+        return f"{self.name}@{self.name}"
+
+    @property
+    def marks(self) -> Path:
+        """Where the hooks note when they last fired and failed."""
+        return self.config / "hookbook" / self.name
+
+    def copy(self, route: Route) -> Path:
+        return self.plugin_folder if route is Route.plugin else self.folder
+
+    @traces(spec="030", story="US-006", reqs=["REQ-030-003"])
+    def registered(self, path: Path) -> str:
+        """A path under `base` as this scope's settings spell it."""
+        if self.scope is Scope.project:
+            return f"{PROJECT_DIR}/{path.relative_to(self.project).as_posix()}"
+        return str(path)
+
+    def scopes(self) -> "list[Layout]":
+        """The same set in each scope that a session in this project reads, the weakest first."""
+        in_home = (self.project / ".claude").resolve() == self.config.resolve()
+        return [self._replace(scope=scope) for scope in Scope if not (in_home and scope is Scope.project)]
+
+
+def locate(name: str, scope: Scope = Scope.user) -> Layout:
+    """The layout on this machine, for the project that the working directory is in."""
+    config = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+    return Layout(name, scope, Path(os.path.abspath(config)), _project(Path.cwd()))
+
+
+def _project(start: Path) -> Path:
+    home = Path.home().resolve()
+    for folder in (start, *start.parents):
+        if folder == home:
+            break  # Its .claude is the user's scope, and its .git holds dotfiles.
+        if (folder / ".git").exists() or any(folder.glob(".claude/settings*.json")):
+            return folder
+    return start
+
+
+def shown_folder(name: str, scope: Scope = Scope.user) -> str:
+    """The deployed folder as a page shows it, the same on every machine: `~/.claude/hooks/NAME`."""
+    layout = Layout(name, scope, Path("~/.claude"), Path(PROJECT_DIR))
+    return layout.registered(layout.folder)
+
+
+def shown_registrations(
+    hooks: "Iterable[Hook]", name: str, route: Route = Route.settings, scope: Scope = Scope.user
+) -> dict[str, list[dict[str, Any]]]:
+    """The value of `hooks` by either route, as a page shows it.
+
+    Not for pasting: the client expands no `~`, so a real user registration has absolute paths.
+    """
+    from hookbook.catalog import hooks_setting
+
+    return hooks_setting(hooks, PORTABLE_PYTHON, PLUGIN_ROOT if route is Route.plugin else shown_folder(name, scope))
