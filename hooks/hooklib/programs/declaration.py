@@ -32,6 +32,8 @@ class Program:
     order:      see `OptionReader`; `none` for a program that has no options in the usual sense.
     clusters:   False where `-abc` is one option, as in Go programs.
     inert:      no option of it writes or runs anything, so a glob such as `*.py` is harmless as an operand.
+    rewrite:    a function that first brings an unusual spelling, such as `tar xf`, into the usual one.
+    configured: it obeys files in the current folder that can name a program, so it is approved only in the project.
     """
 
     def __init__(
@@ -53,6 +55,8 @@ class Program:
         order: str = "anywhere",
         clusters: bool = True,
         inert: bool = False,
+        rewrite: Callable[[list[Arg]], list[Arg]] | None = None,
+        configured: bool = False,
     ) -> None:
         self.names = names.split()
         self.safe, self.other = safe, other
@@ -64,6 +68,7 @@ class Program:
         self.then, self.note = then, note
         self.order = "first" if commands else order
         self.clusters, self.inert = clusters, inert
+        self.rewrite, self.configured = rewrite, configured
         self._table: dict[str, Option] | None = None
 
     @property
@@ -76,8 +81,12 @@ class Program:
         self._analyse(call, call.name, call.args, {}, Parsed())
 
     def _analyse(self, call: Call, name: str, words: list[Arg], inherited: dict[str, Option], outer: Parsed) -> None:
-        if len(words) == 1 and words[0] in self.queries.split():
-            return
+        if len(words) != 1 or words[0] not in self.queries.split():
+            self._read(call, name, self.rewrite(words) if self.rewrite else words, inherited, outer)
+        if self.configured:
+            call.uses_repository()
+
+    def _read(self, call: Call, name: str, words: list[Arg], inherited: dict[str, Option], outer: Parsed) -> None:
         table = {**inherited, **self.table} if inherited else self.table
         parsed = Parsed()
         if self.order == "none":

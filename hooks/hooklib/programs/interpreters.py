@@ -7,6 +7,7 @@ from .declaration import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..arguments import Arg
     from ..effects.call import Call
     from .declaration import Handler
     from .options import Parsed
@@ -20,6 +21,17 @@ def _inline_code(call: Call, parsed: Parsed, *options: str) -> str:
     return code or ""
 
 
+def _framework_script(call: Call, words: list[Arg], *names: str) -> None:
+    """A framework's own script is followed, since its commands are known."""
+    if words and words[0].rpartition("/")[2] in names:
+        call.runs(words)
+
+
+def _php(call: Call, parsed: Parsed) -> None:
+    _framework_script(call, parsed.operands, "artisan", "console")
+    _inline_code(call, parsed, "-r")
+
+
 def _python(call: Call, parsed: Parsed) -> None:
     if parsed.has("-m") and parsed.options[0][0].name != "-c":
         start = next(index for index, word in enumerate(call.args) if word.startswith("-") and "m" in word)
@@ -28,6 +40,7 @@ def _python(call: Call, parsed: Parsed) -> None:
         return
     from .inline_python import search_python
 
+    _framework_script(call, parsed.operands, "manage.py")
     search_python(call, _inline_code(call, parsed, "-c"))
 
 
@@ -50,6 +63,7 @@ def _deno_eval(call: Call, parsed: Parsed) -> None:
 def _perl_or_ruby(call: Call, parsed: Parsed) -> None:
     from .inline_code import PERL, RUBY, search_code
 
+    _framework_script(call, parsed.operands, "rails", "rake")
     if parsed.has("-i"):
         files = parsed.operands if parsed.has("-e") else parsed.operands[1:]
         for file in files or [ANYTHING]:
@@ -81,4 +95,5 @@ PROGRAMS = [
     ),
     _interpreter("perl", "-e|-E= -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),
     _interpreter("ruby", "-e= -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", "--version -v", _perl_or_ruby),
+    _interpreter("php", "-r= -d= -c=", "--version -v", _php),
 ]

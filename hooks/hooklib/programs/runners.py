@@ -66,6 +66,7 @@ PROGRAMS = [
     ),
     _tool("conda mamba micromamba", runner("run", "-n|--name= -p|--prefix= --cwd=cwd")),
     _tool("bundle", runner("exec")),
+    runner("sail spring"),
     _tool("direnv", Program("exec", order="first", read_only=False, then=starts_command(skip=1))),
     _tool("doppler mise", Program("run exec x", other="--command= -p= -c=", read_only=False, then=_after_dashes)),
     Program("dotenv", other="-e= -f= -v= -c=", read_only=False, then=_after_dashes),

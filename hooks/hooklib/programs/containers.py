@@ -1,0 +1,103 @@
+"""Docker and Podman."""
+
+from __future__ import annotations
+
+import re
+
+from .declaration import HELP, Program
+from .shorthand import changing, dangerous, group, publishing, query
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_LIST = "-q|--quiet -f|--filter= --format= --no-trunc"
+_LOGS = "-f|--follow -n|--tail= --since= --until= -t|--timestamps"
+_START = """-e|--env= --env-file= -u|--user= -w|--workdir= -v|--volume= -p|--publish= --name= --network|--net= --mount=
+    --entrypoint= --platform= -l|--label= -h|--hostname= -m|--memory= --cpus= --add-host= --pull= --index= --link="""
+_SAFE_FIELD = r"\{\{ ?(?:json )?\.(?:State|NetworkSettings|Id|Name|Image|Created|RepoTags|Size|Mounts)\b[\w.]* ?\}\}"
+
+
+def _runs_inside(call: Call, parsed: Parsed) -> None:
+    call.runs_elsewhere(parsed.operands[1:])
+
+
+def _inspect(call: Call, parsed: Parsed) -> None:
+    templates = parsed.values("-f")
+    if not templates or not all(each.exact and "{{" in each for each in templates):
+        call.unknown(f"`{call.name} inspect` prints a container's environment")
+    elif any("{{" in re.sub(_SAFE_FIELD, "", each) for each in templates):
+        call.unknown(f"`{call.name} inspect` with this format may print a container's environment")
+
+
+_EXEC = changing("exec run", _START, _runs_inside, order="first")
+_INSPECT = query("inspect", "-f|--format=", then=_inspect, note="With a format that names only state and addresses.")
+_CONTAINERS = f"{_LIST} -a|--all -s|--size -l|--latest -n|--last="
+_IMAGES = f"{_LIST} -a|--all --digests"
+_ON_A_CONTAINER = (
+    query("logs", _LOGS),
+    query("top diff", operands="text"),
+    query("port"),
+    query("stats", "-a|--all --no-stream --no-trunc --format="),
+    _INSPECT,
+    _EXEC,
+)
+
+
+def _compose(names: str) -> Program:
+    return Program(
+        names,
+        "-f|--file=read -p|--project-name= --profile= --project-directory=cwd --ansi=",
+        "--env-file=",
+        read_only=False,
+        queries=HELP,
+        configured=True,
+        commands=[
+            query("ps", "-a|--all -q|--quiet --services --status= --filter= --format= --no-trunc"),
+            query("ls images", "-a|--all -q|--quiet --format="),
+            query("logs", f"{_LOGS} --no-color --no-log-prefix"),
+            query("top port"),
+            query("version", "--short"),
+            dangerous("down", "teardown", "-v|--volumes|--volume -t|--timeout= --rmi=", when="-v"),
+            dangerous("rm", "teardown", "-v|--volumes", when="-v"),
+            publishing("push publish"),
+            _EXEC,
+        ],
+    )
+
+
+PROGRAMS = [
+    Program(
+        "docker podman",
+        "--context=",
+        "-H|--host= -c= --config= -l|--log-level=",
+        read_only=False,
+        queries=f"{HELP} -v",
+        commands=[
+            query("ps", _CONTAINERS, operands=""),
+            query("images", _IMAGES),
+            query("version info", "-f|--format=", operands=""),
+            query("search", "--limit= -f|--filter= --format= --no-trunc"),
+            *_ON_A_CONTAINER,
+            publishing("push"),
+            dangerous("build", "publish", "--push", when="--push"),
+            group("container", query("ls list ps", _CONTAINERS), *_ON_A_CONTAINER),
+            group("image", query("ls list", _IMAGES), _INSPECT, publishing("push")),
+            group("volume", query("ls list", _LIST), dangerous("rm remove prune", "teardown")),
+            group("network", query("ls list", _LIST), query("inspect", "-f|--format=")),
+            group("context", query("ls list show", "-q|--quiet --format=")),
+            group("buildx", query("ls version"), dangerous("build bake", "publish", "--push", when="--push")),
+            group("stack service", query("ls list ps", _LIST), dangerous("rm remove down", "teardown")),
+            group("machine", query("ls list"), dangerous("rm reset", "teardown")),
+            group(
+                "system",
+                query("df info", "-v|--verbose --format=", operands=""),
+                dangerous("prune", "teardown", "--volumes -a|--all", when="--volumes -a"),
+                dangerous("reset", "teardown"),
+            ),
+            _compose("compose"),
+        ],
+    ),
+    _compose("docker-compose podman-compose"),
+]

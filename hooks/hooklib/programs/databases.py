@@ -1,0 +1,84 @@
+"""Database clients. None is approved; what they are told is searched for statements that destroy data."""
+
+from __future__ import annotations
+
+import re
+
+from .declaration import Program
+from .shorthand import dangerous, group
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .declaration import Handler
+    from .options import Parsed
+
+# MySQL runs what stands in `/*! ... */`.
+_SQL_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|/\*(?!!).*?(?:\*/|$)"""
+_SQL_DROPS = r"(?i)\bdrop\s+(?:database|schema|table|keyspace|owned|column)\b|\btruncate\s+(?!\()"
+_JAVASCRIPT_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?"""
+_MONGO_DROPS = r"\bdropDatabase\b|\.drop\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)"
+
+
+def destroys_data(sql: str) -> bool:
+    """Whether it drops or empties a table or a database. A backslash in a string is read both ways."""
+    for text in (sql, sql.replace("\\'", "'")):
+        code = re.sub(_SQL_TEXT, lambda match: " " if match[0][0] in "-/" else " _ ", text)
+        empties = any(
+            re.search(r"(?i)\bdelete\s+from\b", statement) and not re.search(r"(?i)\b(?:where|limit)\b", statement)
+            for statement in code.split(";")
+        )
+        if empties or re.search(_SQL_DROPS, code):
+            return True
+    return False
+
+
+def runs_sql(in_operands: bool = False) -> Handler:
+    """For a client whose option `--sql` holds statements, as its input and perhaps its operands do."""
+
+    def search(call: Call, parsed: Parsed) -> None:
+        files = [call.contents(file) or "" for file in parsed.values("--file")]
+        for text in (*parsed.values("--sql"), *(parsed.operands if in_operands else ()), *files, call.stdin):
+            call.spend_on(text, 50)
+            if destroys_data(text):
+                call.hazard("drop-database")
+                return
+
+    return search
+
+
+def _mongo(call: Call, parsed: Parsed) -> None:
+    code = "\n".join([*parsed.values("--eval"), call.stdin])
+    call.spend_on(code, 50)
+    if re.search(_MONGO_DROPS, re.sub(_JAVASCRIPT_TEXT, "''", code)):
+        call.hazard("drop-database")
+
+
+def _redis(call: Call, parsed: Parsed) -> None:
+    commands = parsed.operands[:1] or [word for line in call.stdin.split("\n") for word in line.split()[:1]]
+    if any(command.lower() in ("flushall", "flushdb") for command in commands):
+        call.hazard("drop-database")
+
+
+def _client(names: str, other: str, then: Handler, clusters: bool = True) -> Program:
+    return Program(names, other=other, read_only=False, queries="--version", then=then, clusters=clusters)
+
+
+_DROP = "drop-database"
+
+PROGRAMS = [
+    _client(
+        "psql pgcli", "--sql|-c|--command= --file|-f= -d|--dbname= -h|--host= -p= -U|--username= -v= -F=", runs_sql()
+    ),
+    _client("mysql mariadb mycli", "--sql|-e|--execute= -u|--user= -h|--host= -P= -D= -S= -p=?", runs_sql()),
+    _client("sqlite3 duckdb", "--sql|-cmd|-c|-s= -separator= -init=", runs_sql(in_operands=True), clusters=False),
+    _client("sqlcmd", "--sql|-Q|-q= -S= -U= -P= -d=", runs_sql()),
+    _client("clickhouse clickhouse-client cqlsh cockroach", "--sql|-q|--query|-e|--execute=", runs_sql()),
+    _client("mongosh mongo", "--eval=", _mongo),
+    _client("redis-cli valkey-cli keydb-cli", "-h= -p= -s= -a= -n= -u= -r= -i= --user= --pass= --cacert=", _redis),
+    Program("dropdb pg_dropcluster", read_only=False, queries="--help --version", hazard=_DROP),
+    dangerous("pg_restore", _DROP, "-c|--clean -d= -h= -U= -f= -F=", when="-c"),
+    dangerous("mongorestore", _DROP, "--drop", when="--drop"),
+    group("mysqladmin mariadb-admin", dangerous("drop", _DROP), other="-u|--user= -h|--host= -P= -p=?"),
+    group("etcdctl", dangerous("del", _DROP, "--prefix|--from-key", when="--prefix")),
+]

@@ -1,0 +1,61 @@
+"""Programs that format, partition or erase a disk. None is approved, and their queries are no hazard."""
+
+from __future__ import annotations
+
+from .declaration import HELP, Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..effects.call import Call
+    from .options import Parsed
+
+_IMAGES = (".img", ".raw", ".iso", ".dmg", ".qcow2", ".ext4", "swapfile")
+_DISKUTIL = """erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk reformat splitpartition
+    deletecontainer deletevolume deletevolumegroup"""
+
+
+def _eraser(names: str, other: str, erases: Callable[[Parsed], bool]) -> Program:
+    def check(call: Call, parsed: Parsed) -> None:
+        words = call.args
+        is_image = any(word.endswith(_IMAGES) for word in words) and not any("/dev/" in word for word in words)
+        if erases(parsed) and not is_image and not parsed.has("--help"):
+            call.hazard("erase-disk")
+
+    return Program(names, other=f"--help {other}", read_only=False, queries=HELP, then=check)
+
+
+def _names(parsed: Parsed, verbs: str) -> bool:
+    return any(verb.lower() in verbs.split() for word in parsed.operands for verb in word.split())
+
+
+PROGRAMS = [
+    _eraser(
+        "mkfs mkdosfs mkntfs mkexfatfs mkswap blkdiscard newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat newfs_udf",
+        "",
+        lambda parsed: bool(parsed.operands),
+    ),
+    _eraser("mke2fs", "-n -t= -T= -L= -E= -O=", lambda parsed: bool(parsed.operands) and not parsed.has("-n")),
+    _eraser(
+        "wipefs",
+        "-a|--all -o|--offset= -n|--no-act -t|--types= -O|--output=",
+        lambda parsed: parsed.has("-a", "-o") and not parsed.has("-n"),
+    ),
+    _eraser(
+        "sgdisk",
+        "-Z|--zap-all|-z|--zap|-o|--clear -d|--delete= -P|--pretend -n|--new= -c|--change-name= -b|--backup=",
+        lambda parsed: parsed.has("-Z", "-d") and not parsed.has("-P"),
+    ),
+    _eraser("parted", "", lambda parsed: _names(parsed, "mklabel mktable rm mkfs")),
+    _eraser(
+        "sfdisk",
+        "-l|--list|-d|--dump|-J|--json|-s|--show-size|-F|--list-free|-V|--verify|-g|--show-geometry|-n|--no-act",
+        lambda parsed: bool(parsed.operands) and not parsed.has("-l"),
+    ),
+    _eraser("diskutil", "", lambda parsed: _names(parsed, _DISKUTIL)),
+    _eraser("cryptsetup", "", lambda parsed: _names(parsed, "luksformat erase lukserase")),
+    _eraser("nvme", "", lambda parsed: _names(parsed, "format sanitize")),
+    _eraser("badblocks", "-w -b= -c= -o= -i=", lambda parsed: parsed.has("-w")),
+    _eraser("hdparm", "--security-erase|--security-erase-enhanced=", lambda parsed: parsed.has("--security-erase")),
+]

@@ -1,0 +1,139 @@
+"""GitHub's command line. Its options are declared per subcommand, since `-w` and `-t` change their meaning."""
+
+from __future__ import annotations
+
+from ..arguments import DOWNLOADED, UNKNOWN, Arg
+from .declaration import HELP, Program
+from .shorthand import changing, dangerous, group, query, withhold_if
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_REPOSITORY = "-R|--repo="
+_FORMAT = "--jq|-q= --template|-t="
+_LIMIT = "-L|--limit="
+_FILTERS = f"{_LIMIT} -s|--state= -a|--assignee= -A|--author= -l|--label= -S|--search= --app="
+
+
+def _check_format(call: Call, parsed: Parsed) -> None:
+    withhold_if(call, parsed.values("--template"), "env", why="may read the environment")
+    for text in parsed.values("--jq"):
+        from .jq import check_filter
+
+        check_filter(call, text)
+
+
+def _api(call: Call, parsed: Parsed) -> None:
+    from .web import check_request
+
+    _check_format(call, parsed)
+    check_request(call, parsed.values("-X"), parsed.values("-H"))
+    withhold_if(call, parsed.operands, "://", "graphql", why="is not plainly a path of the REST API")
+    if parsed.has("-f", "-F") and not parsed.has("-X"):
+        call.unknown("`gh api` with a field sends a POST request")
+    withhold_if(call, parsed.values("-F"), "=@", why="may send a file")
+    for field in parsed.values("-F"):
+        if "=@" in field:
+            call.reads(field.partition("=@")[2])
+    path = "".join(parsed.operands[:1]).strip("/").split("/")
+    if path[0] == "repos" and len(path) == 3 and "DELETE" in map(str.upper, parsed.values("-X")):
+        call.hazard("teardown")
+    call.output = Arg(UNKNOWN + DOWNLOADED)
+
+
+def _sends_files(call: Call, parsed: Parsed) -> None:
+    for file in parsed.operands:
+        call.reads(file)
+
+
+def _data(names: str, safe: str = "") -> Program:
+    """A query that can print JSON."""
+    return query(names, f"--json= {_FORMAT} {safe}", then=_check_format)
+
+
+def _topic(names: str, *commands: Program) -> Program:
+    return group(names, *commands, safe=_REPOSITORY, queries="--help")
+
+
+_WITH_BODY = changing("create comment edit review", "-F|--body-file=read -b|--body= -t|--title=")
+
+PROGRAMS = [
+    group(
+        "gh",
+        _topic(
+            "pr",
+            _data("list ls", f"{_FILTERS} -B|--base= -H|--head= -d|--draft"),
+            _data("view", "-c|--comments"),
+            _data("status", "-c|--conflict-status"),
+            _data("checks", "--required --watch --fail-fast -i|--interval="),
+            query("diff", "--name-only --patch --color="),
+            _WITH_BODY,
+        ),
+        _topic(
+            "issue",
+            _data("list ls", f"{_FILTERS} -m|--milestone= --mention="),
+            _data("view", "-c|--comments"),
+            _data("status"),
+            _WITH_BODY,
+        ),
+        _topic(
+            "run",
+            _data(
+                "list ls",
+                f"{_LIMIT} -b|--branch= -w|--workflow= -s|--status= -u|--user= -e|--event= -c|--commit= --created= "
+                "-a|--all",
+            ),
+            _data("view", "--log --log-failed -j|--job= -a|--attempt= -v|--verbose --exit-status"),
+            query("watch", "--exit-status --compact -i|--interval="),
+        ),
+        _topic("workflow", _data("list ls", f"{_LIMIT} -a|--all"), query("view", "-y|--yaml -r|--ref=")),
+        _topic(
+            "release",
+            _data("list ls", f"{_LIMIT} --exclude-drafts --exclude-pre-releases -O|--order="),
+            _data("view"),
+            dangerous("create", "publish", "-d|--draft -t|--title= -n|--notes= -F|--notes-file=read", unless="-d"),
+        ),
+        _topic(
+            "repo",
+            _data("view", "-b|--branch="),
+            _data(
+                "list ls", f"{_LIMIT} -l|--language= --topic= --visibility= --source --fork --archived --no-archived"
+            ),
+            dangerous("delete", "teardown"),
+        ),
+        _topic(
+            "search",
+            _data(
+                "repos issues prs commits code",
+                f"""{_LIMIT} --owner= --language= --state= --label= --author= --assignee= --sort= --order= --match=
+                --created= --updated= --stars= --topic= --filename= --extension= --merged --review-requested=""",
+            ),
+        ),
+        _topic("label", _data("list ls", f"{_LIMIT} -S|--search= --sort= --order=")),
+        _topic("cache", _data("list ls", f"{_LIMIT} -k|--key= -r|--ref=")),
+        _topic("secret variable", _data("list ls", "-e|--env= -o|--org=")),
+        _topic("ruleset extension alias org", query("list ls", operands="")),
+        _topic(
+            "gist",
+            query("list ls", f"{_LIMIT} --public"),
+            query("view", "-r|--raw --files -f|--filename="),
+            changing("create", "-d|--desc= -f|--filename=", _sends_files),
+        ),
+        group("auth", query("status", "-h|--hostname= -a|--active", operands="")),
+        query("status", "-o|--org= -e|--exclude=", operands=""),
+        query("version", operands=""),
+        Program(
+            "api",
+            f"-X|--method= -H|--header= -f|--raw-field= -F|--field= {_FORMAT} -i|--include --paginate --slurp --silent",
+            "--input=read --hostname= --cache=",
+            operands="text",
+            queries="--help",
+            then=_api,
+            note="GET only.",
+        ),
+        safe=_REPOSITORY,
+        queries=HELP,
+    )
+]

@@ -1,0 +1,91 @@
+"""kubectl, Helm and the tools that make clusters."""
+
+from __future__ import annotations
+
+from .declaration import Program
+from .shorthand import changing, dangerous, group, publishing, query, withhold_if
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
+
+
+def _no_secrets(call: Call, parsed: Parsed) -> None:
+    # The kind is the first operand, or stands before a slash.
+    kinds = parsed.operands[:1] + [word for word in parsed.operands[1:] if "/" in word or not word.exact]
+    withhold_if(call, [kind.partition("/")[0] for kind in kinds], "secret", "token", why="may hold secrets")
+    withhold_if(call, parsed.values("-o"), "file", why="may read a template from a file")
+
+
+def _delete(call: Call, parsed: Parsed) -> None:
+    modes = parsed.values("--dry-run")
+    if not parsed.has("--help") and modes[-1:] in ([], ["none"], ["false"]):
+        call.hazard("teardown")
+
+
+def _exec(call: Call, parsed: Parsed) -> None:
+    call.runs_elsewhere(parsed.operands[1 if parsed.after_dashes is None else parsed.after_dashes :])
+
+
+_DELETE = dangerous("delete", "teardown")
+
+PROGRAMS = [
+    group(
+        "kubectl oc",
+        query(
+            "get",
+            f"""{_SELECT} -o|--output= -w|--watch --no-headers --show-labels --show-kind --sort-by=
+            -L|--label-columns= --ignore-not-found""",
+            then=_no_secrets,
+            note="Any kind but secrets.",
+        ),
+        query("describe", f"{_SELECT} --show-events", then=_no_secrets, note="Any kind but secrets."),
+        query(
+            "logs",
+            """-c|--container= -f|--follow -p|--previous --tail= --since= --since-time= --timestamps --all-containers
+            --prefix -l|--selector= --limit-bytes=""",
+        ),
+        query("top", f"{_SELECT} --containers --sort-by= --no-headers"),
+        query("events", "-A|--all-namespaces --for= --types= -w|--watch"),
+        query("explain", "--recursive --api-version="),
+        query("version", "--client --short -o|--output=", operands=""),
+        query("api-resources", "--namespaced --api-group= --verbs= -o|--output= --no-headers", operands=""),
+        query("api-versions cluster-info", operands=""),
+        group("config", query("current-context get-contexts get-clusters", "-o|--output= --no-headers")),
+        group("auth", query("can-i whoami", "--list -A|--all-namespaces")),
+        group("rollout", query("status history", "--revision= --timeout= -w|--watch")),
+        changing("delete", "--help --dry-run=?", _delete),
+        changing("exec", "-c|--container=", _exec),
+        dangerous("drain", "teardown", "--dry-run=?", unless="--dry-run"),
+        safe="-n|--namespace= --context= --request-timeout=",
+        other="--kubeconfig= -s|--server= --token= --as= --cluster= --user=",
+        queries="--help",
+    ),
+    group(
+        "helm",
+        query(
+            "list ls",
+            """-a|--all -A|--all-namespaces -q|--short -f|--filter= -o|--output= -d|--date -r|--reverse -m|--max=
+            --deployed --failed --pending""",
+        ),
+        query("status", "--revision="),
+        query("history hist", "--max= -o|--output="),
+        query("version", "--short"),
+        group("search", query("repo hub", "-l|--versions --version= --devel -o|--output=")),
+        group("repo plugin", query("list ls", "-o|--output=")),
+        dangerous("uninstall delete del un", "teardown", "--dry-run", unless="--dry-run"),
+        publishing("push"),
+        safe="-n|--namespace= --kube-context=",
+        other="--kubeconfig=",
+        queries="--help",
+    ),
+    group("kind", group("get", query("clusters nodes")), _DELETE, queries="--version version"),
+    group("minikube colima", _DELETE, other="-p|--profile=", queries="version"),
+    group("eksctl kops", _DELETE, queries="version"),
+    group("k3d", group("cluster", _DELETE), queries="--version version"),
+    group("kubeadm", dangerous("reset", "teardown"), queries="version"),
+    Program("helmfile", read_only=False, commands=[dangerous("destroy delete", "teardown")]),
+]

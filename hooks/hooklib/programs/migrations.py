@@ -1,0 +1,82 @@
+"""Frameworks' migration tools, declared for the commands that drop or reset a database."""
+
+from __future__ import annotations
+
+from .declaration import Program
+from .shorthand import changing, dangerous, group
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .declaration import Handler
+    from .options import Parsed
+
+
+def _drops(names: str, when: str = "") -> Program:
+    return dangerous(names, "drop-database", when, when=when.partition("|")[0])
+
+
+def _drops_with(*words: str) -> Handler:
+    """For a tool that takes a list of tasks, or a target that undoes every migration."""
+
+    def check(call: Call, parsed: Parsed) -> None:
+        # A task may go on with a database's name, as in `db:drop:primary`.
+        named = any(operand == word or operand.startswith(f"{word}:") for operand in parsed.operands for word in words)
+        if named and not parsed.has("--help"):
+            call.hazard("drop-database")
+
+    return check
+
+
+def _tasks(names: str, tasks: str, other: str = "") -> Program:
+    return changing(names, f"--help {other}", _drops_with(*tasks.split()))
+
+
+def _sql(call: Call, parsed: Parsed) -> None:
+    from .databases import runs_sql
+
+    runs_sql()(call, parsed)
+
+
+def _mix(call: Call, parsed: Parsed) -> None:
+    _drops_with("ecto.drop", "ecto.reset", *["ecto.rollback"] * parsed.has("--all"))(call, parsed)
+    if "hex.publish" in parsed.operands and not parsed.has("--dry-run"):
+        call.hazard("publish")
+
+
+PROGRAMS = [
+    group(
+        "prisma",
+        group("migrate", _drops("reset")),
+        group("db", _drops("push", "--force-reset|--accept-data-loss"), changing("execute", "--file=", _sql)),
+    ),
+    _tasks(
+        "rails rake",
+        "db:drop db:reset db:purge db:truncate_all db:migrate:reset db:schema:load db:structure:load db:seed:replant",
+    ),
+    _tasks("artisan", "migrate:fresh migrate:refresh migrate:reset db:wipe"),
+    _tasks("console", "doctrine:database:drop doctrine:schema:drop doctrine:fixtures:load d:d:d"),
+    group(
+        "manage.py django-admin django",
+        _drops("flush reset_db reset_schema"),
+        _tasks("migrate", "zero"),
+        changing("dbshell", then=_sql),
+    ),
+    group("alembic", _tasks("downgrade", "base"), other="-c|--config= -n|--name= -x="),
+    group("flask", group("db", _tasks("downgrade", "base")), other="-A|--app="),
+    _tasks("sequelize sequelize-cli", "db:drop db:migrate:undo:all db:seed:undo:all"),
+    group("knex", _drops("migrate:rollback", "--all")),
+    _tasks(
+        "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm", "schema:drop schema:fresh migration:fresh"
+    ),
+    group("drizzle-kit", _drops("drop"), _drops("push", "--force")),
+    _tasks("flyway", "clean"),
+    _tasks("liquibase", "dropAll drop-all"),
+    changing("mix", "--help --all --dry-run", _mix),
+    group("dotnet-ef", group("database", _drops("drop"), _tasks("update", "0"))),
+    group("supabase", group("db", _drops("reset")), group("projects", dangerous("delete", "teardown"))),
+    group("diesel sqlx", group("database db", _drops("reset drop"))),
+    _tasks("dbmate migrate", "drop"),
+    _tasks("goose", "reset"),
+    group("atlas", group("schema", _drops("clean"))),
+]

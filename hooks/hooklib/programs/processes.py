@@ -1,0 +1,82 @@
+"""Programs that list or signal processes."""
+
+from __future__ import annotations
+
+from ..arguments import Arg
+from .declaration import HELP, Program
+from .shorthand import withhold_if
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_BESIDE_EVERY = ("-e", "-w", "-H", "--forest", "--sort", "--no-headers")
+
+
+def _ps(call: Call, parsed: Parsed) -> None:
+    """BSD's `e` prints each environment, and procps reads `-e` that way when the options clash as Unix ones."""
+    withhold_if(call, parsed.values("-o", "-O"), "env", why="may print environments")
+    given = {option.name for option, _ in parsed.options}.difference(_BESIDE_EVERY)
+    if parsed.has("-e") and (parsed.operands or not (given <= {"-o"} or given <= {"-f", "-F", "-l", "-L"})):
+        call.unknown("`ps -e` beside these options may print environments")
+    for word in parsed.operands:
+        if word.strip("auxwfrcjlvmh") and not word.replace(",", "").isdigit():
+            call.unknown(f"`ps {word}` may print environments")
+
+
+def _lsof(call: Call, parsed: Parsed) -> None:
+    for word in parsed.operands:
+        if not word.startswith("+"):
+            call.lists(word)
+        elif word not in ("+D", "+d", "+L1", "+c"):
+            call.unknown(f"`lsof`: the option `{word}` is not known to be safe")
+
+
+def _top(call: Call, parsed: Parsed) -> None:
+    if not parsed.has("-b", "-l") or parsed.operands:
+        call.unknown("`top` takes commands from its input")
+
+
+def _kill(call: Call, parsed: Parsed) -> None:
+    words = parsed.operands
+    if words[:1] in (["-l"], ["-L"], ["--list"]) and all(word.isalnum() for word in words[1:]):
+        return
+    signal = 1 if words[:1] == ["-0"] else 2 if words[:2] in (["-s", "0"], ["-n", "0"], ["--signal", "0"]) else 0
+    if not signal or any(word.startswith("-") for word in words[signal:]):
+        call.hazard("kill")
+    elif any(word.may_be_option or word.named_by_a_file for word in words):
+        call.unknown(f"`{call.name}`: a word could name another signal")
+
+
+PROGRAMS = [
+    Program(
+        "ps",
+        """-A -a -e -f -F -l -j -x -w -H -L -c -r -m -o|--format= -O= -p|--pid= --ppid= -u|--user= -U= -C= -g= -G= -t=
+        --sort= --forest --no-headers|--no-heading""",
+        queries=HELP,
+        # `-aux` is the usual misspelling of `aux`.
+        rewrite=lambda words: [Arg(word[1:]) if word in ("-aux", "-auxww") else word for word in words],
+        then=_ps,
+        note="Also BSD's letters, as in `ps aux`, but never one that prints environments.",
+    ),
+    Program(
+        "pgrep",
+        """-a|--list-full -l|--list-name -f|--full -x|--exact -i|--ignore-case -c|--count -n|--newest -o|--oldest -q
+        -v|--inverse -d|--delimiter= -u|--euid= -U|--uid= -g|--pgroup= -G|--group= -P|--parent= -t|--terminal=""",
+        operands="text*",
+        queries=HELP,
+    ),
+    Program("pidof", "-s -x -q", operands="text*"),
+    Program("pstree", "-a -c -h -l -n -p -s -u -A -T", operands="text"),
+    # Most of these take an optional value, so the next word is never assumed to be one.
+    Program("lsof", "-a -b -l -n -P -R -t -U -w -i=? -s=? -F=? -p=? -c=? -u=? -d=?", then=_lsof),
+    Program("top", "-b -c -H -n= -l= -d= -o= -p= -u= -s= -stats=", then=_top, note="With `-b` or `-l`."),
+    Program(
+        "kill pkill killall",
+        order="none",
+        queries=HELP,
+        then=_kill,
+        note="`-l` and `-0`. A real signal is asked about.",
+    ),
+]

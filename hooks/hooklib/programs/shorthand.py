@@ -1,0 +1,62 @@
+"""The shapes that most subcommands of a large tool take."""
+
+from __future__ import annotations
+
+from ..arguments import is_known
+from .declaration import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..effects.call import Call
+    from .declaration import Handler
+
+
+def query(names: str, safe: str = "", operands: str = "text*", then: Handler | None = None, note: str = "") -> Program:
+    """A subcommand that only reads."""
+    return Program(names, safe, operands=operands, queries="--help", then=then, note=note)
+
+
+def changing(names: str, other: str = "", then: Handler | None = None, order: str = "anywhere") -> Program:
+    """A program or subcommand that is declared only for its effects."""
+    return Program(names, other=other, read_only=False, then=then, order=order)
+
+
+def dangerous(names: str, hazard: str, other: str = "", *, when: str = "", unless: str = "") -> Program:
+    """A hazard, except when it is asked for its help. `when` and `unless` name options from `other`."""
+    return Program(names, other=f"--help {other}", read_only=False, hazard=hazard, when=when, unless=f"--help {unless}")
+
+
+def publishing(names: str = "publish") -> Program:
+    return dangerous(names, "publish", "--dry-run", unless="--dry-run")
+
+
+def group(
+    names: str,
+    *commands: Program,
+    safe: str = "",
+    other: str = "",
+    queries: str = "",
+    then: Handler | None = None,
+    configured: bool = False,
+) -> Program:
+    """Subcommands that share the options `safe` and `other`. `then` sees any call that names none of them."""
+    return Program(
+        names,
+        safe,
+        other,
+        commands=commands,
+        shared=True,
+        read_only=False,
+        queries=queries,
+        then=then,
+        configured=configured,
+    )
+
+
+def withhold_if(call: Call, words: Iterable[str], *marks: str, why: str) -> None:
+    """Withhold approval for a word that holds one of `marks` in any case, or that could."""
+    for word in words:
+        if not is_known(word) or any(mark in word.lower() for mark in marks):
+            call.unknown(f"`{call.name}`: `{word}` {why}")

@@ -1,0 +1,100 @@
+"""Queries about the machine, its network and its services."""
+
+from __future__ import annotations
+
+from .declaration import HELP, Program
+from .shorthand import group, query, withhold_if
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+
+def _sysctl(call: Call, parsed: Parsed) -> None:
+    withhold_if(call, parsed.operands, "=", "..", "/", why="may set a value")
+
+
+def _getent(call: Call, parsed: Parsed) -> None:
+    if parsed.operands[:1] not in (["passwd"], ["group"], ["services"], ["protocols"]):
+        call.unknown("`getent` can print password hashes and ask the network")
+
+
+def _ip(call: Call, parsed: Parsed) -> None:
+    subject, verb = [*parsed.operands, "", "show"][0], [*parsed.operands[1:], "show"][0]
+    if subject not in "a addr address l link r route n neigh rule".split() or verb not in ("show", "list", "get"):
+        call.unknown("`ip` is only approved to show addresses, links and routes")
+
+
+def _simple(names: str, safe: str = "", operands: str = "") -> Program:
+    return Program(names, safe, operands=operands, queries=HELP)
+
+
+PROGRAMS = [
+    _simple(
+        "df",
+        """-a|--all -B|--block-size= -h|--human-readable -H|--si -i|--inodes -k -m -g -l|--local -P|--portability
+        -T|--print-type -t|--type -x|--exclude-type= --total --output=?""",
+        "list*",
+    ),
+    _simple("free", "-b|--bytes -k|--kibi -m|--mebi -g|--gibi -h|--human --si -l -t|--total -w|--wide"),
+    _simple("uptime", "-p|--pretty -s|--since"),
+    _simple("tty vm_stat users"),
+    _simple("groups", operands="text*"),
+    _simple("who", "-a|--all -b|--boot -H|--heading -m -q|--count -r|--runlevel -u|--users"),
+    _simple("w", "-h -s -i", "text"),
+    _simple("cal", "-1 -3 -j -y", "text*"),
+    _simple("locale", "-a|--all-locales -m|--charmaps -k -c", "text*"),
+    _simple("getconf", "-a", "text*"),
+    _simple("whereis", "-b -m -s", "text*"),
+    _simple("vmstat", "-a -s -d -w -t -S=", "text*"),
+    _simple("lscpu", "-J|--json -e|--extended=? -p|--parse=?"),
+    _simple("lsblk", "-a -b -d -f|--fs -J|--json -l -m -n -o|--output= -p -r -t", "list*"),
+    _simple("findmnt", "-J|--json -l -n -o|--output= -t|--types= -T|--target=list -D", "list"),
+    _simple("lsb_release", "-a|--all -c|--codename -d|--description -i|--id -r|--release -s|--short"),
+    _simple("mount", "-l"),
+    _simple("ifconfig", "-a -l", "text"),
+    Program(
+        "sw_vers",
+        "-productName|--productName -productVersion|--productVersion -buildVersion|--buildVersion",
+        clusters=False,
+    ),
+    Program("sysctl", "-a|--all -n|--values -N|--names -h -e", then=_sysctl, note="Reading a value."),
+    Program("getent", then=_getent, note="The databases `passwd`, `group`, `services` and `protocols`."),
+    Program(
+        "ip",
+        "-4 -6 -br|-brief -j|-json -p|-pretty -s|-stats -o|-oneline -c|-color -d|-details",
+        order="first",
+        clusters=False,
+        then=_ip,
+        note="`show`, `list` and `get` for addresses, links, routes, neighbours and rules.",
+    ),
+    _simple(
+        "ss",
+        """-a|--all -l|--listening -n|--numeric -p|--processes -t|--tcp -u|--udp -x|--unix -w|--raw -4 -6 -s|--summary
+        -e|--extended -i|--info -m|--memory -o|--options -H|--no-header""",
+        "text*",
+    ),
+    _simple(
+        "netstat",
+        "-a|--all -l|--listening -n|--numeric -p -t|--tcp -u|--udp -x -r|--route -i -s -e -v -o -W -4 -6 -f=",
+        "text*",
+    ),
+    group(
+        "systemctl",
+        query(
+            """status is-active is-enabled is-failed is-system-running get-default list-units list-unit-files
+            list-timers list-sockets list-dependencies list-jobs"""
+        ),
+        safe="""--user --system --no-pager --no-legend --plain --failed -a|--all -l|--full -q|--quiet -t|--type=
+        --state= -n|--lines=""",
+        queries=f"{HELP} --failed",
+    ),
+    _simple(
+        "journalctl",
+        """-u|--unit= --user -n|--lines=? -S|--since= -U|--until= -p|--priority= -b|--boot=? -k|--dmesg -e -x
+        -f|--follow -r|--reverse -o|--output= -g|--grep= -t|--identifier= -q|--quiet --no-pager --disk-usage""",
+        "list*",
+    ),
+    group("launchctl", query("list", operands="")),
+]

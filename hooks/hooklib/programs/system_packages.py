@@ -1,0 +1,64 @@
+"""Homebrew and the package managers of Linux distributions."""
+
+from __future__ import annotations
+
+from ..arguments import Arg
+from .declaration import HELP, Program
+from .shorthand import group, query, withhold_if
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_LOCATIONS = ("--prefix", "--cellar", "--repository", "--cache")
+
+
+def _by_name(call: Call, parsed: Parsed) -> None:
+    """A formula given as a path or an address is Ruby that brew would run, and one from a tap adds the tap."""
+    withhold_if(call, parsed.operands, "/", ":", ".rb", ".json", why="may name a formula to load")
+
+
+def _location_as_command(words: list[Arg]) -> list[Arg]:
+    return [Arg(words[0][2:]), *words[1:]] if words and words[0] in _LOCATIONS else words
+
+
+def _dpkg(call: Call, parsed: Parsed) -> None:
+    if not parsed.options:
+        call.unknown(f"`{call.name}` is only approved with a query")
+
+
+def _formula(names: str, safe: str = "") -> Program:
+    return query(names, f"--formula|--formulae --cask|--casks {safe}", then=_by_name)
+
+
+PROGRAMS = [
+    Program(
+        "brew",
+        read_only=False,
+        queries=f"{HELP} -v",
+        rewrite=_location_as_command,
+        commands=[
+            _formula("list ls", "--versions --pinned --full-name -1 -l"),
+            _formula("info", "--json=? --installed"),
+            _formula("outdated", "--json=? -v|--verbose -q|--quiet --greedy"),
+            _formula("deps uses", "--tree --installed --recursive"),
+            _formula("search desc"),
+            query("prefix cellar repository cache", then=_by_name, note="Spelled as an option: `brew --prefix`."),
+            query("leaves config tap", operands="", note="With no operand."),
+            group("services", query("list", operands="")),
+        ],
+    ),
+    group(
+        "apt apt-cache",
+        query("list show search policy depends rdepends madison", "--installed --upgradable -a", then=_by_name),
+        queries="--version",
+    ),
+    Program(
+        "dpkg dpkg-query",
+        "-l|--list -L|--listfiles -s|--status -S|--search -W|--show --get-selections --print-architecture",
+        operands="text*",
+        queries=HELP,
+        then=_dpkg,
+    ),
+]

@@ -1,0 +1,145 @@
+"""Rust, Go and .NET. A query that builds, restores or rewrites a lock file is not approved."""
+
+from __future__ import annotations
+
+from .declaration import HELP, Program
+from .shorthand import changing, dangerous, group, publishing, query, withhold_if
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..arguments import Arg
+    from ..effects.call import Call
+    from .declaration import Handler
+    from .options import Parsed
+
+_FEATURES = "--locked --frozen --offline -F|--features= --all-features --no-default-features"
+
+
+def _needs(*options: str) -> Handler:
+    def check(call: Call, parsed: Parsed) -> None:
+        if not parsed.has(*options):
+            call.unknown(f"without `{options[0]}`, this `{call.name}` command can change files")
+
+    return check
+
+
+def _other_toolchain(call: Call, parsed: Parsed) -> None:
+    if parsed.operands and parsed.operands[0].startswith("+"):
+        call.runs(["cargo", *parsed.operands[1:]])
+
+
+def _rustc(call: Call, parsed: Parsed) -> None:
+    facts = ("sysroot", "cfg", "target-list", "target-libdir", "host-tuple")
+    if (
+        parsed.operands
+        or not parsed.has("-V", "--print")
+        or not all(fact in facts for fact in parsed.values("--print"))
+    ):
+        call.unknown("`rustc` is only approved to describe itself")
+
+
+def _local_packages(call: Call, parsed: Parsed) -> None:
+    for package in parsed.operands:
+        if package.startswith((".", "/")) or not package.exact:
+            call.reads(package.removesuffix("..."), recursive=True, names=("*.go",))
+
+
+def _go_env(call: Call, parsed: Parsed) -> None:
+    withhold_if(call, parsed.operands, "auth", why="may hold a credential")
+
+
+def _go(names: str, safe: str, then: Handler | None = None, operands: str = "") -> Program:
+    return Program(names, safe, operands=operands, order="first", clusters=False, then=then)
+
+
+def _project_last(words: list[Arg]) -> list[Arg]:
+    """`dotnet sln app.sln list` as `dotnet sln list app.sln`."""
+    names_project = len(words) > 1 and words[0].endswith((".sln", ".slnx", "proj")) and words[0][0] not in "-@"
+    return [*words[1:], words[0]] if names_project else words
+
+
+def _no_response_file(call: Call, parsed: Parsed) -> None:
+    withhold_if(call, call.args, "@", why="may name a file of further arguments")
+
+
+def _packages(call: Call, parsed: Parsed) -> None:
+    _no_response_file(call, parsed)
+    _needs("--no-restore")(call, parsed)
+
+
+def _entity_framework(call: Call, parsed: Parsed) -> None:
+    call.runs(["dotnet-ef", *parsed.operands])
+
+
+def _dotnet(names: str, safe: str = "", operands: str = "") -> Program:
+    return query(names, safe, operands, _no_response_file)
+
+
+_IN_PROJECT = [
+    _dotnet("reference", operands="read"),
+    query("package", "--no-restore --outdated --include-transitive", "read", _packages, "With `--no-restore`."),
+]
+
+PROGRAMS = [
+    group(
+        "cargo",
+        query(
+            "tree",
+            f"""{_FEATURES} -p|--package= -i|--invert= -e|--edges= -d|--duplicates --depth= --prefix= --workspace
+            --target= -f|--format= --no-dedupe""",
+            operands="",
+            then=_needs("--locked", "--frozen"),
+            note="With `--locked` or `--frozen`.",
+        ),
+        query(
+            "metadata",
+            f"{_FEATURES} --no-deps --format-version=",
+            operands="",
+            then=_needs("--no-deps", "--locked", "--frozen"),
+            note="With `--no-deps`, `--locked` or `--frozen`.",
+        ),
+        query("search", "--limit="),
+        query("version locate-project", "--workspace --message-format=", operands=""),
+        query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),
+        dangerous("publish", "publish", "--dry-run|-n", unless="--dry-run"),
+        dangerous("yank", "publish"),
+        safe="-q|--quiet -v|--verbose --color=",
+        queries=f"{HELP} -V --list",
+        then=_other_toolchain,
+        configured=True,
+    ),
+    Program("rustc", "-V|--version -v|--verbose --print=", then=_rustc, configured=True),
+    group(
+        "rustup",
+        group("toolchain target component", query("list", "--installed -v|--verbose", operands="")),
+        query("show which"),
+        queries=f"{HELP} -V",
+        configured=True,
+    ),
+    Program(
+        "go",
+        "-C=cwd",
+        read_only=False,
+        clusters=False,
+        configured=True,
+        commands=[
+            _go("version", "-m -v", operands="read*"),
+            _go("env", "-json -changed", _go_env),
+            _go("list", "-m -json=? -f= -e -u -deps -test -versions -find -tags=", _local_packages),
+            _go("doc", "-all -c -cmd -short -src -u", _local_packages),
+            _go("help", "", operands="text*"),
+            group("mod", _go("graph", "")),
+        ],
+    ),
+    group(
+        "dotnet",
+        Program("list", read_only=False, commands=_IN_PROJECT, rewrite=_project_last),
+        Program("sln", read_only=False, commands=[_dotnet("list", operands="read")], rewrite=_project_last),
+        group("tool", _dotnet("list", "-g|--global --local")),
+        group("workload", _dotnet("list")),
+        group("nuget", group("list", _dotnet("source")), publishing("push delete")),
+        changing("ef", then=_entity_framework, order="none"),
+        queries=f"{HELP} --info --list-sdks --list-runtimes",
+        configured=True,
+    ),
+]

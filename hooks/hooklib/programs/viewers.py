@@ -1,0 +1,41 @@
+"""Programs that show or send a file, or reach another host. None is approved, but a secret file is asked about."""
+
+from __future__ import annotations
+
+from .declaration import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+_CONNECTION = "-i= -o= -F= -J= -c= -l= -S="
+_SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b="
+
+
+def _copy_between_hosts(call: Call, parsed: Parsed) -> None:
+    for source in parsed.operands[:-1]:
+        if ":" not in source.partition("/")[0]:
+            call.reads(source, recursive=parsed.has("-r"))
+    for target in parsed.operands[1:][-1:]:
+        if ":" not in target.partition("/")[0]:
+            call.writes(target)
+
+
+def _ssh(call: Call, parsed: Parsed) -> None:
+    words = parsed.operands[1:]
+    while words and words[0].startswith("-"):  # options may follow the host too
+        words = words[2 if words[0] + "=" in _SSH_OPTIONS.split() else 1 :]
+    call.runs_elsewhere(["sh", "-c", " ".join(words)] if words else ["sh"])
+
+
+PROGRAMS = [
+    Program(
+        "less more most bat batcat view vi vim nvim nano emacs code open xdg-open zless pr look",
+        operands="read*",
+        read_only=False,
+        queries="--version",
+    ),
+    Program("scp", other=f"{_CONNECTION} -P= -r", read_only=False, then=_copy_between_hosts),
+    Program("ssh", other=_SSH_OPTIONS, order="first", read_only=False, queries="-V", then=_ssh),
+]
