@@ -56,7 +56,7 @@ def _unzip(call: Call, parsed: Parsed) -> None:
     first = call.args[0] if call.args else ""
     only_shows = call.name == "zipinfo" or (first[:1] == "-" and any(letter in first for letter in "ltvpZ"))
     if not only_shows or "--" in call.args:
-        call.writes(f"{(parsed.values('-d') or ['.'])[-1]}/{UNKNOWN}")
+        call.writes("/".join([*parsed.values("-d")[-1:], ".", UNKNOWN]))
 
 
 def _zip(call: Call, parsed: Parsed) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..arguments import ANYTHING, SOME_NAME, UNKNOWN, Arg
-from .declaration import Program
+from .declaration import HELP, Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,12 +11,17 @@ if TYPE_CHECKING:
     from .declaration import Handler
     from .options import Parsed
 
-_HELP = "--help --version"
-
 
 def _remove(call: Call, parsed: Parsed) -> None:
     for path in parsed.operands or [ANYTHING]:
         call.deletes(path, recursive=parsed.has("-r"))
+
+
+def _shred(call: Call, parsed: Parsed) -> None:
+    _remove(call, parsed)
+    for path in parsed.operands:
+        if path.startswith("/dev/"):
+            call.writes(path, "overwrite")
 
 
 def _destinations(call: Call, parsed: Parsed) -> list[tuple[Arg, str]]:
@@ -89,7 +94,7 @@ def _change_owner_or_mode(call: Call, parsed: Parsed) -> None:
 
 
 def _changing(names: str, options: str, then: Handler, hazard: str = "") -> Program:
-    return Program(names, other=options, read_only=False, queries=_HELP, then=then, hazard=hazard)
+    return Program(names, other=options, read_only=False, queries=HELP, then=then, hazard=hazard)
 
 
 _TARGET = "-t|--target-directory= -T|--no-target-directory -S|--suffix="
@@ -97,7 +102,7 @@ _TARGET = "-t|--target-directory= -T|--no-target-directory -S|--suffix="
 PROGRAMS = [
     _changing("rm", "-r|-R|--recursive -f|--force -d|--dir -i -I -v|--verbose --no-preserve-root", _remove),
     _changing("unlink rmdir", "", _remove),
-    _changing("shred", "-n|--iterations= -s|--size= --random-source=", _remove),
+    _changing("shred", "-n|--iterations= -s|--size= --random-source=", _shred),
     _changing("cp mv ln", _TARGET, _copy),
     _changing("install", f"{_TARGET} -m|--mode= -o|--owner= -g|--group=", _copy),
     _changing(
@@ -106,7 +111,7 @@ PROGRAMS = [
         --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded""",
         _rsync,
     ),
-    Program("tee", "-a|--append -i|--ignore-interrupts", queries=_HELP, then=_tee, note="Into a stream only."),
+    Program("tee", "-a|--append -i|--ignore-interrupts", queries=HELP, then=_tee, note="Into a stream only."),
     _changing("sponge", "-a", _writes_operands("overwrite")),
     _changing("truncate", "-s|--size= -r|--reference=", _writes_operands("overwrite")),
     _changing("touch", "-d|--date= -r|--reference= -t= -A=", _writes_operands("output")),

@@ -55,8 +55,8 @@ def _mongo(call: Call, parsed: Parsed) -> None:
 
 
 def _redis(call: Call, parsed: Parsed) -> None:
-    commands = parsed.operands[:1] or [word for line in call.stdin.split("\n") for word in line.split()[:1]]
-    if any(command.lower() in ("flushall", "flushdb") for command in commands):
+    lines = " ".join(parsed.operands[:1]) or call.stdin
+    if any(line.lower().split()[:1] in (["flushall"], ["flushdb"]) for line in lines.split("\n")):
         call.hazard("drop-database")
 
 

@@ -35,7 +35,8 @@ def _sort(call: Call, parsed: Parsed) -> None:
 
 
 def _ls(call: Call, parsed: Parsed) -> None:
-    for path in parsed.operands or ["."]:
+    may_have_no_path = not parsed.operands or parsed.has("-I", "-T", "-w")
+    for path in parsed.operands + [Arg(".")] * may_have_no_path:
         call.lists(path, recursive=parsed.has("-R"))
     if parsed.has("-R") and parsed.has("-L"):
         call.unknown("`ls -RL` follows links out of its folders")

@@ -32,7 +32,9 @@ def _grep(call: Call, parsed: Parsed) -> None:
     filters = [option.name for option, _ in parsed.options if option.name.startswith(("--include", "--exclude"))]
     filters = [name for name in filters if name != "--exclude-dir"]
     names = plain_names(parsed.values("--include")) if recursive and filters[:1] == ["--include"] else ()
-    paths = files or [Arg(".")] * recursive
+    # GNU's `--context 3` takes the number, which leaves one operand fewer than BSD sees.
+    has_files = len(files) > parsed.values("--context").count(Arg(""))
+    paths = files + [Arg(".")] * (recursive and not has_files)
     for path in paths:
         call.reads(path, recursive=recursive, names=names, opens_links=parsed.has("-R"))
     if parsed.has("-l", "-L"):

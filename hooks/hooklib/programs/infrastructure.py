@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..arguments import Arg
 from .declaration import Program
 from .shorthand import dangerous, group, query
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 def _format(call: Call, parsed: Parsed) -> None:
     if not parsed.has("-check") or any(word.startswith("-check=") for word in call.args):
         call.unknown(f"`{call.name} fmt` rewrites files without `-check`")
-    for path in parsed.operands or ["."]:
+    for path in parsed.operands or [Arg(".")]:
         call.reads(path, recursive=True, names=("*.tf", "*.tfvars", "*.hcl", "*.tofu"))
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..effects.call import Call
     from .options import Parsed
 
-_JQ_REACHES_OUT = r"(?<![\w.])(?:env|ENV|import|include|modulemeta)\b"
+_JQ_REACHES_OUT = r"(?<![\w.$])(?:env|import|include|modulemeta)\b|(?<![\w.])ENV\b"
 _YQ_REACHES_OUT = rf"{_JQ_REACHES_OUT}|(?<![\w.])\w*(?:env|load|eval|system)"
 _NOTE = "A literal filter that neither reads the environment nor loads a file."
 
@@ -40,6 +40,8 @@ def _yq(call: Call, parsed: Parsed) -> None:
     operands = parsed.operands[parsed.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) :]
     for text in operands[:1]:
         check_filter(call, text, _YQ_REACHES_OUT)
+    if any(word[:1] == "-" and word[:2] != "--" and "i" in word for word in call.args):
+        call.unknown("to the Python `yq`, an `i` anywhere in a short option means in place")
     # The Go program takes its first operand for a file if there is one of that name.
     is_filter = operands and operands[0][:1] == "." and not os.path.lexists(os.path.join(call.cwd, operands[0]))
     for file in operands[1:] if is_filter and "./" not in operands[0] else operands:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _lists_below(call: Call, parsed: Parsed) -> None:
-    for path in parsed.operands or ["."]:
+    for path in parsed.operands or [Arg(".")]:
         call.lists(path, recursive=True)
 
 

@@ -40,7 +40,20 @@ def _rg(call: Call, parsed: Parsed) -> None:
         _prints_paths(call, paths, names)
 
 
+def _attach_context(words: list[Arg]) -> list[Arg]:
+    """ag's `-A`, `-B` and `-C` take the next word only if it is a number."""
+    attached: list[Arg] = []
+    for word in words:
+        if word.isdigit() and attached[-1:] in (["-A"], ["-B"], ["-C"]) and "--" not in attached:
+            attached[-1] = Arg(attached[-1] + word)
+        else:
+            attached.append(word)
+    return attached
+
+
 def _ag(call: Call, parsed: Parsed) -> None:
+    if not all(lines.isdigit() for lines in parsed.values("-A")):
+        call.unknown("`ag`: it is not clear which word is the pattern")
     for path in searched_paths(parsed, has_pattern=not parsed.has("-g")) or [Arg(".")]:
         call.reads(path, recursive=True, opens_links=parsed.has("-f"))
 
@@ -87,10 +100,9 @@ PROGRAMS = [
         queries=f"{HELP} -h -V",
         then=_rg,
     ),
-    # -A, -B and -C take a number only if one follows. Read as flags, the number makes the pattern one more path.
     Program(
         "ag",
-        """-A|--after=? -B|--before=? -C|--context=? -a|--all-types -c|--count --column --depth= -F|--fixed-strings
+        """-A|-B|-C|--after|--before|--context=? -a|--all-types -c|--count --column --depth= -F|--fixed-strings
         -f|--follow -G|--file-search-regex= -g= -H|--heading --noheading --hidden -i|--ignore-case --ignore=
         --ignore-dir= -l|--files-with-matches -L|--files-without-matches -m|--max-count= --nocolor --nogroup
         --nofilename --numbers -o|--only-matching -Q|--literal -s|--case-sensitive -S|--smart-case --stats
@@ -99,6 +111,7 @@ PROGRAMS = [
         --yaml""",
         "--pager=",
         queries=HELP,
+        rewrite=_attach_context,
         then=_ag,
     ),
     Program(

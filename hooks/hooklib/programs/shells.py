@@ -35,7 +35,7 @@ def _shell(call: Call, parsed: Parsed) -> None:
         call.unknown(f"`{call.run}` runs a script, or reads its start-up files")
     if call.name != "bash" and "c" in options and operands:
         _check_dialect(call, operands[0])
-    if "n" in options:
+    if "n" in options and not any(word.startswith("+") for word in parsed.operands):
         return
     if "c" in options:
         if operands:

@@ -11,11 +11,22 @@ if TYPE_CHECKING:
 
     from ..effects.call import Call
     from .declaration import Handler
+    from .options import Parsed
 
 
 def query(names: str, safe: str = "", operands: str = "text*", then: Handler | None = None, note: str = "") -> Program:
     """A subcommand that only reads."""
-    return Program(names, safe, operands=operands, queries="--help", then=then, note=note)
+
+    def check(call: Call, parsed: Parsed) -> None:
+        # Several option parsers leave such a word to be an option itself.
+        if any(value.startswith("--") for _, value in parsed.options):
+            call.unknown(f"`{call.name}`: the value of an option looks like another option")
+        if not operands and parsed.operands:
+            call.unknown(f"`{call.run}` is not known to be read-only with an operand")
+        if then:
+            then(call, parsed)
+
+    return Program(names, safe, operands=operands, queries="--help", then=check, note=note)
 
 
 def changing(names: str, other: str = "", then: Handler | None = None, order: str = "anywhere") -> Program:

@@ -39,6 +39,14 @@ def _items(call: Call, parsed: Parsed, whole_lines: bool) -> list[Arg]:
     return [Arg(word) for word in stdin.split()]
 
 
+def _batches(call: Call, parsed: Parsed, items: list[Arg]) -> list[list[Arg]]:
+    """The runs that `-n` makes. Those of `-L` depend on how the input's lines end."""
+    if parsed.has("-L") and len(items) > 2 and " " in call.stdin:
+        call.unknown("`xargs -L`: it is not clear how the words are shared out")
+    sizes = [int(size) for size in parsed.values("-n") if size.isdecimal() and len(size) < 9]
+    return [items[at : at + size] for size in sizes if 1 < size < len(items) for at in range(0, len(items), size)]
+
+
 def _xargs(call: Call, parsed: Parsed) -> None:
     command = parsed.operands or [Arg("echo")]
     placeholders = [value or "{}" for value in parsed.values("-I", "-i", "-J")]
@@ -54,7 +62,7 @@ def _xargs(call: Call, parsed: Parsed) -> None:
         # However the words are shared out, a run gets all of them, one of them or none.
         alone = [[item] for item in items] if len(items) > 1 else []
         none: list[list[Arg]] = [[]] if call.stdin.found and not parsed.has("-r") else []
-        for added in (items, *alone, *none):
+        for added in (items, *alone, *none, *_batches(call, parsed, items)):
             call.runs(command + added, stdin=ANYTHING)
     call.output = ANYTHING
 
