@@ -3,6 +3,7 @@
 import ast
 import posixpath
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -24,7 +25,7 @@ LANGUAGES = {
     ".py": "python",
     **dict.fromkeys((".sh", ".bash"), "bash"),
     **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
-    ".ts": "typescript",
+    **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
 }
 _DEFAULT_RUNNERS = {"python": (), "bash": ("bash",), "javascript": ("node",)}
 _NOT_SCRIPTS = (".md", ".json", ".toml", ".txt", ".bak", ".orig", ".rej", "~")
@@ -37,6 +38,9 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
     tags: list[Tag] = []
     headless = []
     for path in _scripts(root):
+        if module := hidden_module(path.removeprefix("hooks/")):
+            message = f"this file would hide the module `{module}` from every hook; rename it"
+            findings.append(Finding(Location(path, 1), message))
         if (source := read_text(root, path, findings)) is None:
             continue
         if find_header(source) is None:
@@ -49,6 +53,12 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
     message = "this script has no header; add one (`hookbook adopt` drafts it), or list the script in a hook's `files`"
     findings.extend(Finding(Location(path, 1), message) for path in headless if path not in support)
     return hooks, tags
+
+
+def hidden_module(filename: str) -> str:
+    """The module that a file in hooks/ would stand in for, since hooks put that folder first on their path."""
+    name = filename.removesuffix(".py")
+    return name if name != filename and (name in sys.stdlib_module_names or name == "hooklib") else ""
 
 
 def _scripts(root: Path) -> Iterator[str]:
@@ -82,9 +92,11 @@ def _read_hook(root: Path, path: str, source: str, tags: list[Tag], findings: li
 
     tree = parse_python(source, path, findings) if language == "python" else None
     named = named_rules(tree, path, findings) if tree else None
-    tags.extend(tags_in(tree, path, findings) if tree else ())
+    # An adopted draft may hold tags of another form, and a matcher that never worked. Activating it reports them.
+    is_draft = values["status"] == "draft"
+    tags.extend(tags_in(tree, path, [] if is_draft else findings) if tree else ())
     mentions = _mentions(name, path, source) if named is None else named
-    on = tuple(_read_triggers(table))
+    on = tuple(_read_triggers(table, is_draft))
     rules = [read_rule(rule, rule.read(schema.RULE), name, on) for rule in table.listed("rule")]
     hook = Hook(
         name=name,
@@ -130,7 +142,7 @@ def _mentions(name: str, path: str, source: str) -> list[Citation]:
     ]
 
 
-def _read_triggers(header: Table) -> Iterator[Trigger]:
+def _read_triggers(header: Table, is_draft: bool) -> Iterator[Trigger]:
     for table in header.listed("on"):
         values = table.read(schema.TRIGGER)
         event, matcher, timeout = values["event"], values["matcher"], values["timeout"]
@@ -138,7 +150,7 @@ def _read_triggers(header: Table) -> Iterator[Trigger]:
             table.report("`timeout` must be a positive number of seconds", "timeout")
             timeout = None
         if event:
-            if problem := client.matcher_problem(event, matcher):
+            if not is_draft and (problem := client.matcher_problem(event, matcher)):
                 table.report(problem, "matcher")
             yield Trigger(event, matcher, timeout, values["args"], values["async"], table.location())
 

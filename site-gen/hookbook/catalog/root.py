@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hookbook import UsageError, traces
 from hookbook.catalog import schema
+from hookbook.catalog.copies import read_copies
 from hookbook.catalog.files import read_text
 from hookbook.catalog.model import Config, Finding
 from hookbook.catalog.tables import parse_toml
@@ -40,5 +41,11 @@ def read_config(root: Path) -> Config:
         table = document.child("tool").child("hookbook")
         values = table.read(schema.CONFIG)
         if not findings:
-            return Config(values["name"], values["copied"])
+            return Config(values["name"], (*values["copied"], *_recorded_copies(root)))
     raise UsageError("\n".join(map(str, findings)))
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-004"])
+def _recorded_copies(root: Path) -> list[str]:
+    library = "hooks/hooklib"
+    return sorted({library if path.startswith(f"{library}/") else path for path in read_copies(root).files})

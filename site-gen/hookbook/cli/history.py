@@ -1,5 +1,129 @@
 """The commands that explain verdicts and replay past calls."""
 
+import os
+import sys
+from collections import deque
 from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from hookbook import UsageError
+from hookbook.cli.shared import JSON_FORMAT, Format, FormatOption, RootOption, print_json, progress_bar, repository_root
+
+if TYPE_CHECKING:
+    from hookbook.catalog import Catalog
+
+
+class ReportFormat(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+
+
+HooksOption = Annotated[
+    list[str] | None,
+    typer.Option("--hook", metavar="HOOK", help="Also run this hook, which is not built on hooklib. May be repeated."),
+]
+
+
+def explain(
+    command: Annotated[
+        str | None, typer.Argument(metavar="COMMAND", help="In quotes. Without it, a hook event is read from stdin.")
+    ] = None,
+    cwd: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the call is made. By default, here.")] = None,
+    hook: HooksOption = None,
+    root: RootOption = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Show how the hooks read a command, and why it gets its verdict.
+
+    The command is never run. Outside a hook repository, the shipped hooks answer.
+
+    Example: hookbook explain 'cd build && rm -rf *'
+    """
+    from msgspec import to_builtins
+
+    from hookbook.replay import explain as explaining
+
+    if command is not None:
+        call = explaining.command_call(command, _folder(cwd))
+    elif sys.stdin.isatty():
+        raise UsageError("give a command in quotes, or pipe in a hook event; for example: hookbook explain 'git push'")
+    else:
+        event = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        call = explaining.event_call(event, _folder(cwd) if cwd else None)
+    explanation = explaining.explain(_catalog(root, with_documents=True), call, hook or ())
+    if format is Format.json:
+        print_json(**to_builtins(explanation))
+    else:
+        print(*explaining.as_text(explanation), sep="\n")
+
+
+def replay(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Transcripts, folders of them, or JSON Lines with a `command` per row. By default, the client's own.",
+        ),
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Only calls of the last 12h, 7d or 2w, or from a day on.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="REV", help="List the calls that this git revision judged otherwise.")
+    ] = None,
+    cwd: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder of rows that name none. By default, here.")
+    ] = None,
+    hook: HooksOption = None,
+    root: RootOption = None,
+    format: Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")] = ReportFormat.text,
+) -> None:
+    """Run the deciding hooks over past calls, and count their verdicts.
+
+    No command is executed, and nothing is changed or sent. Tokens are masked in the report.
+    Outside a hook repository, the shipped hooks answer. Exits with 1 if a hook fails.
+
+    Example: hookbook replay --since 7d --against main --format markdown
+    """
+    from hookbook.replay import report
+    from hookbook.replay.run import open_replay
+    from hookbook.replay.transcripts import History, find_transcripts, parse_since
+
+    if against is not None:
+        root = repository_root(root)
+    start = None if since is None else parse_since(since)
+    history = History(find_transcripts(paths or ()), _folder(cwd), start)
+    stdout = sys.stdout  # The bar sends what is printed meanwhile to its own stream.
+    with open_replay(_catalog(root), history, hook or (), against) as running:
+        with progress_bar("Transcripts") as progress:
+            rows = running.rows(progress)
+            if format is ReportFormat.json:
+                stdout.writelines(f"{line}\n" for line in report.json_report(running, rows, JSON_FORMAT))
+            deque(rows, maxlen=0)
+        if format is not ReportFormat.json:
+            lines = report.markdown_report(running) if format is ReportFormat.markdown else report.text_report(running)
+            stdout.writelines(f"{line}\n" for line in lines)
+        raise typer.Exit(1 if running.tally.failures else 0)
+
+
+def _folder(path: Path | None) -> str:
+    return os.path.realpath(os.path.expanduser(path or "."))
+
+
+def _catalog(root: Path | None, *, with_documents: bool = False) -> "Catalog":
+    from hookbook.catalog import Config, find_root, load_catalog, load_hooks
+    from hookbook.shipped import shipped_root
+
+    load = load_catalog if with_documents else load_hooks
+    if root is not None or find_root(Path.cwd()):
+        return load(repository_root(root))
+    print("This is not a hook repository, so the shipped hooks answer. --root names your own.", file=sys.stderr)
+    return load(shipped_root(), Config("hookbook"))
+
+
+COMMANDS: list[Callable[..., None]] = [explain, replay]

@@ -1,5 +1,177 @@
-"""The commands that start a repository or a hook."""
+"""The commands that start a repository or a hook, and keep its copied files fresh."""
 
+import os
+import shlex
+from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from hookbook.cli.shared import Format, FormatOption, RootOption, count, print_json, repository_root
+
+if TYPE_CHECKING:
+    from hookbook.scaffold.adopt.adoption import Adoption
+
+_LEFT = {
+    "missing": "Registrations whose script is missing",
+    "unsupported": "What cannot be adopted",
+    "unregistered": "Scripts that nothing registers",
+}
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it does not exist.")],
+    empty: Annotated[bool, typer.Option("--empty", help="Leave out the shipped hooks.")] = False,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="Of the plugin and the deployed folder. By default, DIR's."),
+    ] = None,
+) -> None:
+    """Start a team's own hook repository.
+
+    It gets the shipped hooks, hooklib, a site and a CI workflow. No file is overwritten.
+
+    Example: hookbook init team-hooks
+    """
+    from hookbook.scaffold import init as starting
+
+    started = starting.init(folder, name, empty=empty)
+    print(f"Started {started.name} in {folder}, {'with no hooks' if empty else 'with the shipped hooks'}.")
+    for path in started.kept:
+        print(f"Kept your {path}{'; have it ignore /site/ and __pycache__/' if path == '.gitignore' else ''}.")
+    if not started.source:
+        print("For CI, set the repository variable HOOKBOOK_SOURCE to the git URL that you install hookbook from.")
+    steps = "hookbook new NAME, or hookbook adopt PATH" if empty else "hookbook test && hookbook deploy"
+    print(f"Next: cd {shlex.quote(str(folder))}, then {steps}")
+
+
+def _events(incomplete: str) -> list[str]:
+    from hookbook.catalog.client import EVENTS
+
+    return [event for event in EVENTS if event.startswith(incomplete)]
+
+
+def _types(incomplete: str) -> list[str]:
+    from hookbook.catalog.schema import HEADER
+
+    return [type for type in HEADER["type"].choices if type.startswith(incomplete)]
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The hook's name.")],
+    event: Annotated[
+        str | None, typer.Option("--event", metavar="EVENT", help="By default, PreToolUse.", autocompletion=_events)
+    ] = None,
+    type: Annotated[
+        str | None,
+        typer.Option(
+            "--type",
+            metavar="TYPE",
+            help="block, approve, context, feedback or observe. By default, the usual one for the event.",
+            autocompletion=_types,
+        ),
+    ] = None,
+    matcher: Annotated[
+        str | None, typer.Option("--matcher", metavar="MATCHER", help="For a tool call, Bash by default.")
+    ] = None,
+    root: RootOption = None,
+) -> None:
+    """Write a working hook with a header, a requirement and examples.
+
+    Its one rule is harmless, and there to be replaced. No file is overwritten.
+
+    Example: hookbook new no_secrets --event UserPromptSubmit --type block
+    """
+    from hookbook.catalog import load_catalog
+    from hookbook.scaffold.new import new_hook
+
+    written = new_hook(load_catalog(repository_root(root)), name, event, type, matcher)
+    print(*(f"Wrote {path}" for path in written), sep="\n")
+    print(f"Next: put your own rule in both, then hookbook sync && hookbook test {Path(written[0]).stem}")
+
+
+def adopt(
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PATH", help="A settings file, a plugin's hooks.json, a folder with either, or a script."
+        ),
+    ],
+    root: RootOption = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Copy existing hooks into the repository, each with a drafted header.
+
+    Nothing is run, and the originals stay as they are. The copies are drafts until you change their status.
+    Exits with 1 if there was nothing to adopt.
+
+    Example: hookbook adopt ~/.claude/settings.json
+    """
+    from msgspec import to_builtins
+
+    from hookbook.catalog import load_hooks
+    from hookbook.scaffold.adopt import adoption
+
+    result = adoption.adopt(load_hooks(repository_root(root)), path)
+    if format is Format.json:
+        print_json(**to_builtins(result))
+    else:
+        _print_adoption(result, path)
+    raise typer.Exit(0 if result.adopted else 1)
+
+
+def upgrade(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be done, and change nothing.")] = False,
+    restore: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Take the shipped file over your edit or deletion. May be repeated."),
+    ] = None,
+    root: RootOption = None,
+) -> None:
+    """Bring the copied hooklib and hooks up to the installed version.
+
+    A file that you have edited or deleted is left as it is, with a diff.
+
+    Example: hookbook upgrade --dry-run
+    """
+    from hookbook.scaffold.upgrade import apply_upgrade, plan_upgrade
+
+    folder = repository_root(root)
+    # A path is taken from here or, as this command prints it, from the root.
+    paths = [os.path.relpath(path.resolve(), folder) if path.exists() else path.as_posix() for path in restore or ()]
+    plan = plan_upgrade(folder, paths)
+    for step in sorted(plan.steps, key=lambda step: step.action == "kept"):
+        print(f"{step.action:<8} {step.path}" + (f": {step.why}" if step.why else ""))
+        print(step.diff, end="\n\n" if step.diff else "")
+    if not dry_run:
+        apply_upgrade(plan)
+    actions = Counter(step.action for step in plan.steps)
+    done = ", ".join(f"{number} {action}" for action, number in sorted(actions.items())) or "all up to date"
+    print(f"{'Dry run for' if dry_run else 'Copies of'} hookbook {plan.record.version}: {done}.")
+    if actions.keys() - {"kept"} and not dry_run:
+        print("Next: hookbook test && hookbook replay --against HEAD")
+
+
+def _print_adoption(result: "Adoption", path: Path) -> None:
+    from hookbook.replay.display import hanging
+
+    for hook in result.adopted:
+        files = f", with {', '.join(hook.files)}" if hook.files else ""
+        print(f"{'Already adopted' if hook.earlier else 'Adopted'} {hook.original} as {hook.path}{files}")
+        for note in hook.notes:
+            print(hanging("  note: ", note))
+    for kind, title in _LEFT.items():
+        if lines := [hanging("  ", f"{left.where}: {left.why}") for left in result.left if left.kind == kind]:
+            print(f"\n{title}", *lines, sep="\n")
+    if drafts := sum(not hook.earlier for hook in result.adopted):
+        print(
+            f"\n{count(drafts, 'draft')}. In each header, check `summary` and `type`, add a [[rule]] with examples, "
+            'and set status = "active". Then: hookbook sync && hookbook test'
+        )
+    elif not result.adopted:
+        print(f"{chr(10) * bool(result.left)}Found no hook to adopt in {path}.")
+
+
+COMMANDS: list[Callable[..., None]] = [init, new, adopt, upgrade]

@@ -13,6 +13,7 @@ _DID = {
     "passthrough": "said nothing",
     "halt": "ended the client's run, which refuses nothing",
 }
+_NO_REASON = "the hook gives the model no reason; after exit 2 the client passes on stderr, and not stdout"
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-003", "REQ-015-004"])
@@ -51,8 +52,11 @@ def _wrong_message(rule: Rule, example: Example, answer: Answer) -> str:
     named = [name for name in answer.rules if name.startswith(f"{rule.hook}/")]
     if named and rule.name not in named:
         return f"the rule {named[0]} answered, not {rule.name} ({answer.message})"
+    if not (answer.message or answer.context or example.expect):
+        # An approval needs no reason, and on PermissionRequest it cannot have one.
+        return "" if answer.verdict == "allow" else _NO_REASON
     if not named and not example.expect:
         return f"the message does not start with [{rule.name}]; name the rule, or give `expect` ({answer.message})"
     if example.expect not in f"{answer.message}\n{answer.context}":
-        return f"the message lacks `{example.expect}` ({answer.message})"
+        return f"the message lacks `{example.expect}` ({answer.message or _NO_REASON})"
     return ""

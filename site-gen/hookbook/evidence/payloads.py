@@ -64,7 +64,7 @@ def make_payload(
     """
     payload = {
         "session_id": _ID,
-        "transcript_path": f"{home}/.claude/projects/{re.sub(r'[/._ ]', '-', cwd)}/{_ID}.jsonl",
+        "transcript_path": transcript_path(home, cwd),
         "cwd": cwd,
         **({} if event in _BEFORE_ANY_PROMPT else {"prompt_id": _ID}),
         **_FIELDS.get(event, {}),
@@ -80,6 +80,15 @@ def make_payload(
     if event == "PostToolUse":
         payload["tool_response"] = _response(tool, tool_input)
     return client.as_presented(matcher, payload)
+
+
+def transcript_path(home: str, project: str) -> str:
+    return f"{home}/.claude/projects/{project_slug(project)}/{_ID}.jsonl"
+
+
+def project_slug(project: str) -> str:
+    """The name of the folder in which the client keeps a project's transcripts."""
+    return re.sub(r"[^A-Za-z0-9]", "-", project)
 
 
 def _matched_field(event: str, matcher: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from hookbook import HookbookError, traces
 from hookbook.catalog import ExampleFile
 from hookbook.catalog.examples import place_in_home
+from hookbook.evidence.payloads import transcript_path
 
 SHOWN_HOME = "/home/dev"  # stands for the temporary home in results
 
@@ -32,6 +33,7 @@ class Workspace(Struct, frozen=True):
             "TMPDIR": str(self.home.parent / "tmp"),
             "CLAUDECODE": "1",
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
+            "CLAUDE_ENV_FILE": str(self.home / ".claude/environment.sh"),  # the client sets it on SessionStart
             "CLAUDE_PROJECT_DIR": str(self.project),
         }
 
@@ -67,4 +69,7 @@ def workspace() -> Iterator[Workspace]:
     with temporary_folder() as folder:
         for part in ("home/project", "home/.claude", "tmp"):
             Path(folder, part).mkdir(parents=True)
-        yield Workspace(Path(folder, "home"))
+        space = Workspace(Path(folder, "home"))
+        # Many hooks open the transcript that the payload names.
+        space.create(ExampleFile(transcript_path(str(space.home), str(space.project))))
+        yield space

@@ -1,0 +1,41 @@
+"""The record of the files that `init` and `upgrade` copied into a team's repository."""
+
+import json
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from hookbook import HookbookError
+
+COPIES_PATH = ".hookbook-copies.json"
+COPIES_FORMAT = 1
+
+
+class Copies(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = COPIES_FORMAT
+    version: str = "0"  # of the hookbook that they came from
+    with_hooks: bool = False  # or hooklib alone
+    files: dict[str, str] = {}  # the digest of each file as it was copied, by path
+
+    def as_json(self) -> str:
+        return json.dumps(msgspec.to_builtins(self), indent=2) + "\n"
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def read_copies(root: Path) -> Copies:
+    if not (root / COPIES_PATH).exists():
+        return Copies()
+    text = (root / COPIES_PATH).read_text("utf-8-sig", "replace")
+    try:
+        if msgspec.json.decode(text, type=_Versioned).format > COPIES_FORMAT:
+            raise HookbookError(f"{COPIES_PATH} was written by a newer hookbook; upgrade yours")
+        copies = msgspec.json.decode(text, type=Copies)
+    except msgspec.DecodeError as error:
+        raise HookbookError(f"{COPIES_PATH} cannot be read ({error}); restore it from git") from None
+    for path in map(PurePosixPath, copies.files):
+        if path.is_absolute() or ".." in path.parts or not path.parts:
+            raise HookbookError(f"{COPIES_PATH} lists {path}, which is not inside the repository; restore it from git")
+    return copies

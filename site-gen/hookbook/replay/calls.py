@@ -1,0 +1,46 @@
+"""A call to be judged."""
+
+import json
+import os
+from typing import Any
+
+from msgspec import Struct
+
+from hookbook.evidence.payloads import make_payload
+
+SHELL_TOOLS = ("Bash", "Monitor")
+_NAMING_KEYS = ("command", "file_path", "notebook_path", "url", "prompt", "pattern")
+
+
+class Call(Struct, frozen=True):
+    payload: dict[str, Any]  # the event, as the client would send it
+    project: str
+    source: str = ""  # `path:line` of the row that it was read from
+    time: str = ""
+    identity: str = ""  # the same for a call that a resumed transcript repeats; empty if that cannot happen
+    size: int = 0  # of that row
+
+    @property
+    def event(self) -> str:
+        return str(self.payload["hook_event_name"])
+
+    @property
+    def tool(self) -> str:
+        return str(self.payload.get("tool_name", ""))
+
+    @property
+    def is_command(self) -> bool:
+        return self.tool in SHELL_TOOLS
+
+    @property
+    def subject(self) -> str:
+        """The command, or what else names the call. Never the content of a file."""
+        input = self.payload.get("tool_input", self.payload)
+        named = next((input[key] for key in _NAMING_KEYS if isinstance(input.get(key), str)), None)
+        if named is None:
+            named = json.dumps(input, ensure_ascii=False) if self.tool else ""
+        return named if self.is_command else f"{self.tool or self.event} {named}".rstrip()
+
+
+def tool_event(tool: str, input: dict[str, Any], cwd: str) -> dict[str, Any]:
+    return make_payload("PreToolUse", tool, input, cwd=cwd, home=os.path.expanduser("~"))

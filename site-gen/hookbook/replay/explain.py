@@ -1,0 +1,174 @@
+"""Why one call gets its verdict."""
+
+import json
+import os
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from hookbook import UsageError, traces
+from hookbook.catalog import Catalog, Hook, Rule, client
+from hookbook.errors import suggest
+from hookbook.replay.calls import Call, tool_event
+from hookbook.replay.display import hanging
+from hookbook.replay.panel import Opinion, open_panel, require_runnable, why_not_run
+
+_MEANING = {
+    "deny": "the client refuses the call",
+    "ask": "the client asks the user",
+    "allow": "the client runs the call without a prompt, unless one of its own permission rules objects",
+    "passthrough": "no hook decides, so the client's own permission rules do",
+}
+_EVENT_FORM = (
+    'give the command as an argument, or an event like {"tool_name": "Write", "tool_input": {"file_path": "x"}}'
+)
+
+
+class Cited(Struct, frozen=True):
+    id: str
+    text: str  # empty if it is defined in another repository
+
+
+class HookVerdict(Struct, frozen=True):
+    hook: str
+    verdict: str  # "not run", or the verdict of an `Opinion`
+    reason: str
+    rule: str | None = None
+    summary: str = ""
+    location: str = ""
+    requirements: tuple[Cited, ...] = ()
+    rulings: tuple[Cited, ...] = ()
+    trial: tuple[dict[str, str], ...] = ()
+
+
+class Explanation(Struct, frozen=True):
+    call: str
+    event: str
+    cwd: str
+    reading: dict[str, list[str]]  # empty unless the call is a shell command
+    hooks: list[HookVerdict]
+    verdict: str
+    rule: str | None
+    reason: str  # for a passthrough, what withheld approval
+    instead: str
+    instead_examples: list[str]
+
+
+def command_call(command: str, cwd: str) -> Call:
+    return Call(tool_event("Bash", {"command": command}, cwd), _project(cwd))
+
+
+def event_call(text: str, cwd: str | None) -> Call:
+    """The call in a hook event. What the event leaves out is filled in as the client would."""
+    try:
+        given = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"the standard input is not JSON ({error}); {_EVENT_FORM}") from None
+    if not isinstance(given, dict):
+        raise UsageError(f"the standard input is not a JSON object; {_EVENT_FORM}")
+    event = str(given.get("hook_event_name", "PreToolUse"))
+    if event not in client.EVENTS:
+        raise UsageError(f"there is no event `{event}`; {suggest(event, client.EVENTS)}")
+    folder = cwd or os.path.abspath(str(given.get("cwd") or "."))
+    if not folder.isprintable():
+        raise UsageError("the event's `cwd` is not the path of a folder")
+    tool, input = given.pop("tool_name", "Bash"), given.pop("tool_input", None)
+    payload = given | {"hook_event_name": event, "cwd": folder}
+    if event in client.TOOL_EVENTS:
+        if not (tool and isinstance(tool, str) and isinstance(input, dict)):
+            raise UsageError(f"an event of {event} needs a `tool_name` and a `tool_input`; {_EVENT_FORM}")
+        payload = tool_event(tool, input, folder) | payload
+    return Call(payload, _project(folder))
+
+
+def _project(cwd: str) -> str:
+    return os.environ.get("CLAUDE_PROJECT_DIR") or cwd
+
+
+@traces(spec="060", story="US-013", reqs=["REQ-060-001"])
+def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explanation:
+    require_runnable(catalog, named)
+    with open_panel(catalog, named) as panel:
+        worker = panel.worker()
+        [judgement] = panel.judge([call], worker)
+        reading = worker.ask("describe", call.payload, project=call.project) if call.is_command else {}
+    not_run = [
+        HookVerdict(hook.name, "not run", why)
+        for hook in catalog.deployable_hooks
+        if (why := why_not_run(hook, named)) and any(client.fires(on.event, on.matcher, call.payload) for on in hook.on)
+    ]
+    decisive = judgement.decisive or Opinion("", "passthrough")
+    rule = _rule(catalog, decisive) if judgement.verdict in ("deny", "ask") else None
+    return Explanation(
+        call=call.subject,
+        event=call.event,
+        cwd=call.payload["cwd"],
+        reading=reading,
+        hooks=[*(_documented(catalog, opinion) for opinion in judgement.opinions), *not_run],
+        verdict=judgement.verdict,
+        rule=None if judgement.verdict == "passthrough" else decisive.name,
+        reason=decisive.reason,
+        instead=decisive.instead,
+        instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
+    )
+
+
+def _rule(catalog: Catalog, opinion: Opinion) -> Rule | None:
+    return next((rule for rule in catalog.rules if rule.name == opinion.name), None)
+
+
+def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
+    rule = _rule(catalog, opinion)
+    ids = [citation.id for citation in rule.traces] if rule else []
+    requirements, rulings = catalog.requirements, catalog.rulings
+    return HookVerdict(
+        opinion.hook,
+        opinion.verdict,
+        opinion.reason,
+        opinion.rule,
+        rule.summary if rule else "",
+        str(rule.location) if rule else "",
+        tuple(Cited(id, requirements[id].text if id in requirements else "") for id in ids),
+        tuple(
+            Cited(id, rulings[id].title if id in rulings else "")
+            for id in (_rulings(catalog, catalog.hooks[opinion.hook], rule) if rule else ())
+        ),
+        tuple(opinion.trial),
+    )
+
+
+def _rulings(catalog: Catalog, hook: Hook, rule: Rule) -> list[str]:
+    """Those that the rule's requirements cite, or else its hook's. A team's rule does not follow from the latter."""
+    requirements = (catalog.requirements.get(citation.id) for citation in rule.traces)
+    cited = [ruling for requirement in requirements if requirement for ruling in requirement.rulings]
+    return list(dict.fromkeys(ruling.id for ruling in cited or (() if rule.match else hook.rulings)))
+
+
+def as_text(explanation: Explanation) -> Iterator[str]:
+    yield hanging("Call  ", explanation.call)
+    yield hanging("In    ", explanation.cwd)
+    if read := {kind: items for kind, items in explanation.reading.items() if items}:
+        yield "\nHow it was read"
+        yield from (hanging(f"  {kind:<11}", "\n".join(items)) for kind, items in read.items())
+    for hook in explanation.hooks:
+        yield f"\n{hook.hook}: {hook.verdict}"
+        yield from (hanging(f"  {label:<13}", text) for label, text in _details(hook) if text)
+    if not explanation.hooks:
+        yield "\nNo active hook is registered for this call."
+    by = f", by {explanation.rule}" if explanation.rule else ""
+    yield f"\nVerdict: {explanation.verdict}{by}; {_MEANING[explanation.verdict]}."
+    if explanation.verdict == "passthrough" and explanation.reason:
+        yield hanging("Approval was withheld: ", explanation.reason)
+    if explanation.instead:
+        yield hanging("Instead: ", explanation.instead)
+    if explanation.instead_examples:
+        yield hanging("These work: ", "\n".join(explanation.instead_examples))
+
+
+def _details(hook: HookVerdict) -> Iterator[tuple[str, str]]:
+    yield {"passthrough": "withheld", "not run": "because", "error": "error"}.get(hook.verdict, "says"), hook.reason
+    if hook.summary:
+        yield "rule", f"{hook.rule}: {hook.summary} ({hook.location})"
+    for label, citations in (("requirement", hook.requirements), ("ruling", hook.rulings)):
+        yield from ((label, f"{cited.id}: {cited.text}".removesuffix(": ")) for cited in citations)
+    yield from (("on trial", f"{trial['rule']} would {trial['verdict']}") for trial in hook.trial)

@@ -1,0 +1,133 @@
+"""A replay: calls flow from the transcripts through the hooks into a tally, a few batches at a time."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+
+from msgspec import Struct
+
+from hookbook import HookbookError, traces
+from hookbook.catalog import Catalog
+from hookbook.replay.calls import Call
+from hookbook.replay.panel import Judgement, Panel, open_panel, require_runnable, why_not_run
+from hookbook.replay.revision import catalog_at
+from hookbook.replay.tally import Outcome, Row, Tally
+from hookbook.replay.transcripts import History
+from hookbook.worker import Worker
+
+_WORKERS = 2  # for each revision; with the process that reads, about what a small machine can keep busy
+_BATCH_CALLS = 100
+_BATCH_SIZE = 1_000_000  # characters
+
+
+class _Judged(Struct, frozen=True):
+    row: Row
+    judgement: Judgement
+    is_command: bool
+    failures: list[tuple[str, str]]  # each a hook, and what went wrong
+
+
+class Replay(Struct, frozen=True):
+    history: History
+    panel: Panel
+    tally: Tally
+    not_run: dict[str, str]  # the deciding hooks that were left out, each with the reason
+    revision: str | None
+    earlier: Panel | None
+    pool: ThreadPoolExecutor
+
+    @traces(spec="060", story="US-013", reqs=["REQ-060-011"])
+    def rows(self, progress: Callable[[int, int], None]) -> Iterator[Row]:
+        """Judge every call, in the order read. The tally is complete when the rows have run out."""
+        pending: deque[Future[list[_Judged]]] = deque()
+        for batch in self._batches():
+            workers = (self.panel.worker(), self.earlier.worker() if self.earlier else None)
+            pending.append(self.pool.submit(self._judge, batch, *workers))
+            progress(self.history.position, self.history.size)
+            while len(pending) > 2 * _WORKERS:
+                yield from self._add(pending.popleft().result())
+        while pending:
+            yield from self._add(pending.popleft().result())
+        skipped = self.history.skipped
+        if not self.tally.calls and skipped.keys() & {"damaged", "unreadable"} and "unwatched" not in skipped:
+            raise HookbookError(
+                "no call could be read; replay takes JSON Lines in UTF-8, one whole object on each line: "
+                'a transcript, or rows like {"command": "ls"}'
+            )
+
+    def _batches(self) -> Iterator[list[Call]]:
+        batch: list[Call] = []
+        size = 0
+        for call in self.history:
+            if call.identity and not self.tally.is_first(call.identity):
+                self.history.skipped["repeated"] += 1
+            elif call.is_command or self.panel.firing(call) or (self.earlier and self.earlier.firing(call)):
+                batch.append(call)
+                size += call.size
+            else:
+                self.history.skipped["unwatched"] += 1
+            if len(batch) >= _BATCH_CALLS or size >= _BATCH_SIZE:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    @traces(spec="060", story="US-013", reqs=["REQ-060-008"])
+    def _judge(self, calls: Sequence[Call], worker: Worker, earlier_worker: Worker | None) -> list[_Judged]:
+        now = self.panel.judge(calls, worker)
+        before = self.earlier.judge(calls, earlier_worker) if self.earlier and earlier_worker else []
+        subjects = [call.subject for call in calls]
+        texts = list({*subjects, *(opinion.reason for each in (*now, *before) for opinion in each.opinions)})
+        masked = dict(zip(texts, worker.ask_each("mask", [("", [text]) for text in texts]), strict=True))
+
+        def quoted(reason: str, subject: str) -> str:
+            # A reason may quote a token cut short, which no longer has a token's shape.
+            return masked[reason] if masked[subject] == subject else ""
+
+        def outcome(judgement: Judgement, subject: str) -> Outcome:
+            decisive = judgement.decisive
+            rule = decisive.name if decisive and judgement.verdict != "passthrough" else None
+            return Outcome(judgement.verdict, rule, quoted(decisive.reason, subject) if decisive else "")
+
+        judged = []
+        for index, (call, subject) in enumerate(zip(calls, subjects, strict=True)):
+            sides = [("", now[index]), *([(f" at {self.revision}", before[index])] if before else [])]
+            failures = [
+                (opinion.hook + side, f"{call.source}: {quoted(opinion.reason, subject)}")
+                for side, judgement in sides
+                for opinion in judgement.opinions
+                if opinion.verdict == "error"
+            ]
+            earlier = outcome(before[index], subject) if before else None
+            row = Row(call.source, call.time, call.tool, masked[subject], outcome(now[index], subject), earlier)
+            judged.append(_Judged(row, now[index], call.is_command, failures))
+        return judged
+
+    def _add(self, batch: list[_Judged]) -> Iterator[Row]:
+        for judged in batch:
+            self.tally.add(judged.row, judged.judgement, is_command=judged.is_command)
+            for hook, description in judged.failures:
+                self.tally.add_failure(hook, description)
+            yield judged.row
+
+
+@contextmanager
+def open_replay(catalog: Catalog, history: History, named: Collection[str], revision: str | None) -> Iterator[Replay]:
+    require_runnable(catalog, named)
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(2 * _WORKERS)
+        # Last to go, so that no thread is left waiting for a worker.
+        stack.callback(pool.shutdown, cancel_futures=True)
+        panel = stack.enter_context(open_panel(catalog, named, _WORKERS))
+        earlier = None
+        if revision is not None:
+            earlier = stack.enter_context(
+                open_panel(stack.enter_context(catalog_at(catalog, revision)), named, _WORKERS)
+            )
+        # Those that naming would run.
+        left_out = [
+            hook for hook in catalog.hooks.values() if hook not in panel.hooks and not why_not_run(hook, [hook.name])
+        ]
+        not_run = {hook.name: why_not_run(hook, named) for hook in left_out}
+        tally = stack.enter_context(closing(Tally(panel)))
+        yield Replay(history, panel, tally, not_run, revision, earlier, pool)

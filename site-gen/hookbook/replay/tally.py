@@ -1,0 +1,143 @@
+"""What a replay adds up. Whatever grows with the transcripts is kept in a database that spills to a temporary file."""
+
+import hashlib
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from hookbook import traces
+from hookbook.catalog import Hook, Rule
+from hookbook.catalog.model import VERDICT_OF_KIND
+from hookbook.replay.panel import VERDICTS, Judgement, Panel
+
+MOST_FREQUENT = 10
+# (before, after), with what lets more through first.
+_ORDER_OF_CHANGES = [
+    *(("deny", "allow"), ("ask", "allow"), ("passthrough", "allow")),
+    *(("deny", "passthrough"), ("ask", "passthrough"), ("deny", "ask")),
+    *(("allow", "deny"), ("passthrough", "deny"), ("ask", "deny")),
+    *(("allow", "ask"), ("passthrough", "ask"), ("allow", "passthrough")),
+]
+_TABLES = """
+    create table seen (digest blob primary key) without rowid;
+    create table frequent (kind text, digest blob, text text, calls int, primary key (kind, digest));
+    create table changes (rank int, rule text, digest blob, text text, source text, calls int,
+                          primary key (rank, rule, digest));
+"""
+
+
+class Outcome(Struct, frozen=True):
+    verdict: str
+    rule: str | None  # `hook/rule`, or the hook alone if it names none
+    reason: str
+
+
+class Row(Struct, frozen=True):
+    """A judged call, with tokens masked."""
+
+    source: str
+    time: str
+    tool: str
+    call: str
+    now: Outcome
+    before: Outcome | None  # at the other revision
+
+
+class Change(Struct, frozen=True):
+    before: str
+    after: str
+    rule: str
+    call: str
+    source: str  # of its first occurrence
+    calls: int
+
+
+class Tally:
+    def __init__(self, panel: Panel) -> None:
+        self.verdicts = dict.fromkeys(VERDICTS, 0)
+        self.rules: Counter[tuple[str, str, bool]] = Counter()  # by name, verdict, and whether on trial
+        self.failures: Counter[str] = Counter()  # by hook
+        self.first_failure: dict[str, str] = {}
+        self.changed: Counter[tuple[str, str]] = Counter()
+        self._panel = panel
+        self._database = sqlite3.connect("")
+        self._database.executescript(_TABLES)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def calls(self) -> int:
+        return sum(self.verdicts.values())
+
+    @traces(spec="060", story="US-013", reqs=["REQ-060-007"])
+    def is_first(self, identity: str) -> bool:
+        return self._database.execute("insert or ignore into seen values (?)", [_digest(identity)]).rowcount == 1
+
+    @traces(spec="060", story="US-013", reqs=["REQ-060-006"])
+    def add(self, row: Row, judgement: Judgement, *, is_command: bool) -> None:
+        self.verdicts[row.now.verdict] += 1
+        for opinion in judgement.opinions:
+            if opinion.verdict not in ("passthrough", "error"):
+                self.rules[opinion.name, opinion.verdict, False] += 1
+            for trial in opinion.trial:
+                self.rules[f"{opinion.hook}/{trial['rule']}", trial["verdict"], True] += 1
+        if is_command and row.now.verdict == "passthrough":
+            self._count("command", row.call.strip())
+            self._count("reason", row.now.reason)
+        if row.before and row.before.verdict != row.now.verdict:
+            self._add_change(row, row.before)
+
+    def add_failure(self, hook: str, description: str) -> None:
+        self.failures[hook] += 1
+        self.first_failure.setdefault(hook, description)
+
+    def _count(self, kind: str, text: str) -> None:
+        if text:
+            statement = "insert into frequent values (?, ?, ?, 1) on conflict do update set calls = calls + 1"
+            self._database.execute(statement, [kind, _digest(text), _storable(text)])
+
+    def _add_change(self, row: Row, before: Outcome) -> None:
+        change = (before.verdict, row.now.verdict)
+        self.changed[change] += 1
+        rule = row.now.rule or before.rule or ""
+        self._database.execute(
+            "insert into changes values (?, ?, ?, ?, ?, 1) on conflict do update set calls = calls + 1",
+            [_ORDER_OF_CHANGES.index(change), rule, _digest(row.call), _storable(row.call), _storable(row.source)],
+        )
+
+    def most_frequent(self, kind: str) -> list[tuple[str, int]]:
+        """Of the commands that got no verdict: the `command` itself, or the `reason` that withheld approval."""
+        statement = "select text, calls from frequent where kind = ? order by calls desc, rowid limit ?"
+        return self._database.execute(statement, [kind, MOST_FREQUENT]).fetchall()
+
+    @traces(spec="060", story="US-013", reqs=["REQ-060-010"])
+    def changes(self) -> Iterator[Change]:
+        """The calls whose verdict differs, the newly approved first."""
+        statement = "select rank, rule, text, source, calls from changes order by rank, rule, calls desc, rowid"
+        for rank, rule, text, source, calls in self._database.execute(statement):
+            before, after = _ORDER_OF_CHANGES[rank]
+            yield Change(before, after, rule, text, source, calls)
+
+    def never_fired(self) -> list[str]:
+        fired = {name for name, _, _ in self.rules}
+        hooks = {hook.name: hook for hook in self._panel.hooks}
+        rules = (
+            rule for rule in self._panel.catalog.rules if rule.hook in hooks and _could_fire(rule, hooks[rule.hook])
+        )
+        return [rule.name for rule in rules if rule.name not in fired]
+
+
+def _could_fire(rule: Rule, hook: Hook) -> bool:
+    speaks = bool(rule.implemented_at or rule.examples_of(*VERDICT_OF_KIND)) and rule.team_verdict != "passthrough"
+    return speaks and any(trigger.event == "PreToolUse" for trigger in hook.on)
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()

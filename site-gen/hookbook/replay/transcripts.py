@@ -1,0 +1,148 @@
+"""Reading past calls, a row at a time, from the client's transcripts or from JSON Lines with a `command` per row."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path, PurePosixPath
+from typing import Any, TextIO
+
+from hookbook import UsageError, traces
+from hookbook.evidence.payloads import project_slug
+from hookbook.replay.calls import Call, tool_event
+
+LONGEST_ROW = 4_000_000  # characters; far more than a model can write in one call
+# Why a row or a call was left out, in the words of the report.
+SKIPS = {
+    "damaged": "damaged or half-written rows",
+    "unknown": "rows of an unknown kind",
+    "too_long": f"rows of more than {LONGEST_ROW:,} characters",
+    "unreadable": "files that could not be read",
+    "undated": "calls without a time, which --since cannot place",
+    "repeated": "calls that a resumed transcript repeats",
+    "unwatched": "calls of tools that no deciding hook watches",
+}
+_ROWS_WITHOUT_CALLS = ("user", "attachment", "system", "summary")
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+@traces(spec="060", story="US-013", reqs=["REQ-060-009"])
+def parse_since(text: str) -> datetime:
+    """The instant that `7d` or `2026-03-31` stands for."""
+    try:
+        if span := re.fullmatch(r"(\d+) ?([mhdw])", text.strip()):
+            return datetime.now(UTC) - timedelta(**{_UNITS[span[2]]: int(span[1])})
+        return datetime.fromisoformat(text.strip()).astimezone()
+    except (ValueError, OverflowError):
+        raise UsageError(f"--since {text} is not a time; write 30m, 12h, 7d, 2w or a day like 2026-03-31") from None
+
+
+def find_transcripts(paths: Sequence[Path]) -> list[Path]:
+    """The files named and the `.jsonl` files below the folders named; by default, the client's own."""
+    if not paths:
+        projects = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "projects")
+        if not projects.is_dir():
+            raise UsageError(f"there are no transcripts, since {projects} does not exist; name a file or a folder")
+        paths = [projects]
+    files: dict[str, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"{path} does not exist; name a transcript, a folder of them, or a JSON Lines file")
+        found = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
+        if not found:
+            raise UsageError(f"{path} holds no .jsonl file")
+        files |= {os.path.realpath(file): file for file in found}
+    return list(files.values())
+
+
+class History:
+    """The calls in some files. Reading them counts what is skipped, and how far it has come."""
+
+    def __init__(self, files: Sequence[Path], cwd: str, since: datetime | None = None) -> None:
+        self.files = files
+        self.skipped: Counter[str] = Counter()
+        self.size = sum(file.stat().st_size for file in files if file.is_file())
+        self.position = 0
+        self._cwd = cwd
+        self._since = since
+
+    @traces(spec="060", story="US-013", reqs=["REQ-060-005", "REQ-060-007"])
+    def __iter__(self) -> Iterator[Call]:
+        for file in self.files:
+            try:
+                status, start = file.stat(), self.position
+                # A file that was last written before then holds nothing newer.
+                if not self._since or status.st_mtime >= self._since.timestamp():
+                    with file.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
+                        yield from self._calls(file, stream)
+                self.position = start + status.st_size
+            except OSError:
+                self.skipped["unreadable"] += 1
+
+    def _calls(self, file: Path, stream: TextIO) -> Iterator[Call]:
+        project = ""
+        for number, size, row in self._rows(stream):
+            cwd = row["cwd"] if _is_folder(row.get("cwd")) else ""
+            project = project or (cwd and _project(file, cwd))
+            time = row["timestamp"] if isinstance(row.get("timestamp"), str) else ""
+            for id, tool, input in self._tool_uses(row):
+                if self._is_wanted(time):
+                    start = (project if id else cwd) or self._cwd
+                    identity = id and json.dumps([id, tool, input], sort_keys=True)
+                    yield Call(tool_event(tool, input, cwd or start), start, f"{file}:{number}", time, identity, size)
+
+    def _rows(self, stream: TextIO) -> Iterator[tuple[int, int, dict[str, Any]]]:
+        for number, line in enumerate(iter(lambda: stream.readline(LONGEST_ROW + 1), ""), 1):
+            self.position += len(line)
+            if len(line) > LONGEST_ROW:
+                self.skipped["too_long"] += 1
+                while line and not line.endswith("\n"):
+                    line = stream.readline(LONGEST_ROW)
+            elif not line.isspace():
+                try:
+                    row = json.loads(line)
+                except (ValueError, RecursionError):
+                    self.skipped["damaged"] += 1
+                    continue
+                yield number, len(line), row if isinstance(row, dict) else {}
+
+    def _tool_uses(self, row: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """The id, tool and input of each call in a row."""
+        match row:
+            case {"type": "assistant", "message": {"content": list(blocks)}}:
+                for block in blocks:
+                    match block:
+                        case {"type": "tool_use", "id": str(id), "name": str(tool), "input": dict(input)} if tool:
+                            yield id, tool, input
+                        case {"type": "tool_use"}:
+                            self.skipped["damaged"] += 1
+            case {"type": "assistant", "message": {"content": str()}}:
+                pass
+            case {"type": "assistant"}:
+                self.skipped["damaged"] += 1
+            case {"command": str(command)} if "sessionId" not in row:
+                yield "", "Bash", {"command": command}
+            case _ if row.get("type") not in _ROWS_WITHOUT_CALLS:
+                self.skipped["unknown"] += 1
+
+    def _is_wanted(self, time: str) -> bool:
+        if self._since is None:
+            return True
+        try:
+            return datetime.fromisoformat(time).astimezone() >= self._since
+        except (ValueError, OverflowError):
+            self.skipped["undated"] += 1
+            return False
+
+
+def _is_folder(value: object) -> bool:
+    return isinstance(value, str) and value.startswith("/") and value.isprintable()
+
+
+def _project(file: Path, first_cwd: str) -> str:
+    """Where the client was started. A subagent may begin lower down, but its folder is named after that place."""
+    names = file.absolute().parent.parts
+    candidates = map(str, (first_cwd, *PurePosixPath(first_cwd).parents))
+    return next((folder for folder in candidates if project_slug(folder) in names), first_cwd)

@@ -1,0 +1,1 @@
+"""Starting a repository or a hook, adopting existing hooks, and refreshing the copied files."""

@@ -1,0 +1,110 @@
+"""Finding and reading the files that register hooks: settings, a plugin's hooks.json, and its manifest."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from hookbook import HookbookError, traces
+from hookbook.catalog import client
+from hookbook.errors import suggest
+
+_MANIFEST = ".claude-plugin/plugin.json"
+_IN_A_FOLDER = (
+    *("settings.json", "settings.local.json", ".claude/settings.json", ".claude/settings.local.json"),
+    *("hooks.json", "hooks/hooks.json", _MANIFEST),
+)
+_LEVELS_UP = 3  # as from .claude/hooks/guards/ to the project
+
+
+class Left(Struct, frozen=True):
+    """Something that was not adopted."""
+
+    kind: Literal["unregistered", "missing", "unsupported"]
+    where: str
+    why: str
+
+
+class Handler(Struct, frozen=True):
+    """One entry of a group's `hooks`."""
+
+    file: Path
+    event: str
+    matcher: str
+    fields: dict[str, Any]
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}: {self.event}" + (f" on {self.matcher}" if self.matcher else "")
+
+
+def registering_files(path: Path) -> list[Path]:
+    """Those in a folder. For a script, or a folder of them, those in the nearest folder above that has any."""
+    if path.suffix == ".json" and not path.is_dir():
+        return [path]
+    above = path.parents[:_LEVELS_UP] if not path.is_dir() else path.parents[: int(path.name in ("hooks", "scripts"))]
+    for folder in (path, *above):
+        if files := [folder / name for name in _IN_A_FOLDER if (folder / name).is_file()]:
+            return files
+    return []
+
+
+def base_of(file: Path) -> Path:
+    """The project that a settings file belongs to, or the root of a plugin."""
+    if (file.parent / _MANIFEST).exists():
+        return file.parent
+    plugin = next((folder for folder in file.parents[:_LEVELS_UP] if (folder / _MANIFEST).exists()), None)
+    if plugin and not file.name.startswith("settings"):
+        return plugin
+    return file.parent.parent if file.parent.name in (".claude", "hooks") else file.parent
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-009"])
+def read_handlers(file: Path, left: list[Left]) -> Iterator[Handler]:
+    document = _read_json(file)
+    hooks = document.get("hooks", {key: value for key, value in document.items() if key in client.EVENTS})
+    for part in hooks if isinstance(hooks, list) and file.name == "plugin.json" else [hooks]:
+        if isinstance(part, str) and file.name == "plugin.json":
+            named = base_of(file) / part
+            if named.is_file() and named.name != file.name:
+                yield from read_handlers(named, left)
+            else:
+                left.append(Left("missing", str(file), f"its `hooks` names {part}, which is not a file of hooks"))
+        elif isinstance(part, dict):
+            events = part["hooks"] if isinstance(part.get("hooks"), dict) else part
+            for event, groups in events.items():
+                yield from _handlers_of(file, event, groups, left)
+        else:
+            left.append(Left("unsupported", str(file), "`hooks` is not an object of events, so the client ignores it"))
+
+
+def _handlers_of(file: Path, event: str, groups: Any, left: list[Left]) -> Iterator[Handler]:
+    if event not in client.EVENTS:
+        left.append(Left("unsupported", f"{file}: {event}", f"there is no such event; {suggest(event, client.EVENTS)}"))
+        return
+    for group in groups if isinstance(groups, list) else [None]:
+        handlers, matcher = (group.get("hooks"), group.get("matcher") or "") if isinstance(group, dict) else (None, "")
+        if isinstance(handlers, list) and isinstance(matcher, str) and all(isinstance(each, dict) for each in handlers):
+            yield from (Handler(file, event, matcher, fields) for fields in handlers)
+        else:
+            form = '[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]'
+            left.append(Left("unsupported", f"{file}: {event}", f"an entry does not have the client's form, {form}"))
+
+
+def _read_json(file: Path) -> dict[str, Any]:
+    try:
+        document = json.loads(file.read_text("utf-8-sig").rstrip() or "{}")
+    except UnicodeDecodeError:
+        raise HookbookError(f"{file} is not UTF-8; save it as UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise HookbookError(
+            f"{file}:{error.lineno}:{error.colno}: this is not valid JSON ({error.msg}), so the client runs none of "
+            "its hooks; a comment or a trailing comma is the usual cause"
+        ) from None
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict):
+        raise HookbookError(f"{file} is not a settings file or a plugin's hooks.json: it holds no JSON object")
+    return document

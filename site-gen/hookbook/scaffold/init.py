@@ -1,0 +1,71 @@
+"""A team's own repository."""
+
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from hookbook import HookbookError, UsageError, traces
+from hookbook.catalog.copies import COPIES_PATH, Copies
+from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.root import is_root
+from hookbook.evidence.workspace import temporary_folder
+from hookbook.scaffold.shipment import digest, install_source, installed_version, shipment
+from hookbook.scaffold.writing import create_files, is_taken, render, settle, slug
+from hookbook.shipped import shipped_root
+
+_TEMPLATES = {
+    "pyproject.toml": "pyproject.toml",
+    "mkdocs.yml": "mkdocs.yml",
+    "README.md": "README.md",
+    "docs/index.md": "index.md",
+    ".gitignore": "gitignore",
+}
+_MAY_EXIST = ("README.md", "docs/index.md", ".gitignore")  # as in a repository that a forge has just made
+
+
+class Started(Struct, frozen=True):
+    name: str
+    kept: list[str]  # the files that were there already
+    source: str  # where the workflow installs hookbook from; empty if the team has to say
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-001"])
+def init(folder: Path, name: str | None = None, *, empty: bool = False) -> Started:
+    name = _name(folder, name)
+    _require_room(folder)
+    source = install_source()
+    copies = shipment(with_hooks=not empty)
+    digests = {path: digest(content) for path, content in copies.items()}
+    own = {path: render(template, name=name, source=source, empty=empty) for path, template in _TEMPLATES.items()}
+    own[COPIES_PATH] = Copies(version=installed_version(), with_hooks=not empty, files=digests).as_json()
+    if not empty and (policy := shipped_root() / POLICY_PATH).exists():
+        own[POLICY_PATH] = policy.read_text("utf-8")
+    # Built aside, because only then is it known which generated files there will be.
+    with temporary_folder() as aside:
+        create_files(Path(aside), copies | {path: text.encode() for path, text in own.items()})
+        settle(Path(aside))
+        files = {f.relative_to(aside).as_posix(): f.read_bytes() for f in Path(aside).rglob("*") if f.is_file()}
+    kept = [path for path in _MAY_EXIST if is_taken(folder / path)]
+    create_files(folder, {path: content for path, content in sorted(files.items()) if path not in kept})
+    return Started(name, kept, source)
+
+
+def _name(folder: Path, given: str | None) -> str:
+    """It also names a plugin, so it is in the form that the client wants of those."""
+    name = slug(folder.resolve().name).lower() if given is None else given
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
+        what = f"the folder's name `{folder.resolve().name}`" if given is None else f"`{given}`"
+        raise UsageError(f"{what} cannot name a set of hooks; give --name with a-z, 0-9 and dashes, like team-hooks")
+    return name
+
+
+def _require_room(folder: Path) -> None:
+    if is_taken(folder) and not folder.is_dir():
+        raise UsageError(f"{folder} is not a folder; name a new or an empty one")
+    if is_root(folder):
+        raise HookbookError(f"{folder} is a hook repository already; `hookbook upgrade` refreshes its copied files")
+    if any(folder.glob("hooks/[!.]*")):
+        raise HookbookError(f"{folder / 'hooks'} is not empty; start in a new folder, and `hookbook adopt` those hooks")
+    if is_taken(folder / "pyproject.toml"):
+        raise HookbookError(f"{folder} holds another project; use a folder of its own, such as {folder / 'team-hooks'}")

@@ -1,0 +1,69 @@
+"""What the installed package copies into a team's repository, and keeps fresh there."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from importlib.metadata import distribution, version
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Config, load_catalog
+from hookbook.evidence.stage import staged_files
+from hookbook.scaffold.writing import render
+from hookbook.shipped import shipped_root
+
+WORKFLOW_PATH = ".github/workflows/hooks.yml"
+_REQUIREMENT = re.compile(r"^- \*\*(REQ-\d+-\d+).*\n(?: +\S.*\n)*", re.MULTILINE)
+_RULING = re.compile(r"\bRUL-\d+\b")
+
+
+def installed_version() -> str:
+    return version("hookbook")
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-003"])
+def install_source() -> str:
+    """What pip can install this very hookbook from; empty unless it came from git."""
+    origin = json.loads(distribution("hookbook").read_text("direct_url.json") or "{}")
+    if origin.get("vcs_info", {}).get("vcs") != "git":
+        return ""
+    url = re.sub(r"(?<=//)[^/]*@", "", origin["url"]) if origin["url"].startswith("http") else origin["url"]
+    folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+    return f"git+{url}@{origin['vcs_info']['commit_id']}{folder}"
+
+
+def digest(content: bytes) -> str:
+    """The same after git has changed the line endings, or an editor has added a byte order mark."""
+    return hashlib.sha256(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def shipment(*, with_hooks: bool) -> dict[str, bytes]:
+    """The files by path: hooklib, the workflow and, if wanted, the hooks with the specs and rulings that they cite."""
+    root = shipped_root()
+    catalog = load_catalog(root, Config("hookbook"))
+    code = staged_files(catalog, catalog.hooks.values() if with_hooks else ())
+    files = {f"hooks/{path}": (root / "hooks" / path).read_bytes() for path in code}
+    files[WORKFLOW_PATH] = render("workflow.yml", source=install_source()).encode()
+    if with_hooks:
+        files |= {path: text.encode() for path, text in _documents(catalog)}
+    return dict(sorted(files.items()))
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-004"])
+def _documents(catalog: Catalog) -> Iterator[tuple[str, str]]:
+    tagged = (tag.reqs for tag in catalog.tags if tag.location.path.startswith("hooks/"))
+    cited = {citation.id for each in (*tagged, *(rule.traces for rule in catalog.rules)) for citation in each}
+    wanted = [citation.id for hook in catalog.hooks.values() for citation in hook.rulings]
+    for spec in catalog.specs:
+        if any(requirement.id in cited for requirement in spec.requirements):
+            # What the tool itself implements would stand in the team's matrix as uncovered.
+            whole = (catalog.root / spec.location.path).read_text("utf-8")
+            text = _REQUIREMENT.sub(lambda found: found[0] if found[1] in cited else "", whole)
+            wanted += _RULING.findall(text)
+            yield spec.location.path, text
+    rulings = dict(catalog.rulings)
+    while wanted:
+        if ruling := rulings.pop(wanted.pop(), None):
+            text = (catalog.root / ruling.location.path).read_text("utf-8")
+            wanted += _RULING.findall(text)
+            yield ruling.location.path, text

@@ -1,0 +1,91 @@
+"""Filling in templates, and writing files without ever replacing one."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from hookbook import HookbookError, generated, traces
+from hookbook.catalog import load_hooks
+from hookbook.trace.reviews import record_new
+
+Value = str | float | bool | Sequence["Value"] | Mapping[str, "Value"]
+
+
+def toml(value: Value) -> str:
+    """A value as TOML on one line, which is also safe inside a comment."""
+    match value:
+        case bool():
+            return str(value).lower()
+        case str():
+            escaped = value.encode(errors="replace").decode().replace("\\", "\\\\").replace('"', '\\"')
+            return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
+        case Mapping():
+            return "{ " + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + " }"
+        case Sequence():
+            return f"[{', '.join(map(toml, value))}]"
+    return repr(value)
+
+
+def render(template: str, **values: Any) -> str:
+    # Jinja's own braces would clash with a workflow's `${{ }}`.
+    environment = jinja2.Environment(
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        loader=jinja2.PackageLoader("hookbook.scaffold"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["toml"] = toml
+    return environment.get_template(f"{template}.jinja").render(values)
+
+
+def slug(text: str, also: str = "") -> str:
+    """`text` in ASCII letters, digits and dashes, and the characters in `also`."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(f"[^A-Za-z0-9{re.escape(also)}]+", "-", plain).strip("-.")
+
+
+def is_taken(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-002"])
+def create_files(root: Path, files: Mapping[str, bytes]) -> None:
+    """Write all of the files, or none if one is in the way or cannot be written."""
+    if taken := [path for path in files if is_taken(root / path)]:
+        more = f" and {len(taken) - 1} more exist" if len(taken) > 1 else " exists"
+        raise HookbookError(f"{root / taken[0]}{more} already, so nothing was written; move it away first")
+    created = []
+    try:
+        for path, content in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            with (root / path).open("xb") as file:
+                created.append(root / path)
+                file.write(content)
+            mark_if_script(root / path, content)
+    except BaseException:
+        for written in created:
+            with suppress(OSError):
+                written.unlink()
+        raise
+
+
+def mark_if_script(file: Path, content: bytes) -> None:
+    if content.startswith(b"#!"):
+        mode = file.stat().st_mode
+        file.chmod(mode | (mode & 0o444) >> 2)
+
+
+def settle(root: Path) -> None:
+    """Bring the generated files and the fingerprints in line with new sources, so that `check` passes."""
+    catalog = load_hooks(root)
+    generated.sync(catalog)
+    record_new(catalog)

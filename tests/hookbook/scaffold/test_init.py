@@ -1,0 +1,101 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from hookbook.catalog import load_catalog
+from hookbook.scaffold import shipment
+from hookbook.scaffold.writing import create_files
+from support.cli import hookbook
+from support.history import snapshot
+from support.shipping import ship
+
+
+@pytest.fixture
+def shipped(tmp_path, monkeypatch):
+    return ship(tmp_path / "package", monkeypatch)
+
+
+@pytest.mark.traces("REQ-065-001", "REQ-065-004")
+def test_a_repository_with_the_real_hooks_is_sound_and_every_citation_resolves(tmp_path):
+    assert hookbook("init", tmp_path / "Our Hooks").status == 0
+    run = hookbook("check", "--root", tmp_path / "Our Hooks")
+    assert run.status == 0, run.stdout
+    catalog = load_catalog(tmp_path / "Our Hooks")
+    assert catalog.name == "our-hooks"
+    assert {"intercept_bash", "bash_authorize"} <= set(catalog.hooks)
+    cited = [*(tag.reqs for tag in catalog.tags), *(rule.traces for rule in catalog.rules)]
+    assert {citation.id for each in cited for citation in each} == set(catalog.requirements)
+    assert {citation.id for hook in catalog.hooks.values() for citation in hook.rulings} <= set(catalog.rulings)
+
+
+@pytest.mark.traces("REQ-065-001", "REQ-065-004")
+def test_an_empty_repository_has_hooklib_alone_and_passes_everything(shipped, tmp_path, monkeypatch):
+    assert hookbook("init", tmp_path / "team", "--empty", "--name", "acme").status == 0
+    monkeypatch.chdir(tmp_path / "team")
+    assert (load_catalog(tmp_path / "team").hooks, (tmp_path / "team/hooks/hooklib").is_dir()) == ({}, True)
+    for command in ("check", "test", "build", "deploy"):
+        run = hookbook(command)
+        assert run.status == 0, (command, run)
+
+
+@pytest.mark.traces("REQ-065-004")
+def test_only_what_the_copies_cite_is_copied(shipped, tmp_path):
+    hookbook("init", tmp_path / "team")
+    catalog = load_catalog(tmp_path / "team")
+    assert (list(catalog.requirements), list(catalog.rulings)) == (["REQ-001-001"], ["RUL-001"])
+
+
+@pytest.mark.traces("REQ-065-002")
+def test_a_readme_that_is_there_is_kept(shipped, tmp_path):
+    create_files(tmp_path / "team", {"README.md": b"Mine"})
+    assert "Kept your README.md" in hookbook("init", tmp_path / "team").stdout
+    assert (tmp_path / "team/README.md").read_text() == "Mine"
+    assert "hook repository already" in hookbook("init", tmp_path / "team").stderr
+
+
+@pytest.mark.traces("REQ-065-002")
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("mkdocs.yml", "exists already"), ("pyproject.toml", "another project"), ("hooks/a.sh", "adopt"), ("rulings", "")],
+)
+def test_another_file_in_the_way_stops_it_before_anything_is_written(shipped, tmp_path, path, message):
+    create_files(tmp_path / "team", {path: b"# Mine"})
+    run = hookbook("init", tmp_path / "team")
+    assert (run.status, snapshot(tmp_path / "team")) == (1, {path: b"# Mine"})
+    assert message in run.stderr
+
+
+@pytest.mark.parametrize("arguments", [("チーム",), ("team", "--name", "../x")])
+def test_a_name_that_cannot_name_a_plugin_is_refused(tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    assert (hookbook("init", *arguments).status, snapshot(tmp_path)) == (2, {})
+
+
+GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123"}}
+
+
+@pytest.mark.traces("REQ-065-003")
+@pytest.mark.parametrize(
+    ("origin", "source"),
+    [
+        ({"url": "https://dev:secret@example.com/h.git", **GIT}, "git+https://example.com/h.git@abc123"),
+        (
+            {"url": "ssh://git@example.com/h", "subdirectory": "a", **GIT},
+            "git+ssh://git@example.com/h@abc123#subdirectory=a",
+        ),
+        ({"url": "file:///home/dev/hookbook.whl", "archive_info": {}}, ""),
+        ({}, ""),
+    ],
+)
+def test_the_workflow_installs_this_hookbook_and_never_a_bare_name(shipped, tmp_path, monkeypatch, origin, source):
+    monkeypatch.setattr(shipment, "distribution", lambda name: SimpleNamespace(read_text=lambda _: json.dumps(origin)))
+    hookbook("init", tmp_path / "team")
+    workflow = yaml.safe_load((tmp_path / "team" / shipment.WORKFLOW_PATH).read_text())
+    fallback = f" || '{source}'" if source else ""
+    assert workflow["env"]["HOOKBOOK_SOURCE"] == "${{ vars.HOOKBOOK_SOURCE" + fallback + " }}"
+    install, *commands = [step["run"] for step in workflow["jobs"]["check"]["steps"] if "run" in step]
+    assert install.startswith('pip install "${HOOKBOOK_SOURCE:?')
+    assert commands == ["hookbook check", "hookbook test", "hookbook build"]
+    assert f'pip install "{source or "${HOOKBOOK_SOURCE:?"}' in (tmp_path / "team/README.md").read_text()
