@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from .arguments import show
+from .credentials import mask
 from .event import Event
 from .policy import PROBE_KEY, HookPolicy, load_policy
 from .programs import family
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
     from .effects import Access
     from .policy import Decide
+
+__all__ = ["describe", "judge", "mask", "programs"]
 
 _policy = cache(load_policy)
 

@@ -25,8 +25,9 @@ PROBE_KEY = "hookbook_probe"
 class Settings:
     """A hook's settings, the team's values over the header's defaults: `settings["name"]`."""
 
-    def __init__(self, values: dict[str, Any], team_rules: list[dict[str, Any]]) -> None:
+    def __init__(self, values: dict[str, Any], team_rules: list[dict[str, Any]], set_name: str) -> None:
         self._values = values
+        self.set_name = set_name
         self.team_rules = team_rules
 
     def __getitem__(self, name: str) -> Any:
@@ -56,7 +57,7 @@ class HookPolicy:
         rules = [] if probe == "defaults" else policy["rules"]
         trials_on = probe not in ("defaults", "policy")
         self.events: list[str] | None = entry.get("events")
-        self.settings = Settings({**entry.get("defaults", {}), **team.get("settings", {})}, rules)
+        self.settings = Settings({**entry.get("defaults", {}), **team.get("settings", {})}, rules, policy["name"])
         self.verdicts: dict[str, str] = team.get("verdicts", {})
         self.fails_closed = entry.get("on_failure") == "block"
         self.on_trial = trials_on and bool(entry.get("trial"))

@@ -107,7 +107,7 @@ def _read(call: Call) -> Outcome:
 
 
 def _set(call: Call) -> Outcome:
-    if call.args[:1] == ["--"]:
+    if "--" in call.args[:1]:
         return Outcome([call.world.setting({"@": tuple(call.args[1:])})])
     is_flags = [word[:1] in ("-", "+") and bool(word[1:]) and set(word[1:]) <= set("euxo") for word in call.args]
     if call.args and all(flags or word in _SAFE_SET_OPTIONS for flags, word in zip(is_flags, call.args)):
@@ -138,7 +138,7 @@ def _leave(call: Call) -> Outcome:
 
 def _evaluate(call: Call) -> Outcome:
     call.walker.gate("`eval` runs text as commands")
-    return call.runs_script_here(Arg(" ".join(call.args[call.args[:1] == ["--"] :])))
+    return call.runs_script_here(Arg(" ".join(call.args["--" in call.args[:1] :])))
 
 
 def _source(call: Call) -> Outcome:

@@ -119,7 +119,7 @@ class Call:
         access = Access(found.roots[0] if found else path, self.cwd, how, self.run)
         access.recursive = recursive or bool(found)
         if found and isinstance(path, Arg):
-            access.opens_links, access.resplit = True, path.resplit
+            access.searched, access.opens_links, access.resplit = True, True, path.resplit
             access.names = () if recursive else found.names
         return access
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # How a piece of a word is treated.
 QUOTED, TYPED, EXPANDED, BREAK = range(4)
-_QUOTED_BRACKET = "\3"
+QUOTED_BRACKET = "\3"
 
 Piece = tuple[str, int]
 
@@ -54,8 +54,8 @@ def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
         argument.spreads = True
     if not has_wildcard("".join(text for text, kind in field if kind != QUOTED)):
         return [argument]
-    typed = "".join(text.replace("[", _QUOTED_BRACKET) if kind == QUOTED else text for text, kind in field)
-    pattern = widen_brackets(typed).replace(_QUOTED_BRACKET, "[").replace("[", "[[]")
+    typed = "".join(text.replace("[", QUOTED_BRACKET) if kind == QUOTED else text for text, kind in field)
+    pattern = widen_brackets(typed).replace(QUOTED_BRACKET, "[").replace("[", "[[]")
     if any(name.startswith(".") and name != ".." and matches(name, "..") for name in pattern.split("/")):
         walker.gate(f"`{argument}` matches `..` in older versions of bash")
     arguments = [Arg(path) for path in _paths(pattern, argument, cwd, walker)]

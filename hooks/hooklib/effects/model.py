@@ -52,6 +52,7 @@ class Access:
         self.how = how
         self.run = run  # None for a redirect
         self.typed = argument
+        self.searched = getattr(argument, "found", None) is not None  # it stands for what a search finds
         self.location = absolute(argument, cwd)  # with the marks of what is unknown
         self.known = is_known(self.location)
         self._unresolved = argument if argument.startswith("/") else f"{cwd}/{argument}"

@@ -9,6 +9,7 @@ from ..shell.conditional import ARITHMETIC_COMPARISONS
 from .builtins import assign
 from .commands import run_simple
 from .expansion import Expander
+from .fields import QUOTED_BRACKET
 from .model import Effects, Run, Unknown
 from .redirects import apply_redirects
 from .world import Outcome, World, blur, combine, merge
@@ -48,8 +49,8 @@ class Walker:
         self.effects.unknowns.append(Unknown(why))
 
     def run_text(self, text: str, worlds: list[World]) -> Outcome:
-        if UNKNOWN in text:
-            self.gate("shell text that is only known at run time")
+        if any(mark in text for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):
+            self.gate("a control character")
         return self.walk(self.body_of(parse(text, self.budget)), worlds)
 
     def body_of(self, script: nodes.Script) -> nodes.Command:
@@ -232,6 +233,7 @@ def _shorten_counting(values: list[Arg]) -> list[Arg]:
 
 
 def _test(expander: Expander, conditional: nodes.Conditional) -> None:
+    expander.walker.effects.runs.append(Run([Arg("[[")], expander.world.cwd, expander.walker.scope.parent))
     for operator, operands in conditional.tests:
         for operand in operands:
             if operator in ARITHMETIC_COMPARISONS:

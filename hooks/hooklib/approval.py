@@ -1,0 +1,35 @@
+"""Whether a command's effects are all inert."""
+
+from __future__ import annotations
+
+from .paths.readable import Readable
+from .tags import traces
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterator
+
+    from .effects import Run
+    from .event import Event
+    from .policy import Settings
+
+
+@traces(spec="025", story="US-005", reqs=["REQ-025-002", "REQ-025-003", "REQ-025-004", "REQ-025-005"])
+def objections(event: Event, settings: Settings, trusted: Container[Run] = ()) -> Iterator[str]:
+    """Every reason to withhold approval. What a `trusted` program does is taken on the team's word."""
+    effects = event.effects
+    if event.input.get("dangerouslyDisableSandbox"):
+        yield "the call asks to leave the client's sandbox"
+    if not effects.runs and not effects.unknowns:
+        yield "there is no command"
+    yield from (str(unknown) for unknown in effects.unknowns if unknown.run not in trusted)
+    readable = Readable(settings["readable"], event.places)
+    yield from filter(None, map(readable.refuses_repository, effects.repositories))
+    yield from filter(None, map(readable.refuses_reading, effects.reads))
+    yield from filter(None, map(readable.refuses_listing, effects.listings))
+    for url, run in effects.fetches:
+        from .addresses import refuses_url
+
+        if not settings["network_reads"] and run not in trusted:
+            yield "network reads are switched off"
+        yield from filter(None, [refuses_url(url)])

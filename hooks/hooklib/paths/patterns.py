@@ -1,0 +1,42 @@
+"""Paths against the globs of a hook's settings."""
+
+from __future__ import annotations
+
+from ..arguments import UNKNOWN
+from ..places import Places, real
+from ..wildcards import matches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects import Access
+
+
+def matches_file(path: str, globs: list[str]) -> bool:
+    """A glob without a slash is matched against the file's name; one with a slash, against the path's end."""
+    path = path.lower()
+    name = path.rpartition("/")[2]
+    return any(
+        matches(glob if glob.startswith("/") else f"*/{glob}", path) if "/" in glob else matches(glob, name)
+        for glob in map(str.lower, globs)
+    )
+
+
+def enclosing_folder(path: str, globs: list[str], places: Places) -> str | None:
+    """The first of `globs` that names `path` or a folder above it. `~` is the home folder."""
+    folders = [
+        places.home + glob[1:] if glob.startswith("~") else glob for glob in globs if places.home or "~" not in glob
+    ]
+    folders = [folder.rstrip("/") or "/*" for folder in folders if folder]
+
+    def holds(folder: str) -> bool:
+        return matches(folder, path) or matches(folder + "/*", path)
+
+    # `path` has its symlinks resolved, so a folder may need the same.
+    return next(filter(holds, folders), None) or next(filter(holds, map(real, folders)), None)
+
+
+def in_scratch(access: Access, globs: list[str], places: Places) -> bool:
+    """Whether it is really there: an unknown stretch could hold `..`, and a symlink could lead out."""
+    if UNKNOWN in access.location and not access.searched:
+        return False
+    return enclosing_folder(access.resolved, globs, places) is not None

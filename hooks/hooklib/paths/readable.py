@@ -1,0 +1,118 @@
+"""Where approved commands may read. An approval skips the client's own check on folders, so this is the check."""
+
+from __future__ import annotations
+
+import os
+
+from ..places import Places, is_within, real
+from ..wildcards import matches, widen_brackets
+from .patterns import enclosing_folder
+from .secret import aims_at_secret, in_secret_folder, is_secret
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..effects import Access
+
+MAX_SEARCHED = 20_000
+_HOLD_SYSTEM_SECRETS = ("/etc", "/private/etc", "/etc/ssh", "/etc/ssl", "/etc/security", "/proc")
+_DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")
+_PROCESS_FACTS = ("status", "stat", "statm", "limits", "cgroup", "mounts", "mountinfo", "comm", "io")
+
+
+class Readable:
+    """Each method gives the reason why an access is not approved, or the empty string."""
+
+    def __init__(self, folders: list[str], places: Places) -> None:
+        self.folders = folders
+        self.places = places
+        self.project = places.project and real(places.project)
+
+    def refuses_listing(self, access: Access) -> str:
+        if not access.known:
+            return f"it lists `{access}`, a path that is only known at run time"
+        if in_secret_folder(access.location) or in_secret_folder(access.resolved):
+            return f"it lists the secret folder {access}"
+        return ""
+
+    def refuses_repository(self, access: Access) -> str:
+        if access.known and is_within(access.resolved, self.project) and not _is_per_process(access.location):
+            return ""
+        return f"`{access.run}` runs in {access.path}, outside the project"
+
+    def refuses_reading(self, access: Access) -> str:
+        if not access.known:
+            return f"it reads `{access}`, a path that is only known at run time"
+        if access.location in _DEVICES:
+            return ""
+        if any(map(aims_at_secret, (access.location, access.pattern or "/", *access.names))):
+            return f"it may read a secret file through {access}"
+        if _is_per_process(access.location):
+            return f"{access} means something else to each process"
+        return self._refuses_path(access.resolved, access.recursive) or self._refuses_below(access)
+
+    def _refuses_path(self, path: str, recursive: bool) -> str:
+        personal = [real(folder) for folder in (self.places.home, self.places.config) if folder]
+        if is_secret(path) or in_secret_folder(path):
+            return f"it reads the secret {path}"
+        if recursive and (path in _HOLD_SYSTEM_SECRETS or any(is_within(folder, path) for folder in personal)):
+            return f"it reads all of {path}, which holds secrets"
+        if is_within(path, self.project):
+            return ""
+        folder = enclosing_folder(path, self.folders, self.places)
+        # A home folder does not become public by lying in /tmp or /usr.
+        if folder and all(is_within(real(folder), each) for each in personal if is_within(path, each)):
+            return ""
+        return f"it reads {path}, outside the project and the readable folders"
+
+    def _refuses_below(self, access: Access) -> str:
+        """Where the files come from a search, or links are followed, look at what is really there."""
+        if not access.opens_links:
+            return ""
+        names = [widen_brackets(name.lower()) for name in access.names]
+        try:
+            for count, entry in enumerate(_entries_below(access.resolved)):
+                if count > MAX_SEARCHED:
+                    return f"{access} holds too many files to check"
+                is_chosen = not names or any(
+                    "/" in name or "{" in name or matches(name, entry.name.lower()) for name in names
+                )
+                if why := self._refuses_entry(entry, access, is_chosen):
+                    return why
+        except OSError:
+            return f"{access} cannot be searched"
+        return ""
+
+    def _refuses_entry(self, entry: os.DirEntry[str], access: Access, is_chosen: bool) -> str:
+        if entry.is_symlink() and (is_chosen or (entry.is_dir() and not access.searched)):
+            target = real(entry.path)
+            # Links inside a linked folder have not been looked at.
+            if entry.is_dir() and not is_within(target, access.resolved):
+                return f"{entry.path} links to a folder outside {access}"
+            return self._refuses_path(target, recursive=False)
+        if not (is_chosen and access.searched):
+            return ""
+        relative = entry.path[len(access.resolved) + 1 :]
+        if entry.name.startswith("-") or (
+            access.resplit and (len(relative.split()) > 1 or set(relative) & set("'\"\\"))
+        ):
+            return f"the name of {entry.path} could be read as other words"
+        return f"it would read the secret {entry.path}" if is_secret(entry.path) else ""
+
+
+def _entries_below(top: str) -> Iterator[os.DirEntry[str]]:
+    folders = [top] if os.path.isdir(top) else []
+    while folders:
+        with os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                yield entry
+                if entry.is_dir(follow_symlinks=False) and entry.name != ".git":
+                    folders.append(entry.path)
+
+
+def _is_per_process(location: str) -> bool:
+    """Links such as /proc/self/cwd and /dev/fd/3, which this hook would resolve as its own."""
+    _, top, second, *rest = (location + "//").split("/")
+    is_process = top == "proc" and (second.isdigit() or "self" in second or second == "kcore" or "*" in second)
+    return (top == "dev" and second != "shm") or (is_process and "/".join(rest).strip("/") not in _PROCESS_FACTS)

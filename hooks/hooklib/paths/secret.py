@@ -1,0 +1,78 @@
+"""Which files and folders hold secrets. Names are compared in lower case, as macOS compares them."""
+
+from __future__ import annotations
+
+from ..wildcards import has_wildcard, matches, widen_brackets
+
+_NAMES = frozenset(
+    """.env .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .s3cfg .boto .htpasswd .vault-token
+    .git-credentials .dockercfg .secrets .claude.json .credentials.json credentials credentials.json credentials.toml
+    credentials.tfrc.json application_default_credentials.json secrets.json secrets.yaml secrets.yml secrets.toml
+    kubeconfig id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk""".split()
+)
+_STARTS = (".env.", ".env-", ".env_", ".envrc.", "id_rsa", "id_ed25519", "id_ecdsa")
+_JSON_STARTS = ("service-account", "service_account", "serviceaccount", "client_secret")
+_ENDINGS = tuple(".env .pem .key .p8 .p12 .pfx .jks .keystore .ppk .kdbx .keytab .tfstate .tfstate.backup".split())
+_PLACEHOLDERS = frozenset("example examples sample template tpl tmpl dist defaults schema pub md ts".split())
+
+_FOLDERS = tuple(
+    f"/{folder}/"
+    for folder in """.ssh .aws .gnupg .kube .azure .secrets .password-store .config/gcloud .config/gh .config/op
+    library/keychains run/secrets etc/ssl/private etc/wireguard etc/sudoers.d etc/letsencrypt etc/kubernetes
+    etc/networkmanager/system-connections""".split()
+)
+_PUBLIC_IN_SECRET_FOLDERS = ("/.ssh/known_hosts", "/.ssh/config", "/.ssh/authorized_keys", "/.aws/config", ".pub")
+_SYSTEM_FILES = (
+    "/etc/shadow*",
+    "/etc/gshadow*",
+    "/etc/master.passwd",
+    "/etc/sudoers",
+    "/etc/security/opasswd",
+    "/etc/ssh/ssh_host_*key",
+    "/proc/*/environ",
+)
+# What a glob is tried on, beside the names above.
+_SAMPLES = (".env.local", ".env.production", "server.pem", "server.key")
+
+
+def is_secret_name(name: str) -> bool:
+    name = name.lower().rstrip("~")
+    if name in _NAMES:
+        return True
+    if not _PLACEHOLDERS.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")[-2:]):
+        return name.endswith(_ENDINGS[1:])
+    return name.startswith(_STARTS) or name.endswith(_ENDINGS) or (name.startswith(_JSON_STARTS) and ".json" in name)
+
+
+def in_secret_folder(path: str) -> bool:
+    path = path.lower() + "/"
+    return any(folder in path for folder in _FOLDERS)
+
+
+def is_secret(path: str) -> bool:
+    """Whether the file at this absolute path holds a secret."""
+    path = path.lower().removeprefix("/private")
+    if is_secret_name(path.rpartition("/")[2]) or path.endswith("/.docker/config.json"):
+        return True
+    if in_secret_folder(path):
+        return not path.endswith(_PUBLIC_IN_SECRET_FOLDERS)
+    return path.startswith(("/etc/", "/proc/")) and any(matches(pattern, path) for pattern in _SYSTEM_FILES)
+
+
+def aims_at_secret(glob: str) -> bool:
+    """Whether a glob singles out a secret file. `*` and `*.json` do not, although they may match one."""
+    before, brace, rest = glob.lower().partition("{")
+    choices, closer, after = rest.partition("}")
+    if brace and closer:
+        return "{" in rest or any(aims_at_secret(before + choice + after) for choice in choices.split(","))
+    if is_secret(f"/{glob.lstrip('/')}"):
+        return True
+    pattern = widen_brackets(glob.lower())
+    if not has_wildcard(pattern):
+        return False
+    name = pattern.rpartition("/")[2]
+    is_generic = name.strip("*") in ("", ".json", ".yaml", ".yml", ".toml") or name == "*.*"
+    if not is_generic and any(matches(name, secret) for secret in (*_NAMES, *_SAMPLES)):
+        return True
+    system_files = (each.replace("/*/", "/1/").replace("*", "") for each in _SYSTEM_FILES)
+    return any(pattern.count("/") == each.count("/") and matches(pattern, each) for each in system_files)

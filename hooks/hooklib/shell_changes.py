@@ -1,0 +1,76 @@
+"""A command's writes and deletions, each with what the shell guard needs to judge it and to advise."""
+
+from __future__ import annotations
+
+from .paths.patterns import enclosing_folder, in_scratch, matches_file
+from .paths.protected import client_path, protection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from .effects import Access
+    from .event import Event
+    from .policy import Settings
+
+# The kind of `scratch_escape` that excuses each kind of change.
+_ESCAPES = {"append": "tee", "overwrite": "redirect"}
+_KINDS = {
+    "code": "inline-code",
+    **{how: how for how in ("redirect", "tee", "append", "in-place", "overwrite", "delete")},
+}
+
+
+class ShellChange:
+    def __init__(self, access: Access, kind: str, deletes: bool, event: Event, settings: Settings) -> None:
+        paths = (access.location, access.resolved)
+        self.kind = kind
+        self.deletes = deletes
+        self.is_guarded = any(matches_file(path, settings["guarded"]) for path in set(paths))
+        self.in_claude_folder = any(client_path(path, event.places) is not None for path in set(paths))
+        self.protection = protection(paths, event.places, settings.set_name)
+        self._scratch: list[str] = settings["scratch"]
+        self._in_scratch = in_scratch(access, self._scratch, event.places)
+        self._has_escape = _ESCAPES.get(kind, kind) in settings["scratch_escape"] and bool(self._scratch)
+        self.is_excused = self._in_scratch and (self._has_escape or kind == "copy-in")
+        actor = f"`{access.run.program}`" if access.run else "A redirect"
+        verb = "deletes" if deletes else {"in-place": "edits", "move": "moves"}.get(access.how, "writes")
+        self._removes = deletes or access.how == "move"
+        self.found = f"{'Inline code in ' * (kind == 'inline-code')}{actor} {verb} `{access}`"
+
+    @property
+    def advice(self) -> str:
+        """Ways out that the other guards accept."""
+        if self._removes and (self.in_claude_folder or (self.protection and self.protection.kind == "git")):
+            return "Ask the user to do it."
+        if self.deletes:
+            return self._deletion_advice()
+        if self.protection:
+            return self.protection.instead
+        advice = "Use the Edit tool." if self.kind == "in-place" else "Use the Write or Edit tool."
+        has_escape = self._has_escape and not self.in_claude_folder
+        return advice + (f" A throwaway file may go under {self._scratch[0]}." if has_escape else "")
+
+    def _deletion_advice(self) -> str:
+        if self._in_scratch:
+            return "It is a throwaway file: leave it where it is, or ask the user."
+        move = f"move it into scratch ({self._scratch[0]}) or " if self._scratch else ""
+        return f"Use `git rm` for a tracked file; otherwise {move}ask the user."
+
+
+def shell_changes(event: Event, settings: Settings) -> Iterator[ShellChange]:
+    effects = event.effects
+    authored = {access.location for access in effects.writes if access.how in _KINDS}
+    seen = set()
+    for deletes, accesses in ((True, effects.deletions), (False, effects.writes)):
+        for access in accesses:
+            kind, source = _KINDS.get(access.how, "other"), access.source
+            if source and kind == "other" and (source.location in authored or _from_scratch(source, event, settings)):
+                kind = "copy-in"
+            if access.how not in ("folder", "attributes") and (access.location, kind) not in seen:
+                seen.add((access.location, kind))
+                yield ShellChange(access, kind, deletes, event, settings)
+
+
+def _from_scratch(source: Access, event: Event, settings: Settings) -> bool:
+    return enclosing_folder(source.resolved, settings["scratch"], event.places) is not None
