@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from hookbook import traces
 from hookbook.catalog.hook_checks import duplicates
-from hookbook.catalog.model import Catalog, Citation, Finding
+from hookbook.catalog.model import Catalog, Citation, Finding, Hook, Tag
 from hookbook.errors import suggest
 
 
@@ -14,21 +14,34 @@ def check_citations(catalog: Catalog) -> Iterator[Finding]:
     yield from duplicates(Citation(spec.number, spec.location) for spec in catalog.specs)
     yield from duplicates(story for spec in catalog.specs for story in spec.stories)
     yield from duplicates(requirement for spec in catalog.specs for requirement in spec.requirements)
-    for finding in (*_requirements(catalog), *_tags(catalog), *_rulings(catalog), *_hooks(catalog)):
+    tags = _binding_tags(catalog)
+    for finding in (*_requirements(catalog, tags), *_tags(catalog, tags), *_rulings(catalog), *_hooks(catalog)):
         if not catalog.config.is_copied(finding.location.path):
             yield finding
 
 
-def _requirements(catalog: Catalog) -> Iterator[Finding]:
-    for cited in (*(rule.traces for rule in catalog.rules), *(tag.reqs for tag in catalog.tags)):
+def _binding_tags(catalog: Catalog) -> list[Tag]:
+    """An adopted script brings another repository's ids with it, so a draft's tags bind only once it is active."""
+
+    def files(hooks: Iterable[Hook]) -> tuple[str, ...]:
+        return tuple(f"hooks/{file}/" for hook in hooks for file in (hook.filename, *hook.files))
+
+    drafted = files(hook for hook in catalog.hooks.values() if hook.status == "draft")
+    deployed = files(catalog.deployable_hooks)
+    paths = ((tag, f"{tag.location.path}/") for tag in catalog.tags)
+    return [tag for tag, path in paths if not path.startswith(drafted) or path.startswith(deployed)]
+
+
+def _requirements(catalog: Catalog, tags: list[Tag]) -> Iterator[Finding]:
+    for cited in (*(rule.traces for rule in catalog.rules), *(tag.reqs for tag in tags)):
         for citation in cited:
             if citation.id not in catalog.requirements:
                 message = f"there is no requirement `{citation.id}`; correct the id, or add it under docs/specs/"
                 yield Finding(citation.location, message)
 
 
-def _tags(catalog: Catalog) -> Iterator[Finding]:
-    for tag in catalog.tags:
+def _tags(catalog: Catalog, tags: list[Tag]) -> Iterator[Finding]:
+    for tag in tags:
         for citation in tag.reqs:
             if (requirement := catalog.requirements.get(citation.id)) is None:
                 continue

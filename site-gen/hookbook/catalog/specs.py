@@ -95,7 +95,9 @@ def _read_requirement(lines: list[str], index: int, story: str, location: Locati
     found = _REQUIREMENT.match(lines[index])
     if found is None or ":" not in found["between"] or found["bold"] not in found["between"]:
         return None
-    text = " ".join(" ".join([found["text"], *_continuation(lines, index)]).split())
+    # A nested list reads the same with any bullet.
+    rest = (re.sub(r"^\s*[*+]\s", "- ", lines[later]) for later in requirement_lines(lines, index))
+    text = " ".join(" ".join([found["text"], *rest]).split())
     text, marks = re.subn(r"(?i)^[*_]*\(planned\)[*_]*\s*|\s*[*_]*\(planned\)[*_]*$", "", text)
     if not text:
         return None
@@ -104,8 +106,8 @@ def _read_requirement(lines: list[str], index: int, story: str, location: Locati
     return Requirement(found["id"], text, found["spec"], story, planned, rulings, location)
 
 
-def _continuation(lines: list[str], start: int) -> Iterator[str]:
-    """The rest of a list item: wrapped lines, and what is indented under it."""
+def requirement_lines(lines: list[str], start: int) -> Iterator[int]:
+    """The indexes of the rest of a list item: wrapped lines, and what is indented under it."""
     indent = len(lines[start]) - len(lines[start].lstrip())
     for index in range(start + 1, len(lines)):
         line = lines[index]
@@ -115,4 +117,4 @@ def _continuation(lines: list[str], start: int) -> Iterator[str]:
         wrapped = lines[index - 1] and not _LIST_ITEM.match(line) and not line.lstrip().startswith(("---", "|", ">"))
         if not (nested or wrapped) or _HEADING.match(line) or _LOOKS_LIKE_A_REQUIREMENT.match(line):
             return
-        yield line
+        yield index

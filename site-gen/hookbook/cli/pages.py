@@ -1,5 +1,122 @@
-"""The commands for the site and the matrix."""
+"""`build`, `serve`, `trace` and `review`: the commands for the site and the matrix."""
 
+import sys
 from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from hookbook.cli.shared import RootOption, count, print_json, progress_bar, repository_root
+
+
+class MatrixFormat(StrEnum):
+    text = "text"
+    json = "json"
+    csv = "csv"
+    markdown = "markdown"
+
+
+ResultsOption = Annotated[
+    list[Path] | None,
+    typer.Option("--results", metavar="FILE", help="A JUnit file from pytest, for the tests' results. Repeatable."),
+]
+
+
+def build(
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the pages as Markdown, for another site generator.")
+    ] = None,
+    results: ResultsOption = None,
+    root: RootOption = None,
+) -> None:
+    """Build the reference site into site/.
+
+    Runs the documented examples, so that the pages show what the hooks really said.
+    A broken link or a mistake in a header, spec or ruling fails the build.
+
+    Example: hookbook build --results build/junit.xml
+    """
+    from hookbook.site.commands import build_site, export_markdown
+    from hookbook.trace.exports import summary
+
+    repository = repository_root(root)
+    with progress_bar("Examples") as progress:
+        if markdown is None:
+            built = build_site(repository, results or [], progress)
+        else:
+            built = export_markdown(repository, markdown, results or [], progress)
+    print(f"Wrote {count(built.pages, 'page')} to {built.folder}", summary(built.rows), sep="\n")
+    if built.failed_examples:
+        print(f"{count(built.failed_examples, 'example')} failed, and the pages say so; run `hookbook test`.")
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port on 127.0.0.1.")] = 8000,
+    root: RootOption = None,
+) -> None:
+    """Serve the site, and rebuild it when a hook, spec, ruling or page changes.
+
+    Example: hookbook serve --port 8080
+    """
+    from hookbook.site.commands import serve_site
+
+    serve_site(repository_root(root), port)
+
+
+def trace(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="ID", help="Only this requirement, story, spec, hook, hook/rule, file or folder."),
+    ] = None,
+    results: ResultsOption = None,
+    root: RootOption = None,
+    format: Annotated[MatrixFormat, typer.Option(help="How to print the matrix.")] = MatrixFormat.text,
+) -> None:
+    """Print the traceability matrix, or one slice of it.
+
+    Runs the examples behind the rows. The results of tests come from --results.
+
+    Example: hookbook trace intercept_bash --format csv
+    """
+    from hookbook.catalog import load_catalog, require_sound
+    from hookbook.trace import exports, slices
+    from hookbook.trace.results import read_results
+    from hookbook.trace.reviews import read_reviews
+
+    catalog = load_catalog(repository_root(root))
+    require_sound(catalog)
+    findings = list(catalog.findings)
+    read_reviews(catalog.root, findings)
+    with progress_bar("Examples") as progress:
+        rows = slices.trace(catalog, name, read_results(results or []), progress)
+    if format is MatrixFormat.json:
+        print_json(requirements=exports.as_json(catalog, rows))
+    else:
+        as_text = exports.as_details if name else exports.as_overview
+        print({"text": as_text, "csv": exports.as_csv, "markdown": exports.as_markdown}[format](catalog, rows))
+    if findings:
+        print(*findings, "The matrix may be incomplete until that is mended.", sep="\n", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def review(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The requirements whose new wording is right.")],
+    root: RootOption = None,
+) -> None:
+    """Accept the wording of reworded requirements.
+
+    First see that their code and tests still fit: `hookbook trace ID` lists them.
+
+    Example: hookbook review REQ-020-137
+    """
+    from hookbook.catalog import load_catalog
+    from hookbook.trace import reviews
+
+    recorded = reviews.review(load_catalog(repository_root(root)), ids)
+    for id in dict.fromkeys(id.upper() for id in ids):
+        print(f"Recorded {id} in {reviews.REVIEWS_PATH}" if id in recorded else f"{id} has not changed.")
+
+
+COMMANDS: list[Callable[..., None]] = [build, serve, trace, review]

@@ -33,6 +33,11 @@ def is_reviewed_here(requirement: Requirement, config: Config) -> bool:
     return not requirement.planned and not config.is_copied(requirement.location.path)
 
 
+def is_suspect(requirement: Requirement, recorded: dict[str, str], config: Config) -> bool:
+    was = recorded.get(requirement.id)
+    return was is not None and was != fingerprint(requirement) and is_reviewed_here(requirement, config)
+
+
 @traces(spec="045", story="US-008", reqs=["REQ-045-007"])
 def read_reviews(root: Path, findings: list[Finding]) -> dict[str, str] | None:
     """The recorded fingerprints by requirement, or None and a finding."""

@@ -1,0 +1,113 @@
+"""Driving MkDocs for `hookbook build` and `hookbook serve`."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
+from mkdocs.structure.files import get_files
+from msgspec import Struct
+
+from hookbook import HookbookError, UsageError, traces
+from hookbook.evidence.runner import Progress
+from hookbook.site.plugin import HookbookPlugin
+from hookbook.trace.matrix import Row
+
+_MINIMAL_CONFIG = "site_name: Our hooks\ntheme: material\nplugins: [search, hookbook]"
+_EXPORT_MARK = ".hookbook-pages"
+
+
+class Built(Struct, frozen=True):
+    folder: Path
+    pages: int
+    rows: list[Row]
+    failed_examples: int
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-014"])
+def build_site(root: Path, results: list[Path], progress: Progress | None = None) -> Built:
+    with _mkdocs(logging.WARNING):
+        config, plugin = _load(root, results, progress)
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            build(config)
+        finally:
+            config.plugins.on_shutdown()
+    return _built(plugin, Path(config.site_dir), "*.html")
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-015"])
+def export_markdown(root: Path, folder: Path, results: list[Path], progress: Progress | None = None) -> Built:
+    """Write the manual, the generated pages and their assets. An earlier export is replaced, and nothing else is."""
+    if folder.exists() and not (folder / _EXPORT_MARK).exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UsageError(f"{folder} holds files that are not an earlier export; name a new or empty folder")
+    with _mkdocs(logging.WARNING):
+        config, plugin = _load(root, results, progress)
+        if folder.resolve().is_relative_to(Path(config.docs_dir).resolve()):
+            raise UsageError(f"{folder} is inside the manual, which is part of the export; name a folder outside it")
+        files = get_files(config)
+        plugin.on_files(files, config=config)
+    earlier = (folder / _EXPORT_MARK).read_text("utf-8").splitlines() if (folder / _EXPORT_MARK).exists() else []
+    exported = [file for file in files if file.inclusion.is_included()]
+    names = [file.src_uri for file in exported]
+    for stale in (folder / name for name in set(earlier).difference(names)):
+        if stale.resolve().is_relative_to(folder.resolve()) and stale.is_file():
+            stale.unlink()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _EXPORT_MARK).write_text("".join(f"{name}\n" for name in names), "utf-8")
+    for file in exported:
+        target = folder / file.src_uri
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if file.src_uri in plugin.generated:
+            target.write_text(plugin.generated[file.src_uri], "utf-8")
+        elif file.is_documentation_page():
+            target.write_text(plugin.renderer.manual_page(file.src_uri, file.content_string), "utf-8")
+        else:
+            shutil.copyfile(str(file.abs_src_path), target)
+    return _built(plugin, folder, "*.md")
+
+
+def serve_site(root: Path, port: int) -> None:
+    from mkdocs.commands.serve import serve
+
+    with _mkdocs(logging.INFO):
+        config, _ = _load(root, [], None)
+        serve(config.config_file_path, dev_addr=f"127.0.0.1:{port}")
+
+
+def _load(root: Path, results: list[Path], progress: Progress | None) -> tuple[MkDocsConfig, HookbookPlugin]:
+    file = next((root / name for name in ("mkdocs.yml", "mkdocs.yaml") if (root / name).is_file()), None)
+    if file is None:
+        raise HookbookError(f"there is no mkdocs.yml in {root}; these lines are enough:\n{_MINIMAL_CONFIG}")
+    config = load_config(str(file), strict=True)
+    if not isinstance(plugin := config.plugins.get("hookbook"), HookbookPlugin):
+        raise HookbookError(f"{file.name} does not load the plugin; add `hookbook` to its `plugins`")
+    plugin.results, plugin.progress = results, progress
+    return config, plugin
+
+
+def _built(plugin: HookbookPlugin, folder: Path, pattern: str) -> Built:
+    site = plugin.renderer.site
+    failed = sum(result.outcome == "failed" for result in site.observed.results.values())
+    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed)
+
+
+@contextmanager
+def _mkdocs(level: int) -> Iterator[None]:
+    """Show MkDocs' messages, and turn its failures into ours."""
+    logger, handler = logging.getLogger("mkdocs"), logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    handler.setLevel(level)
+    try:
+        yield
+    except MkDocsException as error:
+        reason = "mend what is reported above" if error.message.startswith("Aborted") else error.message
+        raise HookbookError(f"the site was not built: {reason}") from None
+    finally:
+        logger.removeHandler(handler)

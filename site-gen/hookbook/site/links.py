@@ -1,0 +1,97 @@
+"""Where each thing's page is, and links to it from another page."""
+
+import os
+import posixpath
+import re
+from urllib.parse import quote, unquote, urlsplit
+
+from markupsafe import Markup
+
+from hookbook.catalog import Location, Rule
+from hookbook.site.markup import code, text
+from hookbook.site.model import Site
+from hookbook.site.prose import Prose
+
+
+def _page(folder: str, name: str) -> str:
+    # MkDocs would take these two for the folder's own page.
+    return f"{folder}/{name}_.md" if name in ("index", "README") else f"{folder}/{name}.md"
+
+
+def page_addresses(site: Site) -> dict[str, str]:
+    """The page of every file that has one, by the file's path."""
+    catalog = site.catalog
+    return {
+        **{path: _page("source", path) for path in site.sources},
+        **{hook.path: _page("hooks", hook.name) for hook in catalog.hooks.values()},
+        **{skill.path: _page(f"{skill.kind}s", skill.name) for skill in site.skills},
+        **{ruling.location.path: ruling.location.path for ruling in catalog.rulings.values()},
+        **{spec.location.path: spec.location.path.removeprefix("docs/") for spec in catalog.specs},
+    }
+
+
+class Links:
+    """Markdown links as seen from `page`. What has no page is written as plain text."""
+
+    def __init__(self, site: Site, addresses: dict[str, str], page: str) -> None:
+        self.site, self.addresses, self.page = site, addresses, page
+        self._urls: dict[str, str] = {}
+
+    def url(self, page: str, anchor: str = "") -> str:
+        if page not in self._urls:
+            self._urls[page] = quote(posixpath.relpath(f"/{page}", f"/{posixpath.dirname(self.page)}"))
+        if anchor:
+            return f"{'' if page == self.page else self._urls[page]}#{anchor}"
+        return self._urls[page]
+
+    def to(self, page: str | None, label: object, anchor: str = "", query: str = "") -> Markup:
+        if page is None:
+            return text(label)
+        return Markup(f"[{text(label)}]({self.url(page, anchor)}{'?' * bool(query)}{query})")
+
+    def file(self, path: str, label: object = None, anchor: str = "") -> Markup:
+        return self.to(self.addresses.get(path), code(path) if label is None else label, anchor)
+
+    def line(self, location: Location, label: object = None) -> Markup:
+        return self.file(location.path, code(location) if label is None else label, f"L{location.line}")
+
+    def id(self, id: str, label: object = None) -> Markup:
+        """A requirement or a ruling."""
+        catalog = self.site.catalog
+        if requirement := catalog.requirements.get(id):
+            return self.file(requirement.location.path, label or id, id)
+        ruling = catalog.rulings.get(id)
+        return self.file(ruling.location.path, label or id) if ruling else text(label or id)
+
+    def hook(self, name: str, label: object = None, anchor: str = "") -> Markup:
+        hook = self.site.catalog.hooks.get(name)
+        return self.file(hook.path, label or name, anchor) if hook else text(label or name)
+
+    def rule(self, rule: Rule | str, label: object = None) -> Markup:
+        name = rule if isinstance(rule, str) else rule.name
+        hook, _, id = name.partition("/")
+        return self.hook(hook, label or name, f"rule-{id}")
+
+    def prose(self, source: str, origin: str = "") -> Markup:
+        return Prose(self, origin).line(source)
+
+    def blocks(self, source: str, origin: str, top_heading: int = 0) -> Markup:
+        return Prose(self, origin).blocks(source, top_heading)
+
+    def moved(self, target: str, origin: str) -> str:
+        """A link written in the file `origin`, as it must read on this page; empty if the site cannot follow it."""
+        if re.match(r"[A-Za-z][\w+.-]*:|//", target):
+            return quote(target, safe="%/:?#&=+@,;~")
+        path, anchor = self.resolve(target, origin), quote(urlsplit(target).fragment)
+        if path in self.addresses:
+            return self.url(self.addresses[path], anchor)
+        if path.startswith(f"{self.site.docs}/") and os.path.isfile(self.site.catalog.root / path):
+            return self.url(path.removeprefix(f"{self.site.docs}/"), anchor)
+        permalink = self.site.checkout.permalink(path) if self.site.checkout else ""
+        return f"{permalink}#{anchor}" if permalink and anchor else permalink
+
+    @staticmethod
+    def resolve(target: str, origin: str) -> str:
+        """The file that a relative link in `origin` means, from the root."""
+        path = unquote(re.split("[#?]", target)[0])
+        return posixpath.normpath(posixpath.join(posixpath.dirname(origin), path)) if path else origin

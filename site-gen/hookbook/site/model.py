@@ -1,0 +1,121 @@
+"""Everything that the pages say. Gathering it reads files and starts processes; rendering it does neither."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Hook, Rule, compile_policy
+from hookbook.catalog.files import read_text
+from hookbook.catalog.policy import POLICY_PATH
+from hookbook.evidence.runner import Progress, Result, run_examples
+from hookbook.evidence.stage import staged_files
+from hookbook.site.git import Checkout, read_checkout
+from hookbook.site.history import Revision, header_history
+from hookbook.site.skills import Skill, read_skills
+from hookbook.trace.matrix import Row, build_matrix
+from hookbook.trace.results import TestResults
+from hookbook.trace.slices import paths_of
+from hookbook.worker import known_programs
+
+_LIBRARY_IMPORT = re.compile(r"^\s*(?:from|import) (hooklib[\w.]*)", re.MULTILINE)
+
+
+class Observed(Struct, frozen=True):
+    """What running the hooks showed. It holds for as long as `digest` does."""
+
+    digest: str
+    results: dict[str, Result]  # by the example's id
+    programs: list[dict[str, Any]]
+
+
+class Site(Struct, frozen=True):
+    catalog: Catalog
+    docs: str  # the manual's folder, from the root
+    observed: Observed
+    tests: TestResults
+    matrix: dict[str, Row]
+    rules: dict[str, list[Rule]]  # by hook, with the team's
+    rows_by_file: dict[str, list[Row]]
+    sources: dict[str, str]  # the files other than hooks that have a page, by path
+    libraries: dict[str, list[str]]  # those of them that each hook imports or lists
+    spec_texts: dict[str, str]
+    skills: list[Skill]
+    checkout: Checkout | None
+    history: dict[str, list[Revision]]  # by the hook's path
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-002"])
+def observe(catalog: Catalog, progress: Progress | None = None, earlier: Observed | None = None) -> Observed:
+    """Run the examples, unless the hooks are as they were for `earlier`."""
+    digest = hashlib.sha256(compile_policy(catalog).encode())
+    for path in (*staged_files(catalog, catalog.hooks.values()), "policy.toml"):
+        file = catalog.root / "hooks" / path
+        digest.update(repr((path, file.read_bytes() if file.is_file() else None)).encode())
+    if earlier and earlier.digest == digest.hexdigest():
+        return earlier
+    results = {r.example.id: _anonymous(r, catalog.root) for r in run_examples(catalog, progress=progress)}
+    lists_programs = any(hook.lists_programs for hook in catalog.hooks.values())
+    return Observed(digest.hexdigest(), results, known_programs(catalog) if lists_programs else [])
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-005"])
+def _anonymous(result: Result, root: Path) -> Result:
+    """A traceback, or a hook that prints its PATH, would put the builder's folders on the site."""
+    for folder, shown in ((root, "."), (Path.home(), "~")):
+        if folder.name:
+            hide = partial(re.compile(rf"(?<![\w.-]){re.escape(str(folder))}(?![\w-])").sub, shown)
+            said = result.answer
+            answer = said and replace(said, message=hide(said.message), context=hide(said.context))
+            result = replace(result, answer=answer, problem=hide(result.problem))
+    return result
+
+
+def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str = "docs", repo_url: str = "") -> Site:
+    matrix = build_matrix(catalog, {id: result.outcome for id, result in observed.results.items()}, tests)
+    rules: dict[str, list[Rule]] = {name: [] for name in catalog.hooks}
+    for rule in catalog.rules:
+        rules.get(rule.hook, []).append(rule)
+    rows_by_file = defaultdict(list)
+    for row in matrix.values():
+        for path in paths_of(row) - {row.requirement.location.path}:
+            rows_by_file[path].append(row)
+    libraries = {name: list(dict.fromkeys(_libraries(catalog.root, hook))) for name, hook in catalog.hooks.items()}
+    hook_paths = {hook.path for hook in catalog.hooks.values()}
+    linked = {POLICY_PATH, *rows_by_file, *(path for paths in libraries.values() for path in paths)} - hook_paths
+    texts = {path: read_text(catalog.root, path, []) for path in sorted(linked)}
+    checkout = read_checkout(catalog.root, repo_url)
+    return Site(
+        catalog=catalog,
+        docs=docs,
+        observed=observed,
+        tests=tests,
+        matrix=matrix,
+        rules=rules,
+        rows_by_file=dict(sorted(rows_by_file.items())),
+        sources={path: text for path, text in texts.items() if text is not None},
+        libraries=libraries,
+        spec_texts={
+            spec.location.path: read_text(catalog.root, spec.location.path, []) or "" for spec in catalog.specs
+        },
+        skills=list(read_skills(catalog.root)),
+        checkout=checkout,
+        history=header_history(catalog.root, hook_paths) if checkout and not checkout.shallow else {},
+    )
+
+
+def _libraries(root: Path, hook: Hook) -> Iterator[str]:
+    modules = [f"hooks/{module.replace('.', '/')}" for module in _LIBRARY_IMPORT.findall(hook.source)]
+    candidates = [root / f"{module}{ending}" for module in modules for ending in (".py", "/__init__.py")]
+    for listed in (root / "hooks" / name for name in hook.files):
+        candidates += [listed, *sorted(listed.rglob("*"))]
+    paths = (file.relative_to(root).as_posix() for file in candidates if file.is_file())
+    # A support folder may hold whole packages, and dot files hold secrets more often than code.
+    return (path for path in paths if not re.search(r"/(\.|__pycache__/|node_modules/)", path))

@@ -1,0 +1,137 @@
+"""From the site's model to its pages: Markdown and assets by their paths."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hookbook import traces
+from hookbook.catalog import Hook, Spec, client, read_functions
+from hookbook.catalog.header import find_header
+from hookbook.catalog.specs import prose_lines, requirement_lines
+from hookbook.deploy import layout
+from hookbook.site import flow, highlight, markup, reference, relations
+from hookbook.site.links import Links, page_addresses
+from hookbook.site.manual import link_mentions
+from hookbook.site.model import Site
+from hookbook.trace import matrix
+
+STYLE_SHEET, SCRIPT = "assets/hookbook.css", "assets/hookbook.js"
+TYPE_MEANINGS = {
+    "block": "can deny or stop",
+    "approve": "can approve a call without a prompt",
+    "context": "adds context and decides nothing",
+    "feedback": "reports on what was done",
+    "observe": "watches and says nothing",
+}
+
+
+@cache
+def _environment() -> Environment:
+    # `finalize` makes every value inert unless it is Markup, so a template cannot forget to.
+    environment = Environment(
+        loader=PackageLoader("hookbook.site"),
+        autoescape=True,
+        finalize=markup.text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        comment_start_string="{##",  # `{#` opens a heading's id
+        comment_end_string="##}",
+    )
+    environment.filters.update(
+        code=markup.code,
+        text=markup.text,
+        slug=markup.slug,
+        listing=markup.listing,
+        json=lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
+        count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",
+        lookup=lambda key, table: table[key],
+        shell=lambda words: " ".join(word if word.startswith(("~/", "${")) else shlex.quote(word) for word in words),
+        tally=matrix.tally,
+        statuses=matrix.count_statuses,
+        verdicts=flow.verdicts,
+        implementing_line=matrix.implementing_line,
+        highlighted=highlight.highlighted,
+        language=highlight.language_of,
+        line_count=highlight.line_count,
+    )
+    environment.globals.update(STATUSES=matrix.STATUSES, TYPE_MEANINGS=TYPE_MEANINGS, EVENTS=client.EVENTS)
+    return environment
+
+
+class Renderer:
+    def __init__(self, site: Site) -> None:
+        self.site, self.addresses = site, page_addresses(site)
+
+    def links(self, page: str) -> Links:
+        return Links(self.site, self.addresses, page)
+
+    def manual_page(self, page: str, source: str) -> str:
+        return "\n".join(link_mentions(source, f"{self.site.docs}/{page}", self.links(page)))
+
+    def home_page(self) -> str:
+        """For a repository whose manual has none."""
+        return self._page("home.md", "index.md")[1]
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008"])
+    def pages(self) -> Iterator[tuple[str, str]]:
+        site, catalog = self.site, self.site.catalog
+        for asset in (STYLE_SHEET, SCRIPT):
+            yield asset, files("hookbook.site").joinpath(asset).read_text("utf-8")
+        fellows, backlinks = relations.fellow_hooks(catalog), relations.ruling_backlinks(catalog)
+        yield self._page("hooks.md", "hooks/index.md")
+        yield from (self._hook_page(hook, fellows[hook.name]) for hook in catalog.hooks.values())
+        yield self._page("rulings.md", "rulings/index.md", backlinks=backlinks)
+        for id, ruling in catalog.rulings.items():
+            yield self._page("ruling.md", ruling.location.path, ruling=ruling, backlinks=backlinks[id])
+        yield from map(self._spec_page, catalog.specs)
+        yield from (self._page("skill.md", self.addresses[skill.path], skill=skill) for skill in site.skills)
+        for path, source in site.sources.items():
+            yield self._page("source.md", self.addresses[path], path=path, source=source)
+        for name in ("rules", "misses", "team-policy", "skills", "matrix", "files"):
+            yield self._page(f"{name}.md", f"reference/{name}.md")
+        yield self._page("header.md", "reference/header.md", tables=reference.HEADER_TABLES)
+        yield self._page("policy.md", "reference/policy.md", tables=reference.POLICY_TABLES)
+        yield self._page("commands.md", "reference/commands.md", commands=list(reference.commands()))
+
+    def _page(self, template: str, page: str, **values: Any) -> tuple[str, str]:
+        context = {"site": self.site, "catalog": self.site.catalog, "to": self.links(page), **values}
+        return page, _environment().get_template(f"{template}.j2").render(context)
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-001"])
+    def _hook_page(self, hook: Hook, fellows: list[Hook]) -> tuple[str, str]:
+        rules, name, header = self.site.rules[hook.name], self.site.catalog.name, find_header(hook.source)
+        return self._page(
+            "hook.md",
+            self.addresses[hook.path],
+            hook=hook,
+            rules=rules,
+            flow=flow.lay_out(hook, rules),
+            fellows=fellows,
+            skills=[skill for skill in self.site.skills if hook.name in skill.words],
+            functions=read_functions(hook.source, hook.path) if hook.language == "python" else [],
+            registrations={route.value: layout.shown_registrations([hook], name, route) for route in layout.Route},
+            code_starts=header.last_line + 1 if header else 1,
+            deployed=f"{layout.shown_folder(name)}/{hook.filename}",
+        )
+
+    def _spec_page(self, spec: Spec) -> tuple[str, str]:
+        """The spec as it was written, with each requirement's list item replaced by its card."""
+        path, page = spec.location.path, self.addresses[spec.location.path]
+        source = self.site.spec_texts[path]
+        lines: list[str | None] = [*link_mentions(source, path, self.links(page))]
+        prose = prose_lines(source, path, [])
+        for requirement in spec.requirements:
+            first, row = requirement.location.line - 1, self.site.matrix[requirement.id]
+            if row.requirement == requirement:  # A duplicate id has its finding, and no row.
+                for index in requirement_lines(prose, first):
+                    lines[index] = None
+                lines[first] = self._page("requirement.md", page, row=row)[1]
+        return page, "\n".join(line for line in lines if line is not None)

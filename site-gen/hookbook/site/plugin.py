@@ -1,0 +1,109 @@
+"""The MkDocs plugin, which adds the generated pages to the hand-written ones."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import base, config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+
+from hookbook import HookbookError, traces
+from hookbook.catalog import find_root, load_catalog, require_sound
+from hookbook.evidence.runner import Progress
+from hookbook.site.defaults import apply_defaults
+from hookbook.site.model import Observed, gather, observe
+from hookbook.site.navigation import navigation
+from hookbook.site.pages import Renderer
+from hookbook.trace.results import read_results
+from hookbook.trace.reviews import REVIEWS_PATH, read_reviews
+
+log = logging.getLogger("mkdocs.plugins.hookbook")
+
+
+class Options(base.Config):  # type: ignore[no-untyped-call]
+    results = config_options.ListOfItems(config_options.Type(str), default=[])  # JUnit files, read if they exist
+
+
+class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+    renderer: Renderer
+    generated: dict[str, str]
+
+    def __init__(self) -> None:
+        self.results: list[Path] = []  # from the command line
+        self.progress: Progress | None = None
+        self._observed: Observed | None = None
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        """Defining this makes MkDocs keep the plugin between rebuilds, and with it the examples' results."""
+
+    @event_priority(50)  # before the search plugin settles its own defaults
+    def on_config(self, config: MkDocsConfig) -> None:
+        apply_defaults(config)
+
+    @event_priority(50)  # so that other plugins see the generated pages
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        try:
+            self.renderer = self._renderer(config)
+        except HookbookError as error:
+            raise PluginError(str(error)) from None
+        site, addresses = self.renderer.site, self.renderer.addresses
+        for path in (*site.spec_texts, REVIEWS_PATH):
+            if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):
+                files.remove(written)
+        self.generated = dict(self.renderer.pages())
+        taken = {file.dest_uri: file.src_uri for file in files if file.inclusion.is_included()}
+        manual = [file.src_uri for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav)]
+        if "index.html" not in taken:
+            self.generated["index.md"] = self.renderer.home_page()
+            manual.append("index.md")
+        for page, content in self.generated.items():
+            file = File.generated(config, page, content=content, inclusion=InclusionLevel.NOT_IN_NAV)
+            if other := taken.get(file.dest_uri):
+                raise PluginError(f"{site.docs}/{other} has the address of the generated page {page}; rename it")
+            files.append(file)
+        config.nav = navigation(site, addresses, config.nav, manual)
+
+    def _renderer(self, config: MkDocsConfig) -> Renderer:
+        folder = Path(config.config_file_path).parent
+        if (root := find_root(folder)) is None:
+            raise HookbookError("mkdocs.yml is not in a hook repository: no pyproject.toml has [tool.hookbook]")
+        catalog = load_catalog(root)
+        require_sound(catalog)
+        findings = list(catalog.findings)
+        read_reviews(root, findings)
+        if findings and config.strict:
+            raise HookbookError("\n".join(["mend these first:", *map(str, findings)]))
+        for finding in findings:
+            log.warning("%s", finding)
+        configured = [folder / name for name in self.config.results]
+        tests = read_results(self.results or [file for file in configured if file.exists()])
+        self._observed = observe(catalog, self.progress, self._observed)
+        docs = Path(os.path.relpath(os.path.realpath(config.docs_dir), root)).as_posix()
+        return Renderer(gather(catalog, self._observed, tests, docs, config.repo_url or ""))
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        uri = page.file.src_uri
+        return markdown if uri in self.generated else self.renderer.manual_page(uri, markdown)
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-011"])
+    def on_post_page(self, output: str, /, **_: Any) -> str:
+        # With `repo_url` set, this attribute makes the theme ask the forge for its number of stars.
+        return output.replace('class="md-source" data-md-component="source"', 'class="md-source"')
+
+    on_post_template = on_post_page
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-014"])
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+        site = self.renderer.site
+        folders = {path.partition("/")[0] for path in site.sources}
+        results = (Path(config.config_file_path).parent / name for name in self.config.results)
+        names = sorted({"hooks", "rulings", "docs/specs", "pyproject.toml", *folders})
+        for path in (*(site.catalog.root / name for name in names), *results):
+            if path.exists():
+                server.watch(str(path))

@@ -1,0 +1,59 @@
+"""The header, policy and command references, from the schema and from the command line itself."""
+
+import inspect
+import pkgutil
+from collections.abc import Iterator
+from typing import Any
+
+import typer
+from msgspec import Struct
+
+from hookbook import traces
+from hookbook.catalog import schema
+
+# Named, not imported: the command line sits above the site, and plain `mkdocs build` has nobody to hand it over.
+COMMAND_LINE = "hookbook.cli:app"
+
+HEADER_TABLES = {
+    "The header": schema.HEADER,
+    "An entry of `on`": schema.TRIGGER,
+    "`[settings.NAME]`": schema.SETTING,
+    "`[[rule]]`": schema.RULE,
+    "An example": schema.EXAMPLE,
+    "A file of an example": schema.EXAMPLE_FILE,
+}
+POLICY_TABLES = {
+    "The policy": schema.POLICY,
+    "`[hook.NAME]`": schema.POLICY_HOOK,
+    "`[[rule]]`": schema.POLICY_RULE,
+    "`[tool.hookbook]` in `pyproject.toml`": schema.CONFIG,
+}
+
+
+class Command(Struct, frozen=True):
+    name: str
+    usage: str
+    help: str
+    examples: list[str]
+    parameters: list[tuple[str, str]]
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-012"])
+def commands() -> Iterator[Command]:
+    """`hookbook` itself, then each of its commands."""
+    group: Any = typer.main.get_command(pkgutil.resolve_name(COMMAND_LINE))
+    yield _describe("hookbook", group)
+    yield from (_describe(f"hookbook {name}", c) for name, c in group.commands.items() if not c.hidden)
+
+
+def _describe(name: str, command: Any) -> Command:
+    context = typer.Context(command, info_name=name)
+    help, _, examples = inspect.cleandoc(command.help or "").replace("\b", "").partition("Example:")
+    records = [parameter.get_help_record(context) for parameter in command.params]
+    return Command(
+        name=name,
+        usage=" ".join([name, *command.collect_usage_pieces(context)]),
+        help=help.strip(),
+        examples=[line.strip() for line in examples.replace("Example:", "").splitlines() if line.strip()],
+        parameters=[(spelling.removesuffix(" <str>"), meaning) for spelling, meaning in filter(None, records)],
+    )

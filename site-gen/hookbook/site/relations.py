@@ -1,0 +1,59 @@
+"""What the catalog says only in one direction: who fires with a hook, and who cites a ruling."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Hook, client
+from hookbook.site.prose import ID
+
+
+def fellow_hooks(catalog: Catalog) -> dict[str, list[Hook]]:
+    """For each hook, the other deployed ones that some call fires too."""
+    deployed = catalog.deployable_hooks
+    by_trigger = defaultdict(set)
+    for hook in deployed:
+        for trigger in hook.on:
+            by_trigger[trigger.event, trigger.matcher].add(hook.name)
+    fellows = {}
+    for hook in catalog.hooks.values():
+        names = {
+            name
+            for (event, matcher), names in by_trigger.items()
+            if any(trigger.event == event and _overlap(event, trigger.matcher, matcher) for trigger in hook.on)
+            for name in names
+        }
+        fellows[hook.name] = [other for other in deployed if other.name in names and other is not hook]
+    return fellows
+
+
+@cache
+def _overlap(event: str, one: str, other: str) -> bool:
+    field = client.EVENTS[event].matches
+    if not field or one == other or {one, other} & {"", "*"}:
+        return True
+    values = {*client.TOOLS, *client.EVENTS[event].values, *re.findall(r"[\w-]+", f"{one} {other}")}
+    calls = ({"hook_event_name": event, field: value} for value in values)
+    return any(client.fires(event, one, call) and client.fires(event, other, call) for call in calls)
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-008"])
+def ruling_backlinks(catalog: Catalog) -> dict[str, dict[str, list[str]]]:
+    """For each ruling, the hooks, requirements and rulings that cite it."""
+    backlinks: dict[str, dict[str, list[str]]] = {id: {} for id in catalog.rulings}
+    for kind, name, id in dict.fromkeys(_citations(catalog)):
+        if id in backlinks and id != name:
+            backlinks[id].setdefault(kind, []).append(name)
+    return backlinks
+
+
+def _citations(catalog: Catalog) -> Iterator[tuple[str, str, str]]:
+    for hook in catalog.hooks.values():
+        ids = [*(citation.id for citation in hook.rulings), *ID.findall(hook.docstring)]
+        yield from (("Hooks", hook.name, id) for id in ids)
+    for requirement in catalog.requirements.values():
+        yield from (("Requirements", requirement.id, citation.id) for citation in requirement.rulings)
+    for ruling in catalog.rulings.values():
+        yield from (("Rulings", ruling.id, id) for id in ID.findall(ruling.body))

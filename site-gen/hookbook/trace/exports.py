@@ -1,0 +1,149 @@
+"""The matrix as text, JSON, CSV and Markdown."""
+
+import csv
+import io
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Location
+from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
+
+_COLUMNS = ("Requirement", "Text", "Spec", "Story", "Status", "Implemented by", "Examples", "Tests", "In force by")
+
+
+def summary(rows: list[Row]) -> str:
+    counts = ", ".join(f"{number} {status}" for status, number in count_statuses(rows).items())
+    return f"{len(rows)} requirement{'' if len(rows) == 1 else 's'}{': ' * bool(rows)}{counts}."
+
+
+def as_overview(catalog: Catalog, rows: list[Row]) -> str:
+    """A line for each requirement, under its spec."""
+    lines, path = [], ""
+    titles = {spec.location.path: spec.title for spec in catalog.specs}
+    id_width, status_width = (max(map(len, texts), default=0) for texts in _id_and_status_columns(rows))
+    for row in rows:
+        if row.requirement.location.path != path:
+            path = row.requirement.location.path
+            lines += ["", f"{titles[path]} ({path})"]
+        text = textwrap.shorten(row.requirement.text, 72, placeholder="…")
+        lines.append(f"  {row.requirement.id:{id_width}}  {row.status:{status_width}}  {text}")
+    return "\n".join([*lines, "", summary(rows)]).lstrip()
+
+
+def _id_and_status_columns(rows: list[Row]) -> tuple[list[str], list[str]]:
+    return [row.requirement.id for row in rows], [row.status for row in rows]
+
+
+def as_details(catalog: Catalog, rows: list[Row]) -> str:
+    """Each requirement's whole chain."""
+    return "\n\n".join([*("\n".join(_details(catalog, row)) for row in rows), summary(rows)])
+
+
+def _details(catalog: Catalog, row: Row) -> Iterator[str]:
+    requirement = row.requirement
+    yield f"{requirement.id}: {row.status}"
+    yield textwrap.fill(requirement.text, 100, initial_indent="  ", subsequent_indent="  ")
+    story = f", story {requirement.story}" if requirement.story else ""
+    parts = {
+        "stated in": [f"{requirement.location} (spec {requirement.spec}{story})"],
+        "implemented by": map(_implementation, row.implementations),
+        "examples": _examples(row),
+        "tests": map(_test, row.tests),
+        "in force by": _registrations(catalog, row),
+    }
+    for label, entries in parts.items():
+        for index, entry in enumerate(entries):
+            yield f"  {'' if index else label:16}{entry}"
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-010"])
+def as_json(catalog: Catalog, rows: list[Row]) -> list[dict[str, Any]]:
+    def place(location: Location) -> dict[str, Any]:
+        return {"path": location.path, "line": location.line}
+
+    return [
+        {
+            "id": row.requirement.id,
+            "text": row.requirement.text,
+            "spec": row.requirement.spec,
+            "story": row.requirement.story,
+            **place(row.requirement.location),
+            "status": row.status,
+            "implemented_by": [
+                {"kind": i.kind, "name": i.name, **place(i.location), "note": i.inactive or i.caveat}
+                for i in row.implementations
+            ],
+            "examples": [
+                {"rule": e.rule, "kind": e.kind, "example": e.name, **place(e.location), "outcome": e.outcome}
+                for e in row.examples
+            ],
+            "tests": [{"name": test.name, **place(test.location), "outcome": test.outcome} for test in row.tests],
+            "registrations": [
+                {"hook": name, "event": trigger.event, "matcher": trigger.matcher}
+                for name in row.in_force
+                for trigger in catalog.hooks[name].on
+            ],
+        }
+        for row in rows
+    ]
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-010"])
+def as_csv(catalog: Catalog, rows: list[Row]) -> str:
+    def inert(cell: str) -> str:
+        # A spreadsheet would take it for a formula.
+        return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+    output = io.StringIO()
+    cells = ([inert("\n".join(cell)) for cell in _cells(catalog, row)] for row in rows)
+    csv.writer(output, lineterminator="\n").writerows([_COLUMNS, *cells])
+    return output.getvalue().rstrip("\n")
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-010"])
+def as_markdown(catalog: Catalog, rows: list[Row]) -> str:
+    def inert(text: str) -> str:
+        return re.sub(r"[\\`*\[\]|<>&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+
+    body = [["<br>".join(map(inert, cell)) for cell in _cells(catalog, row)] for row in rows]
+    table = [f"| {' | '.join(cells)} |" for cells in (_COLUMNS, ["---"] * len(_COLUMNS), *body)]
+    return "\n".join([*table, "", summary(rows)])
+
+
+def _cells(catalog: Catalog, row: Row) -> list[Iterable[str]]:
+    requirement = row.requirement
+    return [
+        *([text] for text in (requirement.id, requirement.text, requirement.spec, requirement.story, row.status)),
+        map(_implementation, row.implementations),
+        _examples(row),
+        map(_test, row.tests),
+        _registrations(catalog, row),
+    ]
+
+
+def _implementation(part: Implementation) -> str:
+    note = part.inactive or part.caveat
+    return f"{part.kind} {part.name} ({part.location}{', ' * bool(note)}{note})"
+
+
+def _test(test: Evidence) -> str:
+    return f"{test.name} ({test.location}): {test.outcome}"
+
+
+def _examples(row: Row) -> Iterator[str]:
+    for rule in dict.fromkeys(example.rule for example in row.examples):
+        examples = [example for example in row.examples if example.rule == rule]
+        yield f"{rule}: {tally(examples)}"
+        for example in examples:
+            if example.outcome == "failed" or example.kind == "misses":
+                what = "failed" if example.outcome == "failed" else "known miss"
+                yield f"{what} ({example.location}): {textwrap.shorten(example.name, 80, placeholder='…')}"
+
+
+def _registrations(catalog: Catalog, row: Row) -> Iterator[str]:
+    for name in row.in_force:
+        triggers = (f"{t.event} ({t.matcher})" if t.matcher else t.event for t in catalog.hooks[name].on)
+        yield f"{name} on {', '.join(triggers)}"

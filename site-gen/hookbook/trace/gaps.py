@@ -1,0 +1,45 @@
+"""What `hookbook check` demands of the requirements."""
+
+from collections import defaultdict
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Finding, Requirement
+from hookbook.trace.matrix import implementations, is_covered
+from hookbook.trace.reviews import is_reviewed_here, is_suspect, read_reviews
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-008"])
+def requirement_gaps(catalog: Catalog) -> list[Finding]:
+    """A finding for each requirement that is uncovered, suspect, or without a fingerprint."""
+    findings: list[Finding] = []
+    own = [r for r in catalog.requirements.values() if is_reviewed_here(r, catalog.config)]
+    # What a header that could not be read would cover is not known.
+    if not any(finding.location.path.startswith("hooks/") and _hides_rules(finding) for finding in catalog.findings):
+        implemented = implementations(catalog)
+        fix = "cite it in a rule's `traces` or a @traces tag, or write (planned) after its id"
+        uncovered = (r for r in own if not is_covered(implemented.get(r.id, ())))
+        findings.extend(Finding(r.location, f"{r.id} is uncovered: nothing implements it; {fix}") for r in uncovered)
+    if (recorded := read_reviews(catalog.root, findings)) is None:
+        return findings
+    for r in own:
+        if is_suspect(r, recorded, catalog.config):
+            fix = f"see that its code and tests still fit (`hookbook trace {r.id}`), then run `hookbook review {r.id}`"
+            findings.append(Finding(r.location, f"{r.id} is suspect: it was reworded; {fix}"))
+    return findings + _unrecorded([r for r in own if r.id not in recorded])
+
+
+def _hides_rules(finding: Finding) -> bool:
+    return finding.message.startswith(("this is not valid", "the header does not end", "this file"))
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-006"])
+def _unrecorded(requirements: list[Requirement]) -> list[Finding]:
+    by_file = defaultdict(list)
+    for requirement in requirements:
+        by_file[requirement.location.path].append(requirement)
+    findings = []
+    for first, *others in by_file.values():
+        which = f"{first.id} and {len(others)} more here have" if others else f"{first.id} has"
+        message = f"{which} no fingerprint yet, so a rewording would go unnoticed; run `hookbook sync`"
+        findings.append(Finding(first.location, message))
+    return findings

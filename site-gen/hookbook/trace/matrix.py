@@ -1,0 +1,177 @@
+"""One row per requirement: what implements it, what tests it, and the status that this evidence supports."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from hookbook import traces
+from hookbook.catalog import Catalog, Hook, Location, Requirement, Rule, Tag
+from hookbook.trace.results import Outcome, TestResults, combined
+from hookbook.trace.reviews import is_suspect, read_reviews
+
+STATUSES = {
+    "verified": "An example or test of it ran and passed, and none failed.",
+    "verified with known misses": "Verified, and its rules list cases that they do not catch.",
+    "linked": "It has examples or tests, but no result shows one of them passing.",
+    "untested": "It is implemented, but nothing that can run tests it.",
+    "failing": "An example or test of it failed.",
+    "suspect": "It was reworded after its code and tests were checked against it.",
+    "uncovered": "No rule or function implements it.",
+    "planned": "It is marked as planned, so nothing is demanded of it yet.",
+}
+# That a known defect is still there, or that advice is not refused, does not show the rule at work.
+_SHOWS_NOTHING = ("misses", "overblocks", "instead")
+
+
+class Implementation(Struct, frozen=True):
+    kind: Literal["rule", "function"]
+    name: str
+    location: Location
+    hook: str = ""  # the hook that it is part of
+    inactive: str = ""  # why it does nothing: draft, retired or switched off
+    caveat: str = ""  # how it does less than its examples show
+
+
+class Evidence(Struct, frozen=True):
+    kind: str  # "test", or the list that an example stands in
+    name: str
+    location: Location
+    outcome: Outcome
+    rule: str = ""
+
+
+class Row(Struct, frozen=True):
+    requirement: Requirement
+    status: str
+    implementations: tuple[Implementation, ...]
+    evidence: tuple[Evidence, ...]
+    in_force: tuple[str, ...]  # the hooks whose registrations put it in force
+    copied: bool
+
+    @property
+    def tests(self) -> list[Evidence]:
+        return [item for item in self.evidence if item.kind == "test"]
+
+    @property
+    def examples(self) -> list[Evidence]:
+        return [item for item in self.evidence if item.kind != "test"]
+
+
+def tally(evidence: Iterable[Evidence]) -> str:
+    """As in `12 passed, 1 skipped`."""
+    outcomes = Counter(item.outcome for item in evidence)
+    return ", ".join(f"{outcomes[o]} {o}" for o in ("failed", "passed", "skipped", "not run") if o in outcomes)
+
+
+def count_statuses(rows: Iterable[Row]) -> dict[str, int]:
+    counts = Counter(row.status for row in rows)
+    return {status: counts[status] for status in STATUSES if counts[status]}
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-001"])
+def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: TestResults) -> dict[str, Row]:
+    """The rows by requirement, from the outcomes of the examples just run and from pytest's results."""
+    implemented = implementations(catalog)
+    evidence: dict[str, list[Evidence]] = defaultdict(list)
+    for rule in catalog.rules:
+        if _is_active(catalog, rule):
+            found = list(_evidence_of(rule, examples, results))
+            for id in {citation.id for citation in rule.traces}:
+                evidence[id].extend(found)
+    for tag in catalog.tags:
+        for citation in tag.reqs if tag.kind == "test" else ():
+            evidence[citation.id].append(Evidence("test", tag.name, tag.location, results.of_test(tag)))
+    recorded = read_reviews(catalog.root, []) or {}
+    library_users = tuple(hook.name for hook in catalog.deployable_hooks if hook.uses_hooklib)
+    rows = {}
+    for id, requirement in catalog.requirements.items():
+        parts, shown = tuple(implemented.get(id, ())), tuple(dict.fromkeys(evidence[id]))
+        status = _status(requirement, parts, shown, suspect=is_suspect(requirement, recorded, catalog.config))
+        copied = catalog.config.is_copied(requirement.location.path)
+        rows[id] = Row(requirement, status, parts, shown, _in_force(parts, library_users), copied)
+    return rows
+
+
+def implementations(catalog: Catalog) -> dict[str, list[Implementation]]:
+    """The rules and functions that cite each requirement."""
+    found: dict[str, list[Implementation]] = defaultdict(list)
+    for rule in catalog.rules:
+        for id in {citation.id for citation in rule.traces}:
+            found[id].append(_rule_implementation(rule, catalog.hooks.get(rule.hook)))
+    # A support file that several hooks share is credited to one that runs.
+    by_liveness = sorted(catalog.hooks.values(), key=lambda hook: hook.deployable)
+    owners = {f"hooks/{file}": hook for hook in by_liveness for file in (hook.filename, *hook.files)}
+    for tag in catalog.tags:
+        for id in {citation.id for citation in tag.reqs} if tag.kind == "code" else ():
+            found[id].append(_function_implementation(tag, owners))
+    return found
+
+
+def is_covered(parts: Iterable[Implementation]) -> bool:
+    return any(part.inactive != "retired" for part in parts)
+
+
+def implementing_line(rule: Rule) -> Location:
+    """The line that names the rule or, in a hook that names none, its entry in the header."""
+    return rule.implemented_at[0] if rule.implemented_at else rule.location
+
+
+def _is_active(catalog: Catalog, rule: Rule) -> bool:
+    return not _inactive(rule, catalog.hooks.get(rule.hook))
+
+
+def _inactive(rule: Rule, hook: Hook | None) -> str:
+    if hook is None or not hook.deployable:
+        return hook.status if hook else "draft"
+    return "switched off" if rule.team_verdict == "passthrough" else ""
+
+
+def _rule_implementation(rule: Rule, hook: Hook | None) -> Implementation:
+    on_trial = rule.trial or (hook is not None and hook.status == "trial")
+    caveat = "on trial" if on_trial else f"changed to {rule.team_verdict}" if rule.team_verdict else ""
+    inactive, place = _inactive(rule, hook), implementing_line(rule)
+    return Implementation("rule", rule.name, place, rule.hook, inactive, "" if inactive else caveat)
+
+
+def _function_implementation(tag: Tag, owners: Mapping[str, Hook]) -> Implementation:
+    path = tag.location.path
+    while path and path not in owners:
+        path = path.rpartition("/")[0]
+    if (hook := owners.get(path)) is None:
+        return Implementation("function", tag.name, tag.location)
+    inactive, caveat = "" if hook.deployable else hook.status, "on trial" if hook.status == "trial" else ""
+    return Implementation("function", tag.name, tag.location, hook.name, inactive, caveat)
+
+
+def _evidence_of(rule: Rule, examples: Mapping[str, Outcome], results: TestResults) -> Iterator[Evidence]:
+    for example in rule.examples:
+        outcome = combined(examples.get(example.id, "not run"), results.examples.get(example.id, "not run"))
+        yield Evidence(example.kind, example.text, example.location, outcome, rule.name)
+
+
+def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...]) -> tuple[str, ...]:
+    if any(part.hook for part in parts):
+        return tuple(dict.fromkeys(part.hook for part in parts if part.hook and not part.inactive))
+    return library_users if any(part.location.path.startswith("hooks/hooklib/") for part in parts) else ()
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003"])
+def _status(
+    requirement: Requirement, parts: tuple[Implementation, ...], evidence: tuple[Evidence, ...], *, suspect: bool
+) -> str:
+    if requirement.planned:
+        return "planned"
+    if not is_covered(parts):
+        return "uncovered"
+    if any(item.outcome == "failed" for item in evidence):
+        return "failing"
+    if suspect:
+        return "suspect"
+    telling = [item for item in evidence if item.kind not in _SHOWS_NOTHING]
+    if not telling or all(part.inactive for part in parts):
+        return "untested"
+    if not any(item.outcome == "passed" for item in telling):
+        return "linked"
+    return "verified with known misses" if any(item.kind == "misses" for item in evidence) else "verified"

@@ -1,0 +1,56 @@
+"""The part of the matrix that a user names."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from hookbook import UsageError, traces
+from hookbook.catalog import Catalog
+from hookbook.errors import suggest
+from hookbook.evidence.runner import Progress, staged_runner
+from hookbook.trace.matrix import Row, build_matrix
+from hookbook.trace.results import TestResults
+
+
+def trace(catalog: Catalog, name: str | None, results: TestResults, progress: Progress | None = None) -> list[Row]:
+    """The rows for a name, or all of them. Only the examples behind those rows are run."""
+    rows = list(build_matrix(catalog, {}, results).values())
+    wanted = {row.requirement.id for row in (rows if name is None else select(catalog, rows, name))}
+    rules = [rule for rule in catalog.rules if any(citation.id in wanted for citation in rule.traces)]
+    if rules:
+        with staged_runner(catalog) as runner:
+            outcomes = {result.example.id: result.outcome for result in runner.run_all(rules, progress)}
+        rows = list(build_matrix(catalog, outcomes, results).values())
+    return [row for row in rows if row.requirement.id in wanted]
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-009"])
+def select(catalog: Catalog, rows: Iterable[Row], name: str) -> list[Row]:
+    """The rows of a requirement, story, spec, hook, `hook/rule`, file or folder."""
+    known = {
+        *catalog.requirements,
+        *(story.id for spec in catalog.specs for story in spec.stories),
+        *(spec.number for spec in catalog.specs),
+        *catalog.hooks,
+        *(rule.name for rule in catalog.rules),
+    }
+    for spelling in (name.strip("[]"), name.upper()):  # a refusal writes `[hook/rule]`
+        if spelling in known:
+            return [row for row in rows if spelling in _names(row)]
+    for file in (Path(os.path.realpath(base / name)) for base in (Path.cwd(), catalog.root)):
+        if os.path.exists(file) and file.is_relative_to(catalog.root):
+            path = file.relative_to(catalog.root).as_posix()
+            return [row for row in rows if any(PurePosixPath(p).is_relative_to(path) for p in paths_of(row))]
+    raise UsageError(f"`{name}` is no requirement, story, spec, hook, rule or file; {suggest(name, sorted(known))}")
+
+
+def paths_of(row: Row) -> set[str]:
+    """The files that state, implement or test the row's requirement."""
+    return {part.location.path for part in (*row.implementations, *row.evidence)} | {row.requirement.location.path}
+
+
+def _names(row: Row) -> set[str]:
+    requirement = row.requirement
+    rules = (part.name for part in row.implementations if part.kind == "rule")
+    hooks = (part.hook for part in row.implementations)
+    return {requirement.id, requirement.story, requirement.spec, *rules, *hooks}
