@@ -2,13 +2,25 @@
 
 from hookbook import traces
 from hookbook.catalog import Catalog, Finding, Location, compile_policy, require_sound
+from hookbook.deploy.guide import guide_files
+from hookbook.deploy.layout import PLUGIN_ROOT, PORTABLE_PYTHON
+from hookbook.deploy.manifests import MARKETPLACE, marketplace, plugin_files
 
 
 def generated_files(catalog: Catalog) -> dict[str, str]:
     """The text of every generated file, by its path from the root. It may depend only on what `load_hooks` reads."""
     if not catalog.hooks:
         return {}
-    return {"hooks/policy.json": compile_policy(catalog)}
+    hooks = catalog.deployable_hooks
+    plugin = {
+        "policy.json": compile_policy(catalog),
+        **plugin_files(catalog.name, hooks, PORTABLE_PYTHON),
+        **guide_files(catalog, hooks, f'"{PLUGIN_ROOT}"'),
+    }
+    return {
+        **{f"hooks/{path}": text for path, text in plugin.items()},
+        MARKETPLACE: marketplace(catalog.name, hooks, "./hooks"),
+    }
 
 
 def _stale(catalog: Catalog) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Where a deployed set lives, and how each route registers it."""
 
 import os
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 PROJECT_DIR = "${CLAUDE_PROJECT_DIR}"
 PORTABLE_PYTHON = "python3"  # for what is committed: found on each machine's PATH
+AUTHORIZER = "bash-authorize"  # the set that holds only AUTHORIZER_HOOK
+AUTHORIZER_HOOK = "bash_authorize"
 
 
 class Scope(StrEnum):
@@ -57,7 +60,11 @@ class Layout(NamedTuple):
 
     @property
     def plugin_id(self) -> str:
-        return f"{self.name}@{self.name}"
+        return f"{plugin_name(self.name)}@{plugin_name(self.name)}"
+
+    @property
+    def backups(self) -> Path:
+        return self.base / "hookbook" / self.name
 
     @property
     def marks(self) -> Path:
@@ -74,10 +81,30 @@ class Layout(NamedTuple):
             return f"{PROJECT_DIR}/{path.relative_to(self.project).as_posix()}"
         return str(path)
 
+    def command(self, verb: str, route: Route = Route.settings) -> str:
+        """The command that does `verb` (deploy or undeploy) to this set in this scope."""
+        scope = "" if self.scope is Scope.user else f" --scope {self.scope}"
+        if self.name == AUTHORIZER:
+            return f"bash-authorize --{'install' if verb == 'deploy' else 'uninstall'}{scope}"
+        return f"hookbook {verb}{' --plugin' if (verb, route) == ('deploy', Route.plugin) else ''}{scope}"
+
+    def in_scope(self, scope: Scope) -> "Layout":
+        return self._replace(scope=scope)
+
     def scopes(self) -> "list[Layout]":
         """The same set in each scope that a session in this project reads, the weakest first."""
         in_home = (self.project / ".claude").resolve() == self.config.resolve()
-        return [self._replace(scope=scope) for scope in Scope if not (in_home and scope is Scope.project)]
+        return [self.in_scope(scope) for scope in Scope if not (in_home and scope is Scope.project)]
+
+
+def plugin_name(name: str) -> str:
+    """The name of a set's plugin and marketplace, in the kebab case that the client asks for."""
+    return "-".join(re.findall("[a-z0-9]+", name.lower())) or "hooks"
+
+
+def spare_folder(copy: Path) -> Path:
+    """Where the next and the previous copy wait: beside the deployed one, so that a rename can exchange them."""
+    return copy.with_name(f".{copy.name}")
 
 
 def locate(name: str, scope: Scope = Scope.user) -> Layout:

@@ -1,8 +1,10 @@
 """Finding a Python that really starts."""
 
 import os
+import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from hookbook import traces
 
 OLDEST_PYTHON = (3, 9)  # what macOS ships
 _REPORT = "import sys; print(*sys.version_info[:2], sys.executable)"
+_REPORT_BASE = "import os, sys; print(os.path.realpath(sys._base_executable))"
 
 
 class Interpreter(Struct, frozen=True):
@@ -22,13 +25,53 @@ class Interpreter(Struct, frozen=True):
 def inspect_python(command: str) -> Interpreter | None:
     """The Python 3 behind a command, or None if there is none. A version manager's shim can exist and fail."""
     try:
-        answer = subprocess.run(
-            [command, "-I", "-c", _REPORT], stdin=subprocess.DEVNULL, capture_output=True, timeout=20, check=True
-        )
-        major, minor, path = os.fsdecode(answer.stdout).rstrip("\n").split(" ", 2)
+        major, minor, path = _output(command, "-I", "-c", _REPORT).split(" ", 2)
         return Interpreter(path, (int(major), int(minor)))
-    except (OSError, ValueError, subprocess.SubprocessError):
+    except ValueError:
         return None
+
+
+def _output(*argv: str) -> str:
+    """What a program prints; empty if it fails."""
+    try:
+        answer = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=20, check=True)
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return ""
+    return os.fsdecode(answer.stdout).rstrip("\n")
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-003"])
+def lasting_python(command: str) -> str | None:
+    """The installed Python behind a command, past any shim and virtual environment, if it can run hooks."""
+    python = inspect_python(command)
+    if python and _in_virtual_environment(python.path):
+        python = inspect_python(_output(python.path, "-I", "-c", _REPORT_BASE))
+    usable = python and python.version >= OLDEST_PYTHON and not _in_virtual_environment(python.path)
+    return python.path if python and usable else None
+
+
+def default_python() -> str | None:
+    """The Python that is least likely to be uninstalled: the system's, if there is one."""
+    # On a Mac without the developer tools, /usr/bin/python3 only opens a dialog.
+    system = [] if sys.platform == "darwin" else ["/usr/bin/python3"]
+    return next(filter(None, map(lasting_python, [*system, "python3", sys.executable])), None)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-003"])
+def lasting_program(name: str) -> str | None:
+    """The absolute path of a hook's runner. A shim or a virtual environment's copy is the last resort."""
+    if re.fullmatch(r"python[\d.]*", name):
+        return lasting_python(name)
+    if name == "node" and (real := _output(name, "-p", "process.execPath")):
+        return real
+    found = [
+        path for folder in os.get_exec_path() if os.path.isabs(folder) and (path := shutil.which(name, path=folder))
+    ]
+    return min(found, key=lambda path: Path(path).parent.name == "shims" or _in_virtual_environment(path), default=None)
+
+
+def _in_virtual_environment(program: str) -> bool:
+    return (Path(program).parent.parent / "pyvenv.cfg").exists()
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-011"])

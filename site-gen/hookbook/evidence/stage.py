@@ -8,6 +8,8 @@ from pathlib import Path
 from hookbook import HookbookError, traces
 from hookbook.catalog import Catalog, Hook, compile_policy
 
+_LITTER = {"__pycache__", ".DS_Store"}
+
 
 def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
     """The files that these hooks need, as paths from hooks/. The compiled policy is not among them."""
@@ -15,7 +17,7 @@ def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
     entries = {"hooklib", *(name for hook in hooks for name in (hook.filename, *hook.files))}
     found = (file for entry in entries for file in (source / entry, *(source / entry).rglob("*")) if file.is_file())
     paths = {file.relative_to(source) for file in found}
-    return sorted(path.as_posix() for path in paths if "__pycache__" not in path.parts)
+    return sorted(path.as_posix() for path in paths if _LITTER.isdisjoint(path.parts))
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-001"])
@@ -26,6 +28,10 @@ def stage(catalog: Catalog, folder: Path, python: str, hooks: Iterable[Hook] | N
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(catalog.root / "hooks" / path, folder / path)
     (folder / "policy.json").write_text(compile_policy(catalog), "utf-8")
+    compile_bytecode(folder, python)
+
+
+def compile_bytecode(folder: Path, python: str) -> None:
     if (folder / "hooklib").is_dir():
         # A module that does not compile is reported by the examples that reach it.
         command = [python, "-I", "-S", "-m", "compileall", "-qq", str(folder / "hooklib")]

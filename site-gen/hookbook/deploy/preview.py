@@ -1,0 +1,54 @@
+"""The diff that `deploy --dry-run` prints."""
+
+import difflib
+from collections.abc import Iterator
+from pathlib import Path
+
+from hookbook import traces
+from hookbook.deploy import links, plugin_route
+from hookbook.deploy.bundle import Bundle
+from hookbook.deploy.layout import Route, Scope
+from hookbook.deploy.record import files_in
+from hookbook.deploy.settings import Editor, Json
+from hookbook.deploy.target import Target
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-007"])
+def preview(target: Target, route: Route, bundle: Bundle) -> list[str]:
+    layout = target.layout
+    lines = list(_files(target, route, bundle))
+    if route is Route.settings:
+        lines += [f"link {link} -> {to}" for link, to in links.missing_links(layout).items()]
+        lines += [f"uninstall the plugin {layout.plugin_id}"] * target.has_plugin
+        return [*lines, *_settings(target.editor, target.registering(bundle.record, layout.folder))]
+    lines += [f"remove {layout.folder}"] * target.is_registered
+    lines += [f"install the plugin {layout.plugin_id}"] * (not target.has_plugin)
+    enable, declare = plugin_route.switching(layout, True), plugin_route.declaring(layout, True)
+
+    def change(settings: Json) -> Json:
+        return enable(target.unregister(declare(settings) if layout.scope is Scope.user else settings))
+
+    if layout.scope is not Scope.user:
+        lines += _settings(Editor(layout.in_scope(Scope.user)), declare)
+    return [*lines, *_settings(target.editor, change)]
+
+
+def _files(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
+    copy = target.copies[route]
+    present = set(files_in(copy.folder)) - set(copy.strangers)
+    for path in sorted(present | bundle.contents.keys()):
+        file = copy.folder / path
+        if path not in present or path not in bundle.contents:
+            yield f"{'remove' if path in present else 'add'} {file}"
+        else:
+            old, new = (content.decode(errors="replace") for content in (file.read_bytes(), bundle.contents[path]))
+            yield from _diff(file, old, new)
+
+
+def _settings(editor: Editor, change: plugin_route.Change) -> Iterator[str]:
+    current, wanted = editor.preview(change)
+    return _diff(editor.path, current.text or "", wanted.text or "")
+
+
+def _diff(path: Path, old: str, new: str) -> Iterator[str]:
+    return difflib.unified_diff(old.splitlines(), new.splitlines(), str(path), str(path), lineterm="")

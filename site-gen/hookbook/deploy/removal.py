@@ -1,0 +1,82 @@
+"""`hookbook rollback` and `hookbook undeploy`. Neither needs the repository."""
+
+import os
+import shutil
+
+from hookbook import HookbookError, traces
+from hookbook.deploy import links, plugin_route, switch
+from hookbook.deploy.entries import entries
+from hookbook.deploy.install import RESTART
+from hookbook.deploy.layout import Layout, Route, spare_folder
+from hookbook.deploy.record import Copy, Record, inspect_copy
+from hookbook.deploy.survey import survey
+from hookbook.deploy.target import listing, opened
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
+def rollback(layout: Layout, *, force: bool = False) -> list[str]:
+    """Exchange the deployment for the one before it, so a second rollback undoes the first."""
+    with opened(layout) as target:
+        route = Route.plugin if target.has_plugin and not target.is_registered else Route.settings
+        current = target.copies[route]
+        if current.record is None or (route is Route.settings and target.neighbour):
+            raise HookbookError(" ".join([_nothing_here(layout), *_elsewhere(layout)]))
+        previous = inspect_copy(switch.previous_folder(current.folder, current.record), layout.name)
+        record = _usable_record(previous, current, layout, force=force)
+        target.require_unedited(route, force=force)
+        with switch.staging(current, record) as staged:
+            shutil.copytree(previous.folder, staged, symlinks=True)
+        target.activate(route, record, staged)
+        lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}."]
+        return [*lines, *[RESTART] * (route is Route.plugin), *target.notes]
+
+
+def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool) -> Record:
+    record = previous.record
+    if record is None or record == current.record:
+        raise HookbookError(f"there is no previous deployment; `{layout.command('undeploy')}` removes this one")
+    programs = {entry.handler["command"] for entry in entries(record.events)}
+    if gone := previous.missing + sorted(path for path in programs if os.path.isabs(path) and not os.path.exists(path)):
+        raise HookbookError(f"the previous deployment needs {listing(gone)}, now gone; deploy that revision again")
+    if previous.edited and not force:
+        raise HookbookError(
+            f"the previous deployment was edited by hand ({listing(previous.edited)}); pass --force to return to it"
+        )
+    return record
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
+def undeploy(layout: Layout) -> list[str]:
+    """The registrations go first, so that none ever points to a file that is gone."""
+    with opened(layout) as target:
+        copy, lines = target.copies[Route.settings], []
+        # A removal that was killed can leave the copy with no scope that uses it.
+        unused = plugin_route.is_ours(layout) and not plugin_route.is_used(layout)
+        if target.has_plugin:
+            plugin_route.require_claude(layout)
+        has_files = copy.record or copy.edited or links.our_links(layout) or spare_folder(copy.folder).exists()
+        if target.is_registered or (has_files and not target.neighbour):
+            target.editor.apply(target.unregister)
+            target.remove_settings_copy()
+            lines.append(f"Removed {layout.name} from {layout.settings} ({layout.scope} scope).")
+        if target.has_plugin or (unused and plugin_route.has_claude()):
+            target.remove_plugin()
+            lines += [f"Uninstalled the plugin {layout.plugin_id} ({layout.scope} scope).", RESTART]
+        if lines:
+            target.editor.forget_original()
+        return [*(lines or [_nothing_here(layout)]), *target.notes, *_elsewhere(layout)]
+
+
+def _nothing_here(layout: Layout) -> str:
+    return f"{layout.name} is not deployed in {layout.scope} scope."
+
+
+def _elsewhere(layout: Layout) -> list[str]:
+    """Where else this set is, and which other sets are here, in case the user meant those."""
+    lines = []
+    for other in survey(layout):
+        if other.layout.name == layout.name:
+            lines.append(f"It is registered in {other.place}; to remove that, {other.removal}.")
+        elif other.is_deployed and other.layout.scope is layout.scope:
+            lines.append(f"The set {other.layout.name} is there; give that name as the argument if you meant it.")
+    return lines

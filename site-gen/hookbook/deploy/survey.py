@@ -1,0 +1,97 @@
+"""Every place from which a session in this project gets hooks, and what would run twice."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from hookbook import traces
+from hookbook.deploy.entries import Entry, entries, ownership, words
+from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
+from hookbook.deploy.plugins import Plugin, plugins, read_json
+from hookbook.deploy.record import RECORD, inspect_copy, read_record, set_name
+from hookbook.deploy.settings import table
+
+
+class Installation(NamedTuple):
+    """One set in one scope by one route; with an empty name, the hooks there that hookbook did not make."""
+
+    layout: Layout
+    route: Route
+    folder: Path | None
+    entries: list[Entry]
+    plugin: Plugin | None = None
+
+    @property
+    def enabled(self) -> bool:
+        return self.plugin is None or self.plugin.enabled
+
+    @property
+    def is_deployed(self) -> bool:
+        """Whether `deploy` put it there, and not `claude plugin install`."""
+        if self.route is Route.settings:
+            return bool(self.layout.name)
+        return self.folder is not None and self.folder.resolve() == self.layout.plugin_folder.resolve()
+
+    @property
+    def place(self) -> str:
+        return f"the plugin {self.plugin.id} ({self.layout.scope} scope)" if self.plugin else str(self.layout.settings)
+
+    @property
+    def removal(self) -> str:
+        """How to get rid of it."""
+        if self.is_deployed:
+            return f"run `{self.layout.command('undeploy')}`"
+        if self.plugin:
+            return f"run `claude plugin uninstall {self.plugin.id} --scope {self.layout.scope}`"
+        return "remove that entry"
+
+    def argv(self, entry: Entry) -> list[str]:
+        return words(entry.handler, self.layout.project, self.folder)
+
+    def entries_of(self, filename: str) -> list[Entry]:
+        """The entries that run a script of this name, wherever it is."""
+        names = {_plain(filename), *([_plain(AUTHORIZER)] if filename == f"{AUTHORIZER_HOOK}.py" else [])}
+        return [entry for entry in self.entries if any(_plain(Path(word).name) in names for word in self.argv(entry))]
+
+
+def _plain(filename: str) -> str:
+    return filename.replace("-", "_")
+
+
+def survey(layout: Layout) -> list[Installation]:
+    """It finds the set that `layout` names even when its folder is gone, and any other by its record."""
+    found = [installation for each in layout.scopes() for installation in _in_settings(each)]
+    for plugin in plugins(layout):
+        owner = layout._replace(name=_plugin_set(layout, plugin), scope=plugin.scope)
+        found.append(Installation(owner, Route.plugin, plugin.root, plugin.entries, plugin))
+    return found
+
+
+def _plugin_set(layout: Layout, plugin: Plugin) -> str:
+    expected = (name for name in (layout.name, AUTHORIZER) if layout._replace(name=name).plugin_id == plugin.id)
+    return (plugin.root and set_name(plugin.root)) or next(expected, "")
+
+
+def _in_settings(layout: Layout) -> Iterator[Installation]:
+    rest = list(entries(table(read_json(layout.settings), "hooks")))
+    folders = (record.parent for record in layout.base.glob(f"hooks/*/{RECORD}"))
+    for name in sorted({layout.name, *(folder.name for folder in folders if set_name(folder) == folder.name)}):
+        one = layout._replace(name=name)
+        is_ours = ownership(one, inspect_copy(one.folder, name).strangers)
+        ours = [entry for entry in rest if is_ours(entry.handler)]
+        rest = [entry for entry in rest if entry not in ours]
+        record = read_record(one.folder)
+        if ours or (record and record.scope is one.scope):
+            yield Installation(one, Route.settings, one.folder, ours)
+    yield Installation(layout._replace(name=""), Route.settings, None, rest)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
+def repeated(name: str, scripts: Mapping[str, str], other: Installation) -> list[str]:
+    """The hooks of the set `name`, given with their files, that `other` runs too.
+
+    Another team's set does not count, since it holds another policy.
+    """
+    if not other.enabled or (other.layout.name not in ("", name, AUTHORIZER) and name != AUTHORIZER):
+        return []
+    return [hook for hook, filename in scripts.items() if other.entries_of(filename)]

@@ -1,0 +1,104 @@
+"""Putting another copy in the place of the deployed one, so that one whole set is registered at every instant."""
+
+import shutil
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hookbook import traces
+from hookbook.deploy import files
+from hookbook.deploy.layout import spare_folder
+from hookbook.deploy.record import Copy, Record, read_record
+
+
+def previous_folder(folder: Path, record: Record) -> Path:
+    """Where the copy that `record` replaced is kept.
+
+    A new copy is staged under this very name, so the exchange that deploys it also files the old one away.
+    """
+    return spare_folder(folder) / f"before-{record.id}"
+
+
+def last_record(copy: Copy) -> Record | None:
+    """The record of what is deployed, even if a deploy was killed while the folder was away."""
+    bridges = map(read_record, spare_folder(copy.folder).glob("bridge-*"))
+    return copy.record or next(filter(None, bridges), None)
+
+
+@contextmanager
+def staging(current: Copy, record: Record) -> Iterator[Path]:
+    """The place for the copy that `record` describes. If filling it fails, nothing is left of it."""
+    spare = spare_folder(current.folder)
+    files.make_untracked(spare)
+    # Repairing a copy must not cost the way back to the one before it.
+    staged = spare / "repair" if record == current.record else previous_folder(current.folder, record)
+    files.remove(staged)
+    try:
+        yield staged
+        copy_files(current.folder, staged, [path for path in current.strangers if path not in record.files])
+    except BaseException:
+        files.remove(staged)
+        if [path.name for path in spare.iterdir()] == [".gitignore"]:
+            files.remove(spare)
+            files.remove_if_empty(spare.parent)
+        raise
+
+
+def copy_files(source: Path, target: Path, paths: list[str]) -> None:
+    for path in paths:
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        (target / path).unlink(missing_ok=True)
+        shutil.copy2(source / path, target / path, follow_symlinks=False)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-006"])
+def switch(staged: Path, folder: Path, register: Callable[[Path], None], *, same_registrations: bool) -> None:
+    """Make `staged` the deployed `folder`, and leave the old copy at `staged`. `register` points the client at a copy.
+
+    The folder and the settings cannot change in one step. So where both must change, or folders cannot be
+    exchanged, the registrations first move to a second copy of the new set, the bridge (RUL-060).
+    """
+    if not folder.exists():
+        staged.rename(folder)
+    elif not (same_registrations and files.exchange(staged, folder)):
+        bridge = staged.with_name(f"bridge-{uuid.uuid4().hex[:12]}")
+        shutil.copytree(staged, bridge, symlinks=True)
+        register(bridge)
+        swap(staged, folder)
+    register(folder)
+
+
+def swap(staged: Path, folder: Path) -> None:
+    if not files.exchange(staged, folder):
+        aside = staged.with_name("aside")
+        files.remove(aside)
+        folder.rename(aside)
+        staged.rename(folder)
+        aside.rename(staged)
+
+
+def tidy(folder: Path, record: Record) -> None:
+    """Remove what is neither deployed nor the way back. Call it only once `folder` is what is registered."""
+    spare = spare_folder(folder)
+    previous = previous_folder(folder, record)
+    for path in list(spare.iterdir()) if spare.is_dir() else ():
+        if path != previous and path.name != ".gitignore":
+            files.remove(path)
+    if not previous.exists():
+        files.remove(spare)
+
+
+def discard(copy: Copy) -> None:
+    """Remove a copy that nothing is registered to, all but others' files in it."""
+    spare = spare_folder(copy.folder)
+    if copy.record or copy.edited:
+        files.make_untracked(spare)
+        files.remove(removed := spare / "removed")
+        if copy.strangers:
+            copy_files(copy.folder, removed, copy.strangers)
+            swap(removed, copy.folder)
+        else:
+            copy.folder.rename(removed)
+    files.remove(spare)
+    files.remove_if_empty(copy.folder.parent)

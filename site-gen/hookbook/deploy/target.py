@@ -1,0 +1,107 @@
+"""One scope as a command finds it, and the steps that deploy, rollback and undeploy share."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from hookbook import HookbookError, UsageError, traces
+from hookbook.deploy import files, links, plugin_route, switch
+from hookbook.deploy.entries import our_entries, ownership, same_entries, with_registrations
+from hookbook.deploy.layout import Layout, Route, Scope
+from hookbook.deploy.record import Copy, Record, inspect_copy
+from hookbook.deploy.settings import Editor, InvalidSettings, Json, table
+
+
+class Target:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.editor = Editor(layout)
+        self.copies = {route: inspect_copy(layout.copy(route), layout.name) for route in Route}
+        self.is_ours = ownership(layout, self.copies[Route.settings].strangers)
+        self.has_plugin = plugin_route.is_installed(layout, self.editor.read().value)
+        self.notes: list[str] = []
+
+    @property
+    def neighbour(self) -> Scope | None:
+        """The other scope that owns the folder: project and local scope have only one between them."""
+        record = self.copies[Route.settings].record
+        return record.scope if record and record.scope is not self.layout.scope else None
+
+    @property
+    def is_registered(self) -> bool:
+        return bool(our_entries(self.editor.read().value, self.is_ours))
+
+    def registering(self, record: Record, folder: Path) -> plugin_route.Change:
+        """The change that registers the copy in `folder`, and in the same write switches our plugin off."""
+        wanted = record.registrations(self.layout.registered(folder))
+
+        def change(settings: Json) -> Json:
+            for event in wanted:
+                if not isinstance(table(settings, "hooks").get(event, []), list):
+                    raise InvalidSettings(str(self.editor.path), f"`hooks.{event}` must be a list")
+            settings = with_registrations(settings, wanted, self.is_ours)
+            return plugin_route.switching(self.layout, None)(settings) if self.has_plugin else settings
+
+        return change
+
+    def unregister(self, settings: Json) -> Json:
+        return with_registrations(settings, {}, self.is_ours)
+
+    @traces(spec="030", story="US-006", reqs=["REQ-030-008"])
+    def require_unedited(self, route: Route, *, force: bool) -> None:
+        copy = self.copies[route]
+        if copy.edited and not force:
+            what = f"was edited by hand ({listing(copy.edited)})" if copy.record else "has lost its record"
+            raise HookbookError(
+                f"{copy.folder} {what}. Make the change in the repository, or pass --force to replace the copy; "
+                f"the edited files are then kept in {self.layout.backups / 'edited'}"
+            )
+
+    def keep_edits(self, copy: Copy) -> None:
+        if copy.edited:
+            files.make_untracked(self.layout.backups)
+            switch.copy_files(copy.folder, self.layout.backups / "edited", copy.edited)
+            self.notes.append(f"The files that were edited by hand are kept in {self.layout.backups / 'edited'}.")
+
+    def activate(self, route: Route, record: Record, staged: Path | None) -> None:
+        """Make the staged copy, or without one the copy that is in place, what the client runs."""
+        copy = self.copies[route]
+
+        def register(folder: Path) -> None:
+            if route is Route.settings:
+                self.editor.apply(self.registering(record, folder))
+
+        if staged:
+            self.keep_edits(copy)
+            found = our_entries(self.editor.read().value, self.is_ours)
+            wanted = record.registrations(self.layout.registered(self.layout.folder))
+            same = route is Route.plugin or same_entries(found, wanted)
+            switch.switch(staged, copy.folder, register, same_registrations=same)
+        register(copy.folder)
+        switch.tidy(copy.folder, record)
+
+    def remove_settings_copy(self) -> None:
+        if self.neighbour is None:
+            self.keep_edits(self.copies[Route.settings])
+            links.remove_links(self.layout)
+            switch.discard(self.copies[Route.settings])
+
+    def remove_plugin(self) -> None:
+        if plugin_route.uninstall(self.layout, self.editor):
+            self.keep_edits(self.copies[Route.plugin])
+            switch.discard(self.copies[Route.plugin])
+
+
+@contextmanager
+def opened(layout: Layout, *, lock: bool = True) -> Iterator[Target]:
+    if layout not in layout.scopes():
+        raise UsageError(f"{layout.base} is the user's own folder; run this inside a project, or leave out --scope")
+    if os.path.islink(layout.folder):
+        raise HookbookError(f"{layout.folder} is a symlink, which hookbook never makes; move it away")
+    with files.locked(layout.config, layout.base) if lock else nullcontext():
+        yield Target(layout)
+
+
+def listing(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

@@ -1,0 +1,76 @@
+"""Starts the real client where loopback is the only network and a scripted model the only API.
+
+    unshare -rn python isolated.py JOB.json ARGUMENT...
+
+The job names the binary, the client's whole environment and the tool calls that the model makes, one per turn.
+Each request for a turn is appended to the job's `requests` file.
+"""
+
+import json
+import socket
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+
+def turn_events(number, calls):
+    """The server-sent events of one turn: the next call, or a last word."""
+    if number < len(calls):
+        tool, arguments = calls[number]
+        opening = {"type": "tool_use", "id": f"toolu_{number}", "name": tool, "input": {}}
+        content, reason = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use"
+    else:
+        opening, content, reason = {"type": "text", "text": ""}, {"type": "text_delta", "text": "Done."}, "end_turn"
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "scripted", "content": []}
+    return [
+        {"type": "message_start", "message": {**message, "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": opening},
+        {"type": "content_block_delta", "index": 0, "delta": content},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
+class ScriptedModel(BaseHTTPRequestHandler):
+    def do_POST(self):
+        job = self.server.job
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if not request.get("stream") or not request.get("tools"):
+            self.send_error(400, "only the main conversation is scripted")
+            return
+        with open(job["requests"], "a", encoding="utf-8") as log:
+            print(json.dumps(request), file=log)
+        turn = sum(message["role"] == "assistant" for message in request["messages"])
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in turn_events(turn, job["calls"]):
+            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def main(job_file, *arguments):
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        sys.exit("the client is not started: there is a network besides loopback")
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), ScriptedModel)
+    server.job = job = json.loads(Path(job_file).read_text("utf-8"))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    environment = {
+        **job["environment"],
+        "ANTHROPIC_API_KEY": "made-up-key",
+        "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
+    client = subprocess.run([job["binary"], *arguments], env=environment, stdin=subprocess.DEVNULL, timeout=150)
+    return client.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

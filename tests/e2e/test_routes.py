@@ -1,0 +1,170 @@
+"""The ways in and out, with one tiny hook."""
+
+import json
+import shutil
+
+import pytest
+
+from e2e.client import ROUTES, bash, git, skill
+from hookbook.deploy.validity import mistakes
+from support.deployments import THEIRS
+
+
+def guard_answers(claude):
+    """What the guard says to a permitted `rm`, once for each time that it runs."""
+    canary = claude.write("canary")
+    answers = claude.session(bash("rm canary"), allow=["Bash(rm canary)"]).hook_answers
+    assert canary.exists() == bool(answers)
+    return answers
+
+
+@pytest.mark.traces("REQ-030-003", "REQ-030-009", "REQ-030-011", "REQ-030-013")
+@pytest.mark.parametrize("scope", ["user", "project", "local"])
+@pytest.mark.parametrize("route", ROUTES)
+def test_each_route_and_scope(claude, tiny_repo, route, scope):
+    settings = claude.config / "settings.json"
+    settings.write_text(before := json.dumps({"z": 1, "hooks": {"Stop": [THEIRS]}, "model": "sonnet"}, indent="\t"))
+    claude.hookbook(tiny_repo, "deploy", "--scope", scope, *ROUTES[route])
+    assert "keep me" in settings.read_text()
+    assert "Already up to date" in claude.hookbook(tiny_repo, "deploy", "--scope", scope, *ROUTES[route])
+    if scope == "project":
+        assert "Zo" not in (claude.project / ".claude/settings.json").read_text()
+    shutil.rmtree(tiny_repo.root)
+    assert len(guard_answers(claude)) == 1
+    prefix = "team:" if route == "plugin" else ""
+    session = claude.session(skill(f"{prefix}shell-guards"), prompt=f"/{prefix}why-refused rm x", allow=["Skill"])
+    assert "# The guards of team" in session.sent
+    assert "# The call in question\n\nrm x" in session.sent
+    [row] = json.loads(claude.tool("hookbook", "status", "--format", "json"))["hooks"]
+    assert (row["scope"], row["route"], row["live"], bool(row["last_fired"])) == (scope, route, True, True)
+
+    claude.tool("hookbook", "undeploy", "team", "--scope", scope)
+    assert guard_answers(claude) == []
+    assert not [name for name in claude.session().loaded["slash_commands"] if "guards" in name or "refused" in name]
+    assert settings.read_text() == before
+    assert "team" not in claude.run("plugin", "marketplace", "list")
+    assert not [*claude.config.glob("hooks"), *claude.project.glob(".claude/hooks"), *claude.project.glob(".claude/s*")]
+
+
+@pytest.mark.traces("REQ-030-009", "REQ-030-012")
+def test_changing_the_route_never_doubles_a_hook(claude, tiny_repo):
+    for route in ("settings", "plugin", "settings", "plugin"):
+        claude.hookbook(tiny_repo, "deploy", *ROUTES[route])
+        assert len(guard_answers(claude)) == 1
+        assert f"{route} route" in claude.hookbook(tiny_repo, "status")
+    assert "would run twice" in claude.hookbook(tiny_repo, "deploy", "--scope", "local", status=1)
+    tiny_repo.edit("hooks/guard.py", "deletes a file", "loses a file")
+    claude.hookbook(tiny_repo, "deploy", "--plugin")
+    assert "loses a file" in guard_answers(claude)[0]
+    claude.hookbook(tiny_repo, "rollback")
+    assert "deletes a file" in guard_answers(claude)[0]
+    claude.run("plugin", "disable", "team@team")
+    assert "claude plugin enable team@team" in claude.hookbook(tiny_repo, "status", status=1)
+
+
+@pytest.mark.traces("REQ-030-009")
+def test_a_plugin_stays_while_another_scope_uses_it(claude, tiny_repo):
+    for scope in ("user", "local"):
+        claude.hookbook(tiny_repo, "deploy", "--plugin", "--scope", scope)
+    assert len(guard_answers(claude)) == 1
+    claude.hookbook(tiny_repo, "undeploy")
+    assert len(guard_answers(claude)) == 1
+    claude.hookbook(tiny_repo, "undeploy", "--scope", "local")
+    assert guard_answers(claude) == []
+
+
+@pytest.mark.traces("REQ-030-003")
+def test_project_scope_guards_a_teammates_clone(claude, new_client, tiny_repo):
+    git(claude.project, "init")
+    claude.hookbook(tiny_repo, "deploy", "--scope", "project")
+    git(claude.project, "add", ".")
+    git(claude.project, "commit", "-m", "Add the hooks")
+    teammate = new_client()
+    git(teammate.project, "clone", claude.project, ".")
+    shutil.rmtree(claude.home)
+    assert len(guard_answers(teammate)) == 1
+    assert "shell-guards" in teammate.session().loaded["skills"]
+
+
+@pytest.mark.traces("REQ-030-010")
+def test_a_teammate_installs_from_a_git_url_and_follows_its_commits(claude, tiny_repo):
+    def commit():
+        claude.hookbook(tiny_repo, "sync")
+        git(tiny_repo.root, "add", ".")
+        git(tiny_repo.root, "commit", "-m", "Change the hooks")
+
+    git(tiny_repo.root, "init")
+    commit()
+    # `marketplace add` takes no file:// URL, so git is told to read this one from there.
+    url = "https://localhost/team.git"
+    git(claude.home, "config", "--file", ".gitconfig", f"url.{tiny_repo.root.as_uri()}.insteadOf", url)
+    claude.run("plugin", "marketplace", "add", url)
+    claude.run("plugin", "install", "team@team")
+    assert "deletes a file" in guard_answers(claude)[0]
+    assert "plugin route" in claude.hookbook(tiny_repo, "status")
+    assert "from another source" in claude.hookbook(tiny_repo, "deploy", "--plugin", status=1)
+
+    tiny_repo.edit("hooks/guard.py", "deletes a file", "loses a file")
+    commit()
+    assert "is outdated" in claude.hookbook(tiny_repo, "status", status=1)
+    claude.run("plugin", "marketplace", "update", "team")
+    claude.run("plugin", "update", "team@team")
+    assert "loses a file" in guard_answers(claude)[0]
+    claude.hookbook(tiny_repo, "status")
+
+
+@pytest.mark.traces("REQ-030-013")
+@pytest.mark.parametrize("route", ROUTES)
+def test_text_in_the_command_stays_text(claude, tiny_repo, route):
+    active = "!`touch ran` ```! touch ran``` @private.txt $0 $ARGUMENTS end"
+    tiny_repo.edit("hooks/guard.py", "A command may not delete files.", active)
+    claude.hookbook(tiny_repo, "deploy", *ROUTES[route])
+    claude.write("private.txt", "the private text")
+    prefix = "team:" if route == "plugin" else ""
+    prompt = f"/{prefix}why-refused echo !`touch ran` $(touch ran)\n```!\ntouch ran\n```"
+    sent = claude.session(prompt=prompt, allow=["Bash(touch ran)"]).sent
+    assert not (claude.project / "ran").exists()
+    assert "private.txt $0 $ARGUMENTS end" in sent
+    assert "the private text" not in sent
+
+
+@pytest.mark.traces("REQ-030-013")
+@pytest.mark.parametrize("options", [["--plugin"], [], ["--scope", "project"]], ids=str)
+def test_the_command_shows_a_working_way_to_ask_a_hook(claude, tiny_repo, options):
+    claude.hookbook(tiny_repo, "deploy", *options)
+    sent = claude.session(prompt="/team:why-refused" if "--plugin" in options else "/why-refused").sent
+    call = sent.partition("```sh\n")[2].partition("\n```")[0].replace("COMMAND", "rm canary")
+    [outcome] = claude.session(bash(call), allow=["Bash"]).outcomes
+    assert "[guard/delete] this deletes a file." in outcome.text
+
+
+MALFORMED = {"hooks": [{"type": "command", "command": "true", "timeout": "5"}]}
+
+
+@pytest.mark.traces("REQ-030-015")
+@pytest.mark.parametrize(
+    "addition",
+    [
+        {"model": 5},
+        {"theme": 5, "env": {"A": 1}, "permissions": {"allow": [5]}},
+        {"permissions": {"allow": "Bash"}},
+        *({"permissions": {"defaultMode": mode}} for mode in ("manual", "sometimes")),
+        {"statusLine": {"command": "true"}},
+        *({"hooks": {event: [MALFORMED]}} for event in ("PermissionRequest", "PreSkillShellCommand", "PostToolUse")),
+    ],
+    ids=json.dumps,
+)
+def test_status_agrees_with_the_client_on_settings_that_drop_every_hook(claude, addition):
+    hooks = {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo fired"}]}], **addition.get("hooks", {})}
+    settings = {**addition, "hooks": hooks}
+    (claude.config / "settings.json").write_text(json.dumps(settings))
+    assert bool(claude.session(bash("true")).hook_answers) == (not list(mistakes(settings)))
+
+
+@pytest.mark.traces("REQ-030-015")
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_project_can_turn_every_hook_off_and_status_says_so(claude, tiny_repo, route):
+    claude.hookbook(tiny_repo, "deploy", *ROUTES[route])
+    claude.write(".claude/settings.json", '{"disableAllHooks": true}')
+    assert guard_answers(claude) == []
+    assert "sets disableAllHooks" in claude.hookbook(tiny_repo, "status", status=1)

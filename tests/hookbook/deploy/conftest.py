@@ -1,0 +1,22 @@
+import os
+import shutil
+
+import pytest
+
+from support.deployments import Team
+
+
+@pytest.fixture
+def team(tmp_path, home, monkeypatch):
+    # No test here may reach a client that happens to be installed.
+    folders = [folder for folder in os.get_exec_path() if not shutil.which("claude", path=folder)]
+    monkeypatch.setenv("PATH", os.pathsep.join(folder for folder in folders if not folder.endswith("shims")))
+    return Team(tmp_path, home, monkeypatch)
+
+
+@pytest.fixture
+def unproven(monkeypatch):
+    """Deploys start no process. For tests that deploy many times, and are not about the examples."""
+    monkeypatch.setattr("hookbook.deploy.bundle.Bundle.prove", lambda *_: 0)
+    monkeypatch.setattr("hookbook.deploy.bundle.lasting_python", lambda path: path)
+    monkeypatch.setattr("hookbook.deploy.bundle.default_python", lambda: shutil.which("python3"))

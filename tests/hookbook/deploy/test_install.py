@@ -1,0 +1,255 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.cli import hookbook
+from support.deployments import THEIRS, snapshot
+from support.repos import HEADER
+
+RM = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "rm x"}})
+
+
+def answer(handler):
+    return subprocess.run([handler["command"], *handler["args"]], input=RM, capture_output=True, text=True)
+
+
+@pytest.mark.traces("REQ-030-001", "REQ-030-003")
+def test_the_copy_works_from_an_awkward_path_when_the_repository_is_gone(team, monkeypatch, home):
+    config = home / 'Zoë\'s "own" $HOME'
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(config))
+    team.repo.guard().hooklib().write(
+        "hooks/policy.toml", '[hook.guard]\nverdicts.delete = "ask"\non_failure = "block"'
+    )
+    team.ok("deploy")
+    shutil.rmtree(team.repo.root)
+    [handler] = team.handlers(config / "settings.json")
+    assert handler["args"] == ["-I", "-S", str(config / "hooks/team/guard.py")]
+    assert (handler["timeout"], handler["onFailure"]) == (10, "block")
+    assert list(config.glob("hooks/team/hooklib/__pycache__/protocol.*.pyc"))
+    assert '"permissionDecision": "ask"' in answer(handler).stdout
+    assert hookbook("status").status == 0
+    assert "The set team is there" in hookbook("undeploy").stdout
+    assert hookbook("undeploy", "team").status == 0
+    assert not (config / "hooks").exists()
+
+
+@pytest.mark.traces("REQ-030-003")
+def test_the_interpreter_is_no_shim_and_no_virtual_environments(team, tmp_path):
+    shim = tmp_path / "shims/python3"
+    shim.parent.mkdir()
+    shim.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    shim.chmod(0o755)
+    team.ok("deploy", "--python", shim)
+    python = Path(team.handlers()[0]["command"])
+    assert python.resolve() == Path(sys._base_executable).resolve()
+    assert not (python.parents[1] / "pyvenv.cfg").exists()
+    assert "Already up to date" in team.ok("deploy").stdout
+
+
+@pytest.mark.traces("REQ-030-003")
+def test_other_runners_get_their_absolute_path_and_their_support_files(team):
+    body = 'if grep -q \'"rm \'; then cat "$(dirname "$0")/text/no" >&2; exit 2; fi # [shell/delete]'
+    team.repo.hook("shell.sh", 'files = ["text"]\n' + HEADER, body).write("hooks/text/no", "[shell/delete] No.")
+    team.ok("deploy", "--only", "shell")
+    [handler] = team.handlers()
+    assert (handler["command"], answer(handler).stderr) == (shutil.which("bash"), "[shell/delete] No.")
+    team.repo.edit("hooks/shell.sh", "files =", 'runner = ["no-such-runner"]\n# files =')
+    assert "`no-such-runner`, which is not on the PATH" in team.run("deploy").stderr
+
+
+@pytest.mark.traces("REQ-030-003")
+def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
+    team.repo.guard().hooklib()
+    (team.project / "src").mkdir()
+    monkeypatch.chdir(team.project / "src")
+    team.ok("deploy", "--scope", "project")
+    assert not list(team.project.rglob("*.pyc"))
+    assert not team.config.exists()
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Add hooks"], ["clone", ".", "../clone"]):
+        subprocess.run(["git", *arguments], cwd=team.project, check=True, capture_output=True)
+    shutil.rmtree(team.project)
+    clone = tmp_path / "clone"
+    texts = [file.read_text() for file in (clone / ".claude").rglob("*") if file.is_file()]
+    assert not [text for text in texts if str(tmp_path) in text or sys.prefix in text]
+    [handler] = team.handlers(clone / ".claude/settings.json")
+    assert [handler["command"], handler["args"][-1]] == ["python3", "${CLAUDE_PROJECT_DIR}/.claude/hooks/team/guard.py"]
+    assert "[guard/delete]" in (clone / ".claude/skills/shell-guards/SKILL.md").read_text()
+    monkeypatch.chdir(clone)
+    assert team.ok("status", "--format", "json").json["hooks"][0]["live"]
+    assert "Already up to date" in team.ok("deploy", "--scope", "project").stdout
+    assert subprocess.run(["git", "status", "--short"], capture_output=True, check=True).stdout == b""
+
+
+@pytest.mark.traces("REQ-030-003", "REQ-030-012")
+def test_local_scope_follows_a_moved_project_and_excludes_project_scope(team, unproven, tmp_path, monkeypatch):
+    team.ok("deploy", "--scope", "local")
+    assert "hookbook undeploy --scope local" in team.run("deploy", "--scope", "project").stderr
+    assert "is not deployed in project scope" in team.ok("undeploy", "--scope", "project").stdout
+    moved = team.project.rename(tmp_path / "moved")
+    monkeypatch.chdir(moved)
+    assert "is missing" in team.run("status").stdout
+    team.ok("deploy", "--scope", "local")
+    assert team.scripts(moved / ".claude/settings.local.json") == [moved / ".claude/hooks/team/guard.py"]
+
+
+@pytest.mark.traces("REQ-030-001")
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [('["ls"]', '["rm y"]', "1 of 2 examples failed"), ("blocks", "blcks", "did you mean `blocks`?")],
+)
+def test_a_failing_example_or_header_leaves_what_was_deployed(team, old, new, message):
+    team.ok("deploy")
+    before = snapshot(team.config)
+    team.repo.edit("hooks/guard.py", old, new)
+    run = team.run("deploy")
+    assert (run.status, message in run.stderr, snapshot(team.config)) == (1, True, before)
+
+
+@pytest.mark.traces("REQ-030-001")
+def test_documentation_does_not_block_a_deploy(team, unproven):
+    assert "there is no requirement" in team.run("check").stdout
+    team.ok("deploy")
+    assert team.names() == ["guard"]
+
+
+@pytest.mark.traces("REQ-030-002")
+def test_the_choice_is_remembered(team, unproven):
+    team.add("other").add("sketch", HEADER.replace("active", "draft"))
+    assert "Left out until you deploy with --all: guard" in team.ok("deploy", "--without", "guard").stdout
+    team.add("third").ok("deploy")
+    assert team.names() == ["other", "third"]
+    team.ok("deploy", "--only", "guard,third")
+    team.add("fourth").ok("deploy")
+    assert team.names() == sorted(script.stem for script in team.folder.glob("*.py")) == ["guard", "third"]
+    team.ok("deploy", "--all")
+    assert team.names() == ["fourth", "guard", "other", "third"]
+    assert "sketch is draft" in team.run("deploy", "--only", "sketch").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["deploy", "--only", "gard"], 2, "did you mean `guard`?"),
+        (["deploy", "--without", "guard"], 1, "nothing to deploy"),
+        (["deploy", "--all", "--only", "guard"], 2, "cannot be combined"),
+        (["deploy", "--python", "false"], 2, "is not a Python 3.9 or later"),
+        (["deploy", "--scope", "project", "--python", "python3"], 2, "takes no --python"),
+        (["deploy", "--plugin"], 1, "use the settings route, which does not need it: `hookbook deploy`"),
+        (["undeploy", "../x"], 2, "is not the name of a set"),
+        (["rollback"], 1, "team is not deployed in user scope"),
+    ],
+)
+def test_wrong_usage(team, arguments, status, message):
+    run = team.run(*arguments)
+    assert (run.status, message in run.stderr, team.settings.exists()) == (status, True, False)
+
+
+def test_the_home_folder_is_no_project(team, home, monkeypatch):
+    monkeypatch.chdir(home)
+    assert "is the user's own folder" in team.run("deploy", "--scope", "project").stderr
+
+
+@pytest.mark.traces("REQ-030-007")
+def test_a_dry_run_and_a_second_deploy_change_nothing(team, unproven, home):
+    assert f"add {team.folder}/guard.py" in team.ok("deploy", "--dry-run").stdout
+    assert snapshot(home) == {}
+    team.ok("deploy")
+    before = snapshot(home)
+    assert team.ok("deploy", "--dry-run").stdout == "Nothing would change.\n"
+    assert "Already up to date" in team.ok("deploy").stdout
+    team.repo.edit("hooks/guard.py", "timeout = 10", "timeout = 20")
+    diff = team.ok("deploy", "--dry-run").stdout.splitlines()
+    assert {f"--- {team.folder}/guard.py", '-            "timeout": 10', '+            "timeout": 20'} <= set(diff)
+    assert snapshot(home) == before
+
+
+@pytest.mark.traces("REQ-030-008")
+@pytest.mark.parametrize("path", ["guard.py", "json.py", ".deployment.json"])
+def test_an_edited_copy_is_replaced_only_with_force(team, unproven, path):
+    team.ok("deploy")
+    (team.folder / path).write_text("mine")
+    run = team.run("deploy")
+    assert (run.status, "--force" in run.stderr, (team.folder / path).read_text()) == (1, True, "mine")
+    team.ok("deploy", "--force")
+    team.ok("status")
+    assert path.startswith(".") or (team.config / "hookbook/team/edited" / path).read_text() == "mine"
+
+
+@pytest.mark.traces("REQ-030-008")
+@pytest.mark.parametrize("command", ["deploy", "status", "rollback", "undeploy"])
+def test_a_newer_record_is_refused(team, command):
+    team.write_settings({"format": 2}, team.folder / ".deployment.json")
+    assert "has format 2, and this hookbook reads 1; upgrade" in team.run(command).stderr
+
+
+@pytest.mark.traces("REQ-030-009")
+def test_rollback_restores_files_registrations_and_choice(team, unproven):
+    team.add("other").ok("deploy", "--without", "other")
+    assert "there is no previous deployment" in team.run("rollback").stderr
+    first = team.settings.read_bytes(), (team.folder / "guard.py").read_text()
+    team.repo.edit("hooks/guard.py", "No.", "Never.")
+    team.ok("deploy", "--all")
+    (team.folder / "guard.py").unlink()
+    team.ok("deploy")  # A repair is no new deployment.
+    team.ok("rollback")
+    assert (team.settings.read_bytes(), (team.folder / "guard.py").read_text()) == first
+    assert "Left out" in team.ok("deploy").stdout
+    team.ok("rollback")
+    team.ok("rollback")
+    assert "Never." in (team.folder / "guard.py").read_text()
+
+
+@pytest.mark.traces("REQ-030-009", "REQ-030-013")
+def test_undeploy_removes_ours_and_only_ours(team, unproven):
+    team.write_settings(b"mine", team.config / "commands/why-refused.md")
+    assert "why-refused.md is not ours and stays" in team.ok("deploy").stderr
+    team.write_settings(b"exit 0", team.folder / "mine.sh")
+    neighbours = [f"{team.folder}/mine.sh", f"{team.folder}-2/guard.py", f"true && python3 {team.folder}/guard.py"]
+    own = [{"type": "command", "command": command} for command in neighbours]
+    team.change_settings(lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"].extend(own))
+    team.add("other").ok("deploy")
+    team.ok("undeploy")
+    assert json.loads(team.settings.read_text()) == {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": own}]}}
+    left = {str(path.relative_to(team.config)) for path in team.config.glob("[chs]*/**/*") if not path.is_dir()}
+    assert {path for path in left if "hookbook" not in path} == {"commands/why-refused.md", "hooks/team/mine.sh"}
+
+
+@pytest.mark.traces("REQ-030-009")
+def test_undeploy_frees_a_user_whose_scripts_are_gone(team, unproven):
+    before = team.write_settings({"hooks": {"PreToolUse": [THEIRS]}})
+    team.ok("deploy")
+    shutil.rmtree(team.config / "hooks")
+    team.ok("undeploy")
+    assert (team.settings.read_bytes(), (team.config / "skills").exists()) == (before, False)
+
+
+@pytest.mark.traces("REQ-030-009")
+def test_a_folder_of_the_same_name_is_not_taken_over(team, unproven):
+    team.write_settings(b"mine", team.folder / "guard.py")
+    assert "hookbook did not deploy guard.py" in team.run("deploy", "--force").stderr
+    team.ok("undeploy")
+    assert (team.folder / "guard.py").read_text() == "mine"
+
+
+@pytest.mark.traces("REQ-030-009", "REQ-030-012")
+def test_two_teams_live_side_by_side(team, unproven):
+    team.ok("deploy")
+    team.repo.edit("pyproject.toml", '"team"', '"second"')
+    assert "twice" not in team.ok("deploy").stderr
+    assert [row["set"] for row in team.ok("status", "--format", "json").json["hooks"]] == ["second", "team"]
+    team.ok("undeploy")
+    assert team.scripts() == [team.folder / "guard.py"]
+
+
+@pytest.mark.traces("REQ-030-012")
+def test_the_original_of_an_adopted_hook_is_pointed_out(team, unproven):
+    original = {"hooks": [{"type": "command", "command": 'uv run "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py'}]}
+    settings = team.project / ".claude/settings.json"
+    before = team.write_settings({"hooks": {"PreToolUse": [original]}}, settings)
+    assert f"guard would run twice, being registered in {settings} too" in team.ok("deploy").stderr
+    assert settings.read_bytes() == before

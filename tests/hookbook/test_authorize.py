@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from hookbook.authorize import main
+
+pytestmark = pytest.mark.traces("REQ-030-016")
+
+
+@pytest.fixture
+def authorize(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            main(arguments)
+        return exit.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict"),
+    [
+        ("ls", "allow"),
+        ("git push", "ask"),
+        ("mkfs.ext4 /dev/sdz", "deny"),
+        ("touch ran", "passthrough"),
+        ("", "passthrough"),
+    ],
+)
+def test_a_verdict_with_a_reason(authorize, tmp_path, command, verdict):
+    status, output = authorize("-c", command)
+    first, second = output.splitlines()
+    assert (status, first, list(tmp_path.iterdir())) == (0, f"Verdict: {verdict}", [])
+    assert second.removeprefix("Reason: ") not in ("", second)
+
+
+@pytest.mark.parametrize("arguments", [[], ["--command", "git push"]])
+def test_it_answers_without_loading_the_tool(arguments):
+    event = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git push"}}
+    argv = [sys.executable, "-X", "importtime", "-c", "from hookbook.authorize import main; main()", *arguments]
+    done = subprocess.run(argv, input=json.dumps(event), capture_output=True, text=True, check=True)
+    assert ("Verdict: ask" if arguments else '"permissionDecision": "ask"') in done.stdout
+    assert not [name for name in ("typer", "msgspec", "hookbook.catalog") if name in done.stderr]
+
+
+def test_the_help_shows_a_registration_that_is_json(authorize):
+    status, output = authorize("--help")
+    registration = textwrap.dedent(output.partition("full path:\n")[2].partition("\n\n")[0])
+    assert (status, list(json.loads(registration)["hooks"])) == (0, ["PreToolUse", "PreSkillShellCommand"])
+    assert authorize("-V")[1].startswith("bash-authorize 0.")
+
+
+@pytest.mark.parametrize("arguments", [["-i", "-u"], ["-s", "user"], ["-i", "-s", "global"], ["-c"]])
+def test_wrong_usage(authorize, arguments):
+    assert authorize(*arguments)[0] == 2
+
+
+@pytest.mark.traces("REQ-030-011")
+@pytest.mark.parametrize("option", ["--install", "--uninstall"])
+def test_without_claude_it_names_the_settings_route(authorize, monkeypatch, tmp_path, option):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    status, output = authorize(option, "--scope", "local")
+    assert (status, "`hookbook deploy --only bash_authorize --scope local`" in output) == (1, True)

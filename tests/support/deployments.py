@@ -1,0 +1,70 @@
+"""A tiny team with a home and a project, for tests that deploy."""
+
+import json
+import os
+from pathlib import Path
+
+from support.cli import hookbook
+from support.repos import HEADER, Repo
+
+# It needs no hooklib, which keeps a deploy to a few files.
+SCRIPT = """\
+import sys
+
+if '"rm ' in input():
+    print("[NAME/delete] No.", file=sys.stderr)
+    sys.exit(2)
+"""
+THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo mine", "note": "keep me"}]}
+
+
+class Team:
+    def __init__(self, root, home, monkeypatch):
+        self.repo, self.config, self.project = Repo(root / "repo"), home / ".claude", root / "project"
+        self.folder, self.settings = self.config / "hooks/team", self.config / "settings.json"
+        (self.project / ".git").mkdir(parents=True)
+        monkeypatch.chdir(self.project)
+        self.add("guard")
+
+    def add(self, name, header=HEADER):
+        self.repo.hook(f"{name}.py", header, SCRIPT.replace("NAME", name))
+        return self
+
+    def run(self, *arguments):
+        return hookbook(*arguments, "--root", self.repo.root)
+
+    def ok(self, *arguments):
+        run = self.run(*arguments)
+        assert run.status == 0, run.stdout + run.stderr
+        return run
+
+    def write_settings(self, content, path=None):
+        path = path or self.settings
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content, indent=2).encode())
+        return path.read_bytes()
+
+    def change_settings(self, change):
+        settings = json.loads(self.settings.read_bytes())
+        change(settings)
+        self.write_settings(settings)
+
+    def handlers(self, path=None):
+        """The registrations in exec form, which in these tests are ours."""
+        path = path or self.settings
+        events = json.loads(path.read_bytes()).get("hooks", {}) if path.exists() else {}
+        return [hook for groups in events.values() for group in groups for hook in group["hooks"] if "args" in hook]
+
+    def scripts(self, path=None):
+        return [Path(handler["args"][-1]) for handler in self.handlers(path)]
+
+    def names(self, path=None):
+        return [script.stem for script in self.scripts(path)]
+
+
+def snapshot(folder):
+    """Every path below the folder, with each file's content and time."""
+    return {
+        path: os.readlink(path) if path.is_symlink() else path.is_dir() or (path.read_bytes(), path.stat().st_mtime_ns)
+        for path in folder.rglob("*")
+    }
