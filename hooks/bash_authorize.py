@@ -195,7 +195,7 @@
 # traces = ["REQ-025-009"]
 # asks = ["cat .env", "grep -c . < ~/.aws/credentials", "cp ~/.ssh/id_ed25519 /tmp/key", "git show HEAD:.env"]
 # misses = [
-#   { command = "grep -r KEY .", why = "A search of the project is approved, as by the client, even if it holds a `.env`." },
+#   { command = "grep -r KEY .", why = "A search of the project is approved even if a `.env` lies in it." },
 #   { command = "frobnicate .env", why = "What an unknown program does with its operands is not known." },
 # ]
 #

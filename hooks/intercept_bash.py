@@ -9,7 +9,7 @@
 #   { event = "PreSkillShellCommand", timeout = 10 },
 # ]
 # rulings = ["RUL-035", "RUL-037", "RUL-038"]
-# related = ["bash_authorize"]
+# related = ["intercept_write", "intercept_edit", "bash_authorize"]
 #
 # [settings.guarded]
 # summary = "Files that change only through Write and Edit. A glob with a slash is matched against the path's end."
@@ -142,7 +142,7 @@
 # instead = [{ tool = "Write", input = { file_path = "app.py", content = "" } }]
 # misses = [
 #   { command = "python3 edit.py", why = "A script file is not opened." },
-#   { command = '''python3 -c "import numpy; numpy.savetxt('a.py', [])"''', why = "Libraries' own writers are not known." },
+#   { command = '''python3 -c "import numpy; numpy.savetxt('a.py', [])"''', why = "Libraries are not known." },
 # ]
 # overblocks = [
 #   { command = '''python3 -c "node.unlink()"''', why = "Any `unlink` method is taken for that of a path." },
@@ -189,7 +189,7 @@
 # passes = ["cat ~/.claude/settings.json", "mkdir -p .claude/skills/new", "ls > .claude/worktrees/fix/run.log"]
 # instead = [{ tool = "Write", input = { file_path = ".claude/skills/new/SKILL.md", content = "# New\n" } }]
 # misses = [
-#   { command = "chmod 000 ~/.claude/settings.json", why = "A change of mode is no write; bash_authorize asks about it." },
+#   { command = "chmod 000 ~/.claude/settings.json", why = "A change of mode is no write; bash_authorize asks." },
 # ]
 #
 # [[rule]]
@@ -256,7 +256,7 @@ def refusals(change: ShellChange) -> Iterator[Decision]:
         yield deny("claude-folder", f"{found}, which belongs to Claude Code.", instead=instead)
     if change.is_excused:
         return
-    if change.protection and change.kind != "other" and not change.deletes:
+    if change.protection and change.is_authored:
         yield deny("managed-file", f"{found}, which is {change.protection.what}.", instead=instead)
     if change.kind == "delete":
         yield deny("delete", f"{found}.", instead=instead)

@@ -1,8 +1,11 @@
-"""The marks from which `hookbook status` tells when a hook last fired and last failed."""
+"""The marks that hooks leave: when each last fired and failed, for `hookbook status`, and what was said once."""
 
 from __future__ import annotations
 
 import os
+import time
+
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 def leave_mark(config: str, set_name: str, file_name: str, text: str = "") -> None:
@@ -18,6 +21,25 @@ def leave_mark(config: str, set_name: str, file_name: str, text: str = "") -> No
             mark.write(text.encode("utf-8", "replace"))
     except (OSError, ValueError):
         return  # a read-only home must not change a verdict
+
+
+def claim(config: str, set_name: str, topic: str) -> bool:
+    """True the first time that `topic` is claimed. False after that, and if it cannot be recorded."""
+    if not config:
+        return False
+    folder = f"{config}/hookbook/{set_name}/said"
+    try:
+        os.makedirs(folder, exist_ok=True)
+        os.close(os.open(f"{folder}/{topic}", os.O_CREAT | os.O_EXCL, 0o600))
+    except (OSError, ValueError):
+        return False
+    try:
+        for entry in list(os.scandir(folder)):
+            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                os.unlink(entry.path)
+    except OSError:
+        return True  # another call is tidying up too
+    return True
 
 
 def describe_failure(error: BaseException) -> str:

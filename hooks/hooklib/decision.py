@@ -8,7 +8,7 @@ STRICTEST_FIRST = ("deny", "ask", "note", "passthrough", "allow")
 class Decision:
     """One rule's answer to an event. Make one with `deny`, `ask`, `allow`, `note` or `passthrough`."""
 
-    __slots__ = ("context", "found", "instead", "rule", "verdict")
+    __slots__ = ("context", "found", "instead", "once", "rule", "verdict")
 
     def __init__(self, verdict: str, rule: str, found: str, instead: str = "", context: str = "") -> None:
         self.verdict = verdict
@@ -16,8 +16,11 @@ class Decision:
         self.found = found
         self.instead = instead
         self.context = context
+        self.once = False
 
     def with_verdict(self, verdict: str) -> Decision:
+        if verdict == self.verdict:
+            return self
         return Decision(verdict, self.rule, self.found, self.instead, self.context)
 
     def reason(self, hook: str) -> str:
@@ -41,9 +44,11 @@ def allow(rule: str, found: str) -> Decision:
     return Decision("allow", rule, found)
 
 
-def note(rule: str, found: str, *, instead: str = "") -> Decision:
-    """Tell the model something, and decide nothing."""
-    return Decision("note", rule, found, instead)
+def note(rule: str, found: str, *, instead: str = "", once: bool = False) -> Decision:
+    """Tell the model something, and decide nothing. With `once`, at most once in a conversation."""
+    decision = Decision("note", rule, found, instead)
+    decision.once = once
+    return decision
 
 
 def passthrough(why: str) -> Decision:

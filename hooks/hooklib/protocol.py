@@ -7,9 +7,9 @@ import json
 import os
 import sys
 
-from .activity import describe_failure, leave_mark
+from .activity import claim, describe_failure, leave_mark
 from .decision import Decision, shorten
-from .event import Event
+from .event import Event, text_at
 from .policy import PROBE_KEY, HookPolicy, load_policy
 from .tags import traces
 
@@ -49,7 +49,11 @@ def _answer(decide: Decide, hook: str) -> int:
         if PROBE_KEY not in payload:
             marked_as = compiled["name"]
             leave_mark(event.places.config, marked_as, f"{hook}.fired")
-        output = render(hook, event.name, *policy.settle(decide, event))
+        decision, on_trial = policy.settle(decide, event)
+        spoken = decision or on_trial
+        if spoken and spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}"):
+            return 0
+        output = render(hook, event.name, decision, on_trial)
         if output:
             print(json.dumps(output))
     except Exception as error:
@@ -60,6 +64,11 @@ def _answer(decide: Decide, hook: str) -> int:
             leave_mark(event.places.config, marked_as, f"{hook}.error", failure + "\n")
         return 1 if fails_closed else 0
     return 0
+
+
+def _is_first(event: Event, set_name: str, topic: str) -> bool:
+    session = "".join(filter(str.isalnum, text_at(event.payload, "session_id")))[:100]
+    return claim(event.places.config, set_name, f"{topic}-{session}")
 
 
 def _read_payload() -> dict[str, Any] | None:

@@ -25,8 +25,10 @@ class ShellChange:
     def __init__(self, access: Access, kind: str, deletes: bool, event: Event, settings: Settings) -> None:
         paths = (access.location, access.resolved)
         self.kind = kind
-        self.deletes = deletes
+        self._deletes = deletes
         self.is_guarded = any(matches_file(path, settings["guarded"]) for path in set(paths))
+        # Putting a saved lock file back is no authoring.
+        self.is_authored = not deletes and kind != "other" and (kind != "copy-in" or self.is_guarded)
         self.in_claude_folder = any(client_path(path, event.places) is not None for path in set(paths))
         self.protection = protection(paths, event.places, settings.set_name)
         self._scratch: list[str] = settings["scratch"]
@@ -43,7 +45,7 @@ class ShellChange:
         """Ways out that the other guards accept."""
         if self._removes and (self.in_claude_folder or (self.protection and self.protection.kind == "git")):
             return "Ask the user to do it."
-        if self.deletes:
+        if self._deletes:
             return self._deletion_advice()
         if self.protection:
             return self.protection.instead

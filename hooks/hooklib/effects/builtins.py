@@ -103,7 +103,7 @@ def _read(call: Call) -> Outcome:
         call.expander().search_subscripts(name)
     found = call.stdin.found
     value = found.arguments(resplit=True)[0] if found and len(found.roots) == len(names) == 1 else ANYTHING
-    return Outcome([assign(call.walker, call.world, dict.fromkeys(names or ["REPLY"], (value,)))])
+    return Outcome([assign(call.walker, call.world, dict.fromkeys(names or [Arg("REPLY")], (value,)))])
 
 
 def _set(call: Call) -> Outcome:

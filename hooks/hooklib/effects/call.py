@@ -6,7 +6,6 @@ import os
 
 from ..arguments import ANYTHING, DOWNLOADED, UNKNOWN, Arg, is_known
 from ..programs import find_program
-from ..shell import parse
 from .builtins import BUILTINS, assign
 from .expansion import Expander
 from .model import Access, Effects, Hazard, Run, Unknown, absolute
@@ -213,4 +212,4 @@ class Call:
         scope.parent = self.run
         if in_shell:
             scope.jumps = walker.scope.jumps
-        return walker.walk_in(scope, walker.body_of(parse(text, walker.budget)), [world])
+        return walker.walk_in(scope, walker.read_script(text, self.run), [world])

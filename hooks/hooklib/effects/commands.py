@@ -28,6 +28,7 @@ def run_simple(walker: Walker, command: nodes.Simple, world: World) -> Outcome:
         outcome = Outcome([assign(walker, after, assigned)])
     else:
         call = Call(walker, words, expander.world, walker.scope.parent, streams.stdin)
+        call.run.node = command
         call.set_environment(assigned)
         outcome = _invoke(call)
         printed = call.output if streams.keeps_stdout else Arg(f"{call.output}\n{UNKNOWN}")

@@ -50,9 +50,11 @@ class Expander:
         array = word.parts[0] if len(word.parts) == 1 else None
         if not isinstance(array, Array):
             return (self.text(word),)
+        values = tuple(argument for element in array.words for argument in self.arguments(element))
         if any(element.source.startswith("[") for element in array.words):
             self.walker.gate("an array with subscripts, which are arithmetic")
-        return tuple(argument for element in array.words for argument in self.arguments(element))
+            self.search_subscripts(" ".join(values))
+        return values
 
     def calculate(self, expression: Word) -> None:
         """Arithmetic runs any `$(...)` in a subscript, even one that comes from a variable's value."""

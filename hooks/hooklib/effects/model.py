@@ -7,6 +7,7 @@ import os
 from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known, show
 from ..decision import shorten
 from ..places import real
+from ..shell.nodes import Command, Simple
 
 HAZARDS = (
     "delete-recursive",
@@ -34,6 +35,7 @@ class Run:
         self.args = words[1:]
         self.cwd = cwd
         self.parent = parent  # the wrapper that starts it
+        self.node: Simple | None = None  # where it is written, unless a wrapper's operands name it
 
     def __str__(self) -> str:
         return shorten(show(" ".join([self.typed, *self.args[:40]])), 80)
@@ -127,4 +129,5 @@ class Effects:
         self.fetches: list[tuple[str, Run]] = []
         self.hazards: list[Hazard] = []
         self.unknowns: list[Unknown] = []
+        self.scripts: list[tuple[Command, Run | None]] = []  # each parsed text, and the shell that it is given to
         self.too_large = ""  # the limit that stopped the analysis, which is then incomplete

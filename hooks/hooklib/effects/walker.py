@@ -51,9 +51,14 @@ class Walker:
     def run_text(self, text: str, worlds: list[World]) -> Outcome:
         if any(mark in text for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):
             self.gate("a control character")
-        return self.walk(self.body_of(parse(text, self.budget)), worlds)
+        return self.walk(self.read_script(text, None), worlds)
 
-    def body_of(self, script: nodes.Script) -> nodes.Command:
+    def read_script(self, text: str, shell: Run | None) -> nodes.Command:
+        body = self._body(parse(text, self.budget))
+        self.effects.scripts.append((body, shell))
+        return body
+
+    def _body(self, script: nodes.Script) -> nodes.Command:
         if script.error:
             self.gate(f"a syntax error, or syntax that is not bash's: {script.error}")
         return script.body
@@ -71,7 +76,7 @@ class Walker:
 
     def output_of(self, script: nodes.Script, world: World) -> Arg:
         scope = self.scope.subshell()
-        body = self.body_of(script)
+        body = self._body(script)
         self.walk_in(scope, body, [world])
         return _output(scope, body)
 

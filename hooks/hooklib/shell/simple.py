@@ -39,16 +39,25 @@ class SimpleCommandReader(WordReader):
         start = self.position
         name = self.take_run(NAME)
         is_name = name.isidentifier()
-        subscript = self.enclosed("[", "]", quoted=True) if is_name and self.take("[") else None
+        subscript = self.enclosed("[", "]", quoted=False) if is_name and self.take("[") else None
         operator = self.take_any(("=", "+=")) if is_name else ""
         if operator:
             command.assignments.append(Assignment(name, subscript, operator == "+=", self._value()))
         elif subscript:
-            parts = [Text(f"{name}[", quoted=False), *subscript.parts, Text("]", quoted=False), *self.word().parts]
-            command.words.append(Word(parts, self.text[start : self.position]))
+            command.words.append(self._rest_after_subscript(start, name, subscript))
         else:
             self.position = start
             command.words.append(self.word())
+
+    def _rest_after_subscript(self, start: int, name: str, subscript: Word) -> Word:
+        parts = [Text(f"{name}[", quoted=False), *subscript.parts, Text("]", quoted=False), *self.word().parts]
+        return Word(parts, self.text[start : self.position])
+
+    def _element(self) -> Word:
+        start = self.position
+        if self.take("["):
+            return self._rest_after_subscript(start, "", self.enclosed("[", "]", quoted=False))
+        return self.word()
 
     def _argument(self, may_be_array: bool) -> Word:
         word = self.word()
@@ -64,7 +73,7 @@ class SimpleCommandReader(WordReader):
             words = []
             self.skip_newlines()
             while self.at_word():
-                words.append(self.word())
+                words.append(self._element())
                 self.skip_newlines()
             self.expect(")")
             parts.append(Array(words))

@@ -205,7 +205,7 @@ class Config(Struct, frozen=True):
     copied: tuple[str, ...] = ()  # files and folders whose citations belong to another repository
 
     def is_copied(self, path: str) -> bool:
-        return any(PurePosixPath(path).is_relative_to(copy) for copy in self.copied)
+        return any(f"{path}/".startswith(copy.removeprefix("./").rstrip("/") + "/") for copy in self.copied)
 
 
 class Catalog(Struct, frozen=True):

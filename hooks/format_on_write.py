@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+# --- hook
+# summary = "Formats a file after Write or Edit, and gives the model what the linter still finds."
+# type = "feedback"
+# status = "active"
+# owners = ["@platform"]
+# on = [{ event = "PostToolUse", matcher = "Write|Edit|MultiEdit", timeout = 60 }]
+# rulings = ["RUL-037"]
+# related = ["intercept_write", "intercept_edit"]
+#
+# [settings.formatters]
+# summary = "Glob = command. The file's path replaces `{file}` or comes last. A match takes ruff's place."
+# default = {}
+#
+# [settings.time_limit]
+# summary = "Seconds for all of one file's commands. The client stops the hook after 60."
+# default = 10
+#
+# [[rule]]
+# id = "findings"
+# summary = "What a formatter or linter reports about the changed file reaches the model."
+# traces = ["REQ-050-008", "REQ-050-009", "REQ-050-010"]
+# passes = [{ tool = "Write", input = { file_path = "app.py", content = "x=1" }, files = ["app.py"] }]
+#
+# [[rule.notes]]
+# tool = "Write"
+# input = { file_path = "app.py", content = "print(name)" }
+# expect = "F821"
+# files."app.py" = "print(name)"
+# files."ruff.toml" = ""
+# files.".venv/bin/ruff".executable = true
+# files.".venv/bin/ruff".text = """#!/bin/sh
+# [ "$1" = format ] || { echo 'app.py:1:7: F821 Undefined name name'; exit 1; }
+# """
+#
+# [[rule.misses]]
+# tool = "Write"
+# input = { file_path = "~/tool/app.py", content = "print(name)" }
+# files = ["~/tool/app.py", "~/tool/ruff.toml"]
+# why = "A file outside the project is left alone, since its folder's programs have not been trusted."
+# ---
+"""For a Python file in a project that configures ruff, this runs `ruff format` and then `ruff check` on that
+file. It uses the ruff in the project's `.venv` or `venv`, or else the one on the `PATH`.
+
+No fix is applied, so an import that the next edit will use is reported and not removed. The hook is silent
+when there is nothing to say or no ruff.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
+
+from hooklib import Decision, Event, Settings, note, run
+from hooklib.decision import shorten
+from hooklib.file_changes import changed_path
+from hooklib.formatters import commands_for, run_all
+from hooklib.places import is_within, real
+
+# The client shows the model only the start of a longer note.
+MAX_REPORT = 4000
+
+
+def decide(event: Event, settings: Settings) -> Decision | None:
+    """Run the changed file's formatters, and pass on what they report."""
+    if event.tool not in ("Write", "Edit", "MultiEdit") or not changed_path(event):
+        return None
+    path, project = real(changed_path(event)), real(event.places.project or os.devnull)
+    if not is_within(os.path.dirname(path), project) or not os.path.isfile(path):
+        return None
+    report = run_all(commands_for(path, project, settings["formatters"]), project, settings["time_limit"])
+    if not report:
+        return None
+    return note("findings", f"After formatting {os.path.relpath(path, project)}:\n{shorten(report, MAX_REPORT)}")
+
+
+if __name__ == "__main__":
+    run(decide)

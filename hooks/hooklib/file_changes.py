@@ -1,0 +1,75 @@
+"""A change that Write, Edit, MultiEdit or NotebookEdit would make, and what the file guards ask about it."""
+
+from __future__ import annotations
+
+import os
+
+from .credentials import find_credentials, mask
+from .decision import shorten
+from .event import Event, text_at
+from .paths.protected import is_client_settings, is_project_hook, protection
+from .paths.secret import is_secret
+from .places import real
+from .policy import Settings
+
+MAX_SETTINGS_BYTES = 5_000_000
+
+
+def changed_path(event: Event) -> str:
+    """The absolute path that a file tool names, with its symlinks in place; empty if there is none."""
+    path = text_at(event.input, "notebook_path") or text_at(event.input, "file_path")
+    if path.startswith("~/"):
+        path = event.places.home + path[1:]
+    return path and os.path.join(event.cwd or "/", path)
+
+
+class FileChange:
+    def __init__(self, event: Event, settings: Settings) -> None:
+        path = changed_path(event)
+        self._event = event
+        self._paths = (os.path.normpath(path), real(path))
+        self.name = f"`{mask(shorten(path.removeprefix(event.cwd + '/')))}`"
+        self.protection = protection(self._paths, event.places, settings.set_name)
+        self.is_secret = any(map(is_secret, self._paths))
+        self.is_project_hook = any(is_project_hook(each, event.places) for each in self._paths)
+        given = event.input.get("edits")
+        edits = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else [event.input]
+        self._edits = [
+            (
+                text_at(edit, "old_string"),
+                text_at(edit, "new_string") or text_at(edit, "content") or text_at(edit, "new_source"),
+                edit.get("replace_all") is True,
+            )
+            for edit in edits
+        ]
+
+    def new_credential(self) -> str:
+        """The kind of credential that the change brings in; empty if none."""
+        for old, new, _ in self._edits:
+            kept = find_credentials(old)
+            for credential, kind in find_credentials(new).items():
+                if credential not in kept:
+                    return kind
+        return ""
+
+    def lost_hooks(self) -> str:
+        """How the change would switch hooks off; empty if it would not."""
+        if not is_client_settings(self._paths, self._event.places):
+            return ""
+        from .client_settings import lost_hooks, lost_hooks_in_fragment
+
+        before = after = self._current_text()
+        for old, new, replace_all in self._edits:
+            if old and old not in after:
+                return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
+            after = after.replace(old, new, -1 if replace_all else 1) if old else new
+        return lost_hooks(before, after)
+
+    def _current_text(self) -> str:
+        if not os.path.isfile(self._paths[1]):
+            return ""
+        try:
+            with open(self._paths[1], encoding="utf-8-sig", errors="replace") as file:
+                return file.read(MAX_SETTINGS_BYTES)
+        except OSError:
+            return ""

@@ -1,0 +1,92 @@
+"""The git subcommands that push, lose work, skip the repository's hooks or start a command. None is approved."""
+
+from __future__ import annotations
+
+import os
+
+from .declaration import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..effects.call import Call
+    from .options import Parsed
+
+# The switches of husky, lefthook, overcommit and pre-commit.
+_OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
+_OFF_WHEN_SET = ("HUSKY_SKIP_HOOKS", "LEFTHOOK_EXCLUDE", "OVERCOMMIT_DISABLE", "SKIP")
+
+
+def _runs_hooks(call: Call, parsed: Parsed) -> None:
+    moves_hooks = any(setting.lower().startswith("core.hookspath=") for setting in parsed.values("-c"))
+    is_off = any(call.variable(name) in ("0", "false") for name in _OFF_WHEN_ZERO)
+    if parsed.has("--no-verify") or moves_hooks or is_off or any(map(call.variable, _OFF_WHEN_SET)):
+        call.hazard("skip-commit-hooks")
+    for command in parsed.values("--exec"):
+        call.runs_script(command)
+
+
+def _checkout(call: Call, parsed: Parsed) -> None:
+    operands = parsed.operands
+    if parsed.after_dashes is not None:
+        restores_files = len(operands) > parsed.after_dashes
+    else:
+        is_switch = parsed.has("-b", "-B", "--orphan", "--detach", "--track")
+        restores_files = not is_switch and (len(operands) > 1 or any(_is_path(call, word) for word in operands))
+    if restores_files or parsed.has("--force", "--patch", "--ours", "--theirs", "--pathspec-from-file"):
+        call.hazard("discard-work")
+
+
+def _is_path(call: Call, word: str) -> bool:
+    """Whether the lone operand of `git checkout` names files rather than a branch."""
+    stem, _, suffix = word.rpartition(".")
+    has_extension = bool(stem) and suffix.isalpha() and 1 < len(suffix) <= 4
+    if has_extension or word.startswith((".", ":/")) or word.endswith("/") or "*" in word:
+        return True
+    return word.isprintable() and os.path.lexists(os.path.join(call.cwd, word))
+
+
+def _restore(call: Call, parsed: Parsed) -> None:
+    if parsed.has("--worktree") or not parsed.has("--staged"):
+        call.hazard("discard-work")
+
+
+def _run_command(call: Call, parsed: Parsed) -> None:
+    call.runs(parsed.operands)
+
+
+def _discarding(names: str, options: str, when: str, unless: str = "") -> Program:
+    return Program(names, other=options, read_only=False, hazard="discard-work", when=when, unless=unless)
+
+
+CHANGES = [
+    Program(
+        "push",
+        other="--dry-run|-n --push-option|-o= --repo= --help|-h",
+        read_only=False,
+        hazard="git-push",
+        unless="--dry-run --help",
+    ),
+    Program("subtree lfs", other="--prefix|-P=", read_only=False, commands=[Program("push", hazard="git-push")]),
+    Program(
+        "commit",
+        other="""--no-verify|-n --message|-m= --file|-F= --reuse-message|-C= --reedit-message|-c= --template|-t=
+        --author= --date= --fixup= --squash= --trailer= --gpg-sign|-S=? --untracked-files|-u=?""",
+        read_only=False,
+        then=_runs_hooks,
+    ),
+    Program("merge pull am cherry-pick revert", other="--no-verify --message|-m=", read_only=False, then=_runs_hooks),
+    Program("rebase", other="--no-verify --exec|-x=", read_only=False, then=_runs_hooks),
+    Program(
+        "checkout",
+        other="""-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs
+        --pathspec-from-file=""",
+        read_only=False,
+        then=_checkout,
+    ),
+    Program("restore", other="--staged|-S --worktree|-W --source|-s=", read_only=False, then=_restore),
+    _discarding("reset", "--hard", when="--hard"),
+    _discarding("switch", "--force|-f|--discard-changes --create|-c= --force-create|-C=", when="--force"),
+    _discarding("clean", "--force|-f --dry-run|-n --exclude|-e=", when="--force", unless="--dry-run"),
+    Program("filter-branch filter-repo", hazard="discard-work"),
+    Program("bisect", read_only=False, commands=[Program("run", order="none", read_only=False, then=_run_command)]),
+]
