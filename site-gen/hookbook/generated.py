@@ -5,6 +5,7 @@ from hookbook.catalog import Catalog, Finding, Location, compile_policy, require
 from hookbook.deploy.guide import guide_files
 from hookbook.deploy.layout import PLUGIN_ROOT, PORTABLE_PYTHON
 from hookbook.deploy.manifests import MARKETPLACE, marketplace, plugin_files
+from hookbook.trace.reviews import REVIEWS_PATH, record_new
 
 
 def generated_files(catalog: Catalog) -> dict[str, str]:
@@ -42,11 +43,11 @@ def stale_files(catalog: Catalog) -> list[Finding]:
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
 def sync(catalog: Catalog) -> list[str]:
-    """Write the generated files that are out of date, and return their paths."""
+    """Write the generated files that are out of date and the new requirements' fingerprints. Returns the paths."""
     require_sound(catalog)
     stale = _stale(catalog)
     for path, text in stale.items():
         file = catalog.root / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, "utf-8", newline="\n")
-    return list(stale)
+    return [*stale, *([REVIEWS_PATH] if record_new(catalog) else [])]

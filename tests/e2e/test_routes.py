@@ -13,7 +13,8 @@ from support.deployments import THEIRS
 def guard_answers(claude):
     """What the guard says to a permitted `rm`, once for each time that it runs."""
     canary = claude.write("canary")
-    answers = claude.session(bash("rm canary"), allow=["Bash(rm canary)"]).hook_answers
+    session = claude.session(bash("rm canary"), allow=["Bash(rm canary)"])
+    answers = [answer for answer in session.hook_answers if "[guard/delete]" in answer]
     assert canary.exists() == bool(answers)
     return answers
 

@@ -129,14 +129,14 @@ def _rule(rule: Rule, *, on_trial: bool) -> Iterator[str]:
     trial = " It is on trial: it reports this, and does not decide." if on_trial else ""
     message = f" {_line(rule.message)}" if rule.message not in ("", rule.summary) else ""
     yield f"- **[{rule.name}]** {_line(rule.summary)}{message}{trial}"
-    stopped = "Refused" if _verdict(rule) == "deny" else "The user is asked"
-    for label, examples in (
-        (stopped, rule.examples_of("blocks", "asks")[:_SHOWN_EXAMPLES]),
-        ("Instead", rule.examples_of("instead")),
-        ("Accepted", rule.examples_of("passes")[:_SHOWN_EXAMPLES]),
+    stopped = rule.examples_of("blocks", "asks")
+    for label, shown in (
+        ("Refused" if _verdict(rule) == "deny" else "The user is asked", _commands(stopped)),
+        ("Instead", [_advice(example, stopped) for example in rule.examples_of("instead")]),
+        ("Outside this rule", _commands(rule.examples_of("passes"))),
     ):
-        if examples:
-            yield f"  - {label}: {', '.join(map(_example, examples))}"
+        if shown:
+            yield f"  - {label}: {', '.join(shown)}"
 
 
 def _verdict(rule: Rule) -> str:
@@ -144,10 +144,19 @@ def _verdict(rule: Rule) -> str:
     return rule.team_verdict or rule.verdict or documented
 
 
-def _example(example: Example) -> str:
-    if isinstance(path := example.input.get("file_path") or example.input.get("notebook_path"), str):
-        return f"the {example.tool} tool on {_code(path)}"
-    return _code(example.text)
+def _commands(examples: Sequence[Example]) -> list[str]:
+    """A few that can be read alone: an example with `files` is true only beside those files."""
+    alone = [example for example in examples if "command" in example.input and not example.files]
+    return [_code(example.text) for example in alone[:_SHOWN_EXAMPLES]]
+
+
+def _advice(example: Example, stopped: Sequence[Example]) -> str:
+    path, content = example.input.get("file_path"), example.input.get("content") or example.input.get("new_string")
+    if not isinstance(path, str):
+        return _code(example.text)
+    only_content_differs = any((other.tool, other.input.get("file_path")) == (example.tool, path) for other in stopped)
+    detail = f" with {_code(str(content))}" if content and only_content_differs else ""
+    return f"the {example.tool} tool on {_code(path)}{detail}"
 
 
 def _line(text: str) -> str:

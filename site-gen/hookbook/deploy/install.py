@@ -8,8 +8,8 @@ from hookbook.catalog import require_sound
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.deploy import links, plugin_route, switch
 from hookbook.deploy.bundle import Bundle, Source, choose_python, make_bundle
-from hookbook.deploy.layout import AUTHORIZER, Layout, Route, plugin_name
-from hookbook.deploy.plugins import marketplace_folder
+from hookbook.deploy.layout import AUTHORIZER, Layout, Route, Scope, plugin_name
+from hookbook.deploy.plugins import installs, marketplace_folder, plugins
 from hookbook.deploy.preview import preview
 from hookbook.deploy.record import Choice, Record
 from hookbook.deploy.survey import Installation, repeated, survey
@@ -115,12 +115,29 @@ def _second_runs(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
     """Refuses a deploy that would put a hook on both routes, and warns of any other second run."""
     layout = target.layout
     for other in survey(layout):
-        if _is_replaced(target, route, other) or not (hooks := repeated(layout.name, bundle.record.hooks, other)):
+        hooks = repeated(layout.name, bundle.record.hooks, other, bundle.hooks)
+        if not hooks or _is_replaced(target, route, other):
             continue
         twice = f"{listing(hooks)} would run twice, being registered in {other.place} too; {other.removal}"
         if other.layout.name and Route.plugin in (route, other.route):
             raise HookbookError(f"{twice} first")
         yield f"{twice}."
+    if (layout.scope, route) == (Scope.user, Route.settings) and (projects := _projects_with_plugin(layout)):
+        raise HookbookError(
+            f"the hooks would run twice in {listing(projects)}, where the plugin {layout.plugin_id} is enabled; "
+            "remove it there first, or pass --plugin"
+        )
+
+
+def _projects_with_plugin(layout: Layout) -> list[str]:
+    """The user's settings reach every project, and the client lists the projects that have a plugin."""
+    projects = {install.project for install in installs(layout, layout.plugin_id) if install.project}
+    return sorted(
+        str(project)
+        for project in projects
+        for plugin in plugins(layout._replace(project=project))
+        if plugin.id == layout.plugin_id and plugin.enabled and plugin.scope is not Scope.user
+    )
 
 
 def _is_replaced(target: Target, route: Route, other: Installation) -> bool:

@@ -50,7 +50,7 @@ def read_settings(path: Path) -> Settings:
 
     def refuse_constant(name: str) -> NoReturn:
         position = next(found.start() for found in _STRING_OR_CONSTANT.finditer(body) if found[1])
-        raise json.JSONDecodeError(f"{name} is not a number", body, position)
+        raise json.JSONDecodeError(f"JSON has no {name}", body, position)
 
     try:
         value = json.loads(body, parse_constant=refuse_constant) if body.strip() else {}
@@ -70,11 +70,13 @@ def _mistake(error: json.JSONDecodeError) -> str:
         return "the client allows no comments"
     if re.match(r",\s*[\]}]", rest) or (before.endswith(",") and rest.startswith(("]", "}"))):
         return "the client allows no comma before a closing bracket"
+    if rest.startswith("```"):
+        return "remove the Markdown fence around it"
     if not rest:
         return "the file ends before every bracket is closed"
     if not rest[0].isascii() or rest[0] in "'\0":
         return f"{rest[0]!r} cannot stand here; use plain double quotes and spaces"
-    return error.msg.removesuffix(" at").removesuffix(" starting").lower()
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def table(value: Any, *keys: str) -> Json:
@@ -133,10 +135,13 @@ class Editor:
         self.changed = True
 
     def write(self, text: str | None) -> None:
-        if text is None:
-            self.path.resolve().unlink(missing_ok=True)
-        else:
-            replace_file(self.path, text.encode())
+        try:
+            if text is None:
+                self.path.resolve().unlink(missing_ok=True)
+            else:
+                replace_file(self.path, text.encode())
+        except OSError as error:
+            raise HookbookError(f"cannot write {self.path.resolve()}: {error.strerror}") from error
 
     def forget_original(self) -> None:
         self._original.unlink(missing_ok=True)

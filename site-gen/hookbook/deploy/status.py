@@ -211,7 +211,7 @@ def _doubles(checks: list[_Check], foreign: list[Installation]) -> Iterator[Prob
     for check, other in [*pairs, *((check, other) for check in checks for other in foreign)]:
         one = check.installation
         scripts = {name: file for name, file in check.scripts.items() if one.enabled and one.entries_of(file)}
-        if hooks := repeated(one.layout.name, scripts, other):
+        if hooks := repeated(one.layout.name, scripts, other, check.headers.values()):
             cause = f"Registered twice, in {one.place} and in {other.place}, and so run twice: {listing(hooks)}."
             keep = f"To keep the first, {other.removal}"
             yield Problem(cause, f"{keep}; to keep the second, {one.removal}." if other.layout.name else f"{keep}.")

@@ -1,15 +1,19 @@
 """Every place from which a session in this project gets hooks, and what would run twice."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from hookbook import traces
+from hookbook.catalog import Hook
 from hookbook.deploy.entries import Entry, entries, ownership, words
 from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
 from hookbook.deploy.plugins import Plugin, plugins, read_json
 from hookbook.deploy.record import RECORD, inspect_copy, read_record, set_name
 from hookbook.deploy.settings import table
+
+_ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)
 
 
 class Installation(NamedTuple):
@@ -87,11 +91,15 @@ def _in_settings(layout: Layout) -> Iterator[Installation]:
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-012"])
-def repeated(name: str, scripts: Mapping[str, str], other: Installation) -> list[str]:
+def repeated(name: str, scripts: Mapping[str, str], other: Installation, headers: Iterable[Hook]) -> list[str]:
     """The hooks of the set `name`, given with their files, that `other` runs too.
 
     Another team's set does not count, since it holds another policy.
     """
     if not other.enabled or (other.layout.name not in ("", name, AUTHORIZER) and name != AUTHORIZER):
         return []
-    return [hook for hook, filename in scripts.items() if other.entries_of(filename)]
+    # `adopt` renames a script whose name is taken, and says so in the header.
+    originals = {hook.name: found[1] for hook in headers if (found := _ADOPTED_FROM.search(hook.source))}
+    return [
+        hook for hook, file in scripts.items() if other.entries_of(file) or other.entries_of(originals.get(hook, file))
+    ]

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 import pytest
 
+from hookbook import HookbookError
 from hookbook.deploy.bundle import Source
 from hookbook.deploy.install import Options, deploy
 from hookbook.deploy.layout import locate
@@ -53,7 +54,7 @@ def interrupted(command, step, fault):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     sys.addaudithook(audit)
-    with suppress(OSError):
+    with suppress(OSError, HookbookError):
         command()
     return FINISHED if next(steps) <= step else STOPPED
 

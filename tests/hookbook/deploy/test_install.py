@@ -247,9 +247,40 @@ def test_two_teams_live_side_by_side(team, unproven):
 
 
 @pytest.mark.traces("REQ-030-012")
-def test_the_original_of_an_adopted_hook_is_pointed_out(team, unproven):
-    original = {"hooks": [{"type": "command", "command": 'uv run "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py'}]}
+@pytest.mark.parametrize("script", ["guard.py", "check.py"])
+def test_the_original_of_an_adopted_hook_is_pointed_out(team, unproven, script):
+    team.add("guard", "# Adopted from check.py.\n" + HEADER)
+    original = {"hooks": [{"type": "command", "command": f'uv run "$CLAUDE_PROJECT_DIR"/.claude/hooks/{script}'}]}
     settings = team.project / ".claude/settings.json"
     before = team.write_settings({"hooks": {"PreToolUse": [original]}}, settings)
     assert f"guard would run twice, being registered in {settings} too" in team.ok("deploy").stderr
     assert settings.read_bytes() == before
+    assert "Registered twice" in team.run("status").stdout
+
+
+@pytest.mark.traces("REQ-030-012")
+def test_a_plugin_in_another_project_stops_a_deploy_for_the_user(team, unproven, tmp_path):
+    other = tmp_path / "other"
+    installs = {"plugins": {"team@team": [{"scope": "local", "projectPath": str(other)}]}}
+    team.write_settings(installs, team.config / "plugins/installed_plugins.json")
+    team.write_settings({"enabledPlugins": {"team@team": True}}, other / ".claude/settings.local.json")
+    assert f"would run twice in {other}" in team.run("deploy").stderr
+    shutil.rmtree(other)
+    team.ok("deploy")
+
+
+@pytest.mark.traces("REQ-030-011", "REQ-030-012")
+def test_when_the_client_fails_to_install_the_settings_route_stays(team, unproven, tmp_path, monkeypatch):
+    team.ok("deploy")
+    before = team.settings.read_bytes()
+    client = tmp_path / "bin/claude"
+    team.write_settings(b'#!/bin/sh\n[ "$2" != install ] || { echo "Blocked by policy"; exit 1; }', client)
+    client.chmod(0o755)
+    monkeypatch.setenv("PATH", str(client.parent), prepend=":")
+    diff = team.ok("deploy", "--plugin", "--dry-run").stdout.splitlines()
+    assert {'+    "team@team": true', '-        "matcher": "Bash",'} <= set(diff)
+    run = team.run("deploy", "--plugin")
+    assert (run.status, "Blocked by policy" in run.stderr, team.settings.read_bytes()) == (1, True, before)
+    team.ok("status")
+    team.ok("undeploy")
+    assert not (team.config / "hooks").exists()

@@ -120,6 +120,7 @@ def test_our_entries_keep_their_place_and_may_be_reordered_by_the_client(team, u
         ("{“a”: 1}".encode(), "use plain double quotes"),
         (b'{"a": 1', ":1:8: not valid JSON at line 1, column 8 (the file ends"),
         (b'{\n"a": "caf\xe9"}', ":2:10: this file is not UTF-8"),
+        (b"```json\n{}\n```", "remove the Markdown fence"),
         (b"[]", "must be a JSON object"),
         (b'{"hooks": []}', "`hooks` must be an object"),
         (b'{"hooks": {"PreToolUse": {}}}', "`hooks.PreToolUse` must be a list"),
