@@ -10,7 +10,7 @@ from hookbook import traces
 _OPENING = re.compile(r"^[ \t]*(#|//)[ \t]*---[ \t]*hook[^\S\n]*$", re.MULTILINE)
 _SCRIPT_METADATA = re.compile(r"^# /// \w+[ \t]*\n(?:#.*\n)*?# ///[ \t]*$", re.MULTILINE)
 _BLOCK_COMMENT = re.compile(r"\s*/\*+(.*?)\*/", re.DOTALL)
-_DIRECTIVE = re.compile(r"#!|#\s*(shellcheck|-\*-)|//\s*(@ts-|eslint-)|['\"]use strict")
+_DIRECTIVE = re.compile(r"#!|set -\w+( \w+)?\s*$|#\s*(shellcheck|-\*-)|//\s*(@ts-|eslint-)|['\"]use strict")
 
 
 class Header(Struct, frozen=True):

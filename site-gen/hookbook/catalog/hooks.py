@@ -91,9 +91,9 @@ def _read_hook(root: Path, path: str, source: str, tags: list[Tag], findings: li
         table.report('it is not known what runs this script; say so, as in runner = ["ruby"]')
 
     tree = parse_python(source, path, findings) if language == "python" else None
-    named = named_rules(tree, path, findings) if tree else None
-    # An adopted draft may hold tags of another form, and a matcher that never worked. Activating it reports them.
+    # An adopted draft may hold tags of another form, or a matcher that never worked. Activating it reports them.
     is_draft = values["status"] == "draft"
+    named = named_rules(tree, path, [] if is_draft else findings) if tree else None
     tags.extend(tags_in(tree, path, [] if is_draft else findings) if tree else ())
     mentions = _mentions(name, path, source) if named is None else named
     on = tuple(_read_triggers(table, is_draft))

@@ -158,7 +158,7 @@ def as_text(explanation: Explanation) -> Iterator[str]:
     by = f", by {explanation.rule}" if explanation.rule else ""
     yield f"\nVerdict: {explanation.verdict}{by}; {_MEANING[explanation.verdict]}."
     if explanation.verdict == "passthrough" and explanation.reason:
-        yield hanging("Approval was withheld: ", explanation.reason)
+        yield hanging("Approval was withheld: ", explanation.reason.removeprefix("Not approved: "))
     if explanation.instead:
         yield hanging("Instead: ", explanation.instead)
     if explanation.instead_examples:

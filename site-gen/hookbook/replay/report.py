@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 from msgspec import to_builtins
@@ -90,8 +90,9 @@ def _markdown_changes(tally: Tally) -> Iterator[str]:
 @traces(spec="060", story="US-013", reqs=["REQ-060-012"])
 def json_report(replay: Replay, rows: Iterable[Row], version: int) -> Iterator[str]:
     """One document, written as the rows arrive. Each element of its long lists has a line of its own."""
-    yield f'{{"format": {version},\n"calls": ['
-    yield from _elements(map(_json_row, rows))
+    calls = _elements(map(_json_row, rows))
+    first = list(islice(calls, 1))  # Input that cannot be read then leaves no half document.
+    yield from chain([f'{{"format": {version},\n"calls": ['], first, calls)
     tally = replay.tally
     if replay.revision is not None:
         yield f'],\n"against": {json.dumps(replay.revision)},\n"changes": ['

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from msgspec import Struct
 
-from hookbook import HookbookError, traces
+from hookbook import traces
 from hookbook.catalog import Catalog
 from hookbook.replay.calls import Call
 from hookbook.replay.panel import Judgement, Panel, open_panel, require_runnable, why_not_run
@@ -49,12 +49,6 @@ class Replay(Struct, frozen=True):
                 yield from self._add(pending.popleft().result())
         while pending:
             yield from self._add(pending.popleft().result())
-        skipped = self.history.skipped
-        if not self.tally.calls and skipped.keys() & {"damaged", "unreadable"} and "unwatched" not in skipped:
-            raise HookbookError(
-                "no call could be read; replay takes JSON Lines in UTF-8, one whole object on each line: "
-                'a transcript, or rows like {"command": "ls"}'
-            )
 
     def _batches(self) -> Iterator[list[Call]]:
         batch: list[Call] = []

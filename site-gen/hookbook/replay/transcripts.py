@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path, PurePosixPath
 from typing import Any, TextIO
 
-from hookbook import UsageError, traces
+from hookbook import HookbookError, UsageError, traces
 from hookbook.evidence.payloads import project_slug
 from hookbook.replay.calls import Call, tool_event
 
@@ -66,6 +66,7 @@ class History:
         self.size = sum(file.stat().st_size for file in files if file.is_file())
         self.position = 0
         self._cwd = cwd
+        self._understood = False  # whether any row was
         self._since = since
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-005", "REQ-060-007"])
@@ -80,10 +81,16 @@ class History:
                 self.position = start + status.st_size
             except OSError:
                 self.skipped["unreadable"] += 1
+        if self.skipped and not self._understood:
+            raise HookbookError(
+                "no row could be read; replay takes JSON Lines in UTF-8, one whole object on each line: "
+                'a transcript, or rows like {"command": "ls"}'
+            )
 
     def _calls(self, file: Path, stream: TextIO) -> Iterator[Call]:
         project = ""
         for number, size, row in self._rows(stream):
+            self._understood |= "type" in row or "command" in row
             cwd = row["cwd"] if _is_folder(row.get("cwd")) else ""
             project = project or (cwd and _project(file, cwd))
             time = row["timestamp"] if isinstance(row.get("timestamp"), str) else ""

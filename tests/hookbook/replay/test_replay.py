@@ -149,4 +149,5 @@ def test_mistakes_are_messages(repo, commands, tmp_path):
     repo.edit("hooks/guard.py", '"blok"', '"block"')
     assert "the hooks at HEAD are not sound" in hookbook("replay", file, "--against", "HEAD").stderr
     assert "is not a commit here" in hookbook("replay", file, "--against=--all").stderr
-    assert "no call could be read" in hookbook("replay", write_rows(tmp_path / "history", "ls -la")).stderr
+    run = hookbook("replay", write_rows(tmp_path / "history", "ls -la", [{"command": "ls"}]), "--format", "json")
+    assert (run.stdout, "no row could be read" in run.stderr) == ("", True)

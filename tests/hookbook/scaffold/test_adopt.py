@@ -90,6 +90,7 @@ def test_a_script_on_several_events_becomes_one_draft_and_keeps_every_line(proje
         ("a.py", "\ufeff# -*- coding: utf-8 -*-\r\n# Logs café.\r\nx = 1\r\n", "Logs café.", "observe"),
         ("a.ts", "// Copyright Acme\n\nrun()", "The script a.ts, not yet described.", "observe"),
         ("a", "#!/usr/bin/env bash\n# No suffix.\n", "No suffix.", "observe"),
+        ("a.sh", "#!/bin/bash\nset -euo pipefail\n\n# After the options\n", "After the options.", "observe"),
         ("a.rb", "# In Ruby.\nexit(2)", "In Ruby.", "block"),
         ("a.sh", "#!/bin/sh", "The script a.sh, not yet described.", "observe"),
     ],
@@ -173,6 +174,18 @@ def test_a_plugin_is_found_from_any_of_its_parts(project, path):
     project.files(files, ".").register('node "${CLAUDE_PLUGIN_ROOT}/scripts/a.js"', file="hooks/hooks.json")
     hook = project.adopt(path).hooks["a"]
     assert (hook.filename, [trigger.matcher for trigger in hook.on]) == ("a.mjs", ["Bash"])
+
+
+def test_a_script_that_would_fail_check_is_left_and_the_others_are_taken(project):
+    project.files({"a.py": "import tagged", "tagged.py": "@traces(1)\ndef f(): pass", "b.sh": ""})
+    project.register(".claude/hooks/a.py", ".claude/hooks/b.sh").adopt()
+    assert list(project.hooks) == ["b"]
+    assert "tagged.py:1: this tag cannot be read" in project.left[0][1]
+
+
+def test_a_launcher_brings_the_script_that_its_argument_names(project):
+    project.files({"run.sh": 'exec "$(dirname "$0")/$1"', "greet": "#!/bin/sh"}).register(".claude/hooks/run.sh greet")
+    assert (project.adopt().hooks["run"].files, project.left) == (("greet",), [])
 
 
 def test_a_script_that_nothing_registers_is_taken_when_named(project):

@@ -1,6 +1,7 @@
 """Examples of hooks as people write them without hooklib."""
 
 import pytest
+
 from support.cli import hookbook
 from support.repos import Repo
 

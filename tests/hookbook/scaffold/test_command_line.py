@@ -71,6 +71,7 @@ def test_what_a_header_cannot_say_is_noted(command, note):
         ("python3 -c 'import a.py'", "inline"),
         ("python3 -m hooks/guard", "inline"),
         ("npx eslint src/a.js", "inline"),
+        ("bunx @acme/hooks", "inline"),
         ("uv run ruff check a.py", "inline"),
         ("afplay /System/Glass.aiff", "inline"),
         ('"$(which python3)" a.py', "inline"),

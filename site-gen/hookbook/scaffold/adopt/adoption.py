@@ -8,12 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import UsageError, traces
-from hookbook.catalog import Catalog, require_sound
+from hookbook.catalog import Catalog, Config, load_catalog, require_sound
 from hookbook.catalog.header import without_header
 from hookbook.catalog.hooks import hidden_module
-from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, read_invocation
+from hookbook.evidence.workspace import temporary_folder
+from hookbook.scaffold.adopt.command_line import CannotTake, Invocation, read_invocation
 from hookbook.scaffold.adopt.draft import Script
-from hookbook.scaffold.adopt.neighbours import Needs
+from hookbook.scaffold.adopt.neighbours import Needs, is_script
 from hookbook.scaffold.adopt.registrations import Handler, Left, read_handlers, registering_files
 from hookbook.scaffold.writing import create_files, is_taken, settle, slug
 
@@ -90,20 +91,22 @@ class _Plan:
         self._names = {name.lower() for name in catalog.hooks}
 
     def take(self, script: Script) -> None:
-        needs = Needs(script.path, script.suffix)
+        needs = Needs(script.path, script.suffix, [word for _, invocation in script.uses for word in invocation.args])
         self.accounted_for |= {file.resolve() for file in needs.modules.values()}
         for hook in self._catalog.hooks.values():
             if _code(hook.source) == _code(script.text):
                 self.adopted.append(Adopted(str(script.path), hook.path, list(hook.files), [], earlier=True))
                 return
-        support = {
-            path: content for path, file in needs.modules.items() if self._has_room(path, content := file.read_bytes())
-        }
+        modules = {path: file.read_bytes() for path, file in needs.modules.items()}
+        support = {path: content for path, content in modules.items() if self._has_room(path, content)}
         script.notes += _notes(script, needs)
         filename = self._filename(script, needs)
         if filename != script.path.name:
             script.notes.append(f"it is named {filename} here")
-        self.files |= support | {filename: script.with_header(sorted(needs.modules)).encode()}
+        draft = {filename: script.with_header(sorted(needs.modules)).encode()}
+        _require_sound(modules | draft)
+        self.files |= support | draft
+        self._names.add(Path(filename).stem.lower())
         notes = list(dict.fromkeys(script.notes))
         self.adopted.append(Adopted(str(script.path), f"hooks/{filename}", sorted(needs.modules), notes))
 
@@ -135,8 +138,15 @@ class _Plan:
             is_free = is_itself or (self._content(name + suffix) is None and name + suffix not in needs.modules)
             if is_free and name.lower() not in self._names:
                 break
-        self._names.add(name.lower())
         return name + suffix
+
+
+def _require_sound(files: dict[str, bytes]) -> None:
+    """One flawed file in hooks/ would stop the whole repository from being tested and deployed."""
+    with temporary_folder() as folder:
+        create_files(Path(folder, "hooks"), files)
+        if findings := load_catalog(Path(folder), Config("draft", copied=("hooks",))).findings:
+            raise CannotTake(f"`check` would reject it: {str(findings[0]).removeprefix('hooks/')}")
 
 
 def _code(source: str) -> list[str]:
@@ -175,11 +185,7 @@ def _unregistered(folders: Sequence[Path], accounted_for: set[Path], handlers: S
                 if name not in _NO_HOOKS_IN and name[0] != "." and not os.path.isdir(f"{parent}/{name}/hooklib")
             )
             for file in (Path(parent, name) for name in sorted(names) if name != "__init__.py"):
-                if _is_script(file) and file.resolve() not in accounted_for and f"/{file.name}" not in commands:
+                if is_script(file) and file.resolve() not in accounted_for and f"/{file.name}" not in commands:
                     yield Left(
                         "unregistered", str(file), "nothing registers it; name the file itself to adopt it anyway"
                     )
-
-
-def _is_script(file: Path) -> bool:
-    return file.is_file() and (file.suffix in SCRIPT_SUFFIXES or (not file.suffix and os.access(file, os.X_OK)))

@@ -107,7 +107,7 @@ def _script_index(words: list[str]) -> int:
         if _RUNNER.fullmatch(name):
             interpreter = name
         elif not (_ASSIGNMENT.match(word) or (interpreter and _PART_OF_A_RUNNER.fullmatch(word))):
-            if "/" in word or word.endswith(SCRIPT_SUFFIXES):
+            if ("/" in word or word.endswith(SCRIPT_SUFFIXES)) and not word.startswith("@"):  # @ starts a package
                 return index
             break
     raise CannotTake(f"an inline command; put it in a script to adopt it: {shlex.join(words)}")

@@ -92,9 +92,10 @@ class Script:
         ]
         marker = "//" if self.suffix.endswith(("js", "ts")) else "#"
         newline = "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
-        first = _FIRST_LINES.match(self.text)
+        text = self.text if "\n" in self.text else self.text + newline
+        first = _FIRST_LINES.match(text)
         assert first is not None
-        return first[0] + "".join(f"{marker} {line}{newline}" for line in lines) + self.text[first.end() :]
+        return first[0] + "".join(f"{marker} {line}{newline}" for line in lines) + text[first.end() :]
 
     def _triggers(self) -> Iterator[dict[str, Value]]:
         if not self.uses:

@@ -4,7 +4,7 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hookbook import traces
@@ -26,7 +26,7 @@ _NODE_MODULES = (
 class Needs:
     """What a script needs. Paths are from the script's own folder."""
 
-    def __init__(self, script: Path, suffix: str) -> None:
+    def __init__(self, script: Path, suffix: str, arguments: Iterable[str]) -> None:
         self.folder = script.parent
         self.modules: dict[str, Path] = {}
         self.outside: set[str] = set()  # modules that lie elsewhere, and cannot keep their relative place
@@ -35,6 +35,10 @@ class Needs:
         self._python_path = [self.folder]
         self._seen = {script}
         self._read(script, suffix)
+        # A launcher is told which of its neighbours to run.
+        for name in (word + ending for word in arguments for ending in ("", *SCRIPT_SUFFIXES)):
+            if is_script(file := Path(os.path.normpath(self.folder / name))) and file.is_relative_to(self.folder):
+                self._add(file)
 
     @traces(spec="065", story="US-014", reqs=["REQ-065-008"])
     def _read(self, file: Path, suffix: str) -> None:
@@ -104,6 +108,10 @@ class Needs:
                 yield from [file.parent / each for each in spellings if os.path.isfile(file.parent / each)][:1]
             elif re.fullmatch(r"@?[\w./-]+", name) and name.partition("/")[0] not in _NODE_MODULES:
                 self.packages.add(name)
+
+
+def is_script(file: Path) -> bool:
+    return os.path.isfile(file) and (file.suffix in SCRIPT_SUFFIXES or (not file.suffix and os.access(file, os.X_OK)))
 
 
 def _strings(tree: ast.Module) -> list[str]:
