@@ -1,9 +1,11 @@
 """The deciding hooks of one revision, and the verdict that the client would draw from their answers."""
 
 import json
+import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -65,7 +67,13 @@ def require_runnable(catalog: Catalog, named: Collection[str]) -> None:
 
 def _is_loadable(hook: Hook) -> bool:
     """Whether calling its `decide` in the worker is the same as running it."""
-    return hook.uses_hooklib and not hook.runner and not any(trigger.args for trigger in hook.on)
+    is_plain = not hook.runner and not any(trigger.args for trigger in hook.on)
+    return is_plain and hook.uses_hooklib and _runs_decide(hook.source)
+
+
+@cache
+def _runs_decide(source: str) -> bool:
+    return re.search(r"\brun\(\s*decide\s*\)", source) is not None
 
 
 class Panel:

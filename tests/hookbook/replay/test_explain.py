@@ -85,6 +85,12 @@ def test_other_hooks_run_only_when_they_decide_and_are_named(repo, tmp_path):
     assert not (repo.root / "log.txt").exists()
 
 
+def test_a_hook_whose_policy_has_another_name_runs_as_a_process_when_named(repo):
+    repo.hook("guard.py", body=GUARD.replace("decide", "policy"))
+    assert "guard: not run" in hookbook("explain", "rm x").stdout
+    assert "Verdict: deny, by guard/delete" in hookbook("explain", "rm x", "--hook", "guard").stdout
+
+
 @pytest.mark.traces("REQ-060-004")
 def test_outside_a_repository_the_shipped_hooks_answer(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
