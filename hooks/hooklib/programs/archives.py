@@ -53,8 +53,8 @@ def _unzip(call: Call, parsed: Parsed) -> None:
     for archive in parsed.operands[:1]:
         call.reads(archive)
     # An option after the archive is the name of a member, and a second dash turns an option off.
-    first = call.args[0] if call.args else ""
-    only_shows = call.name == "zipinfo" or (first[:1] == "-" and any(letter in first for letter in "ltvpZ"))
+    leading = call.args[: call.args.index(parsed.operands[0])] if parsed.operands else []
+    only_shows = call.name == "zipinfo" or any(word[:1] == "-" and set(word) & set("ltvpZ") for word in leading)
     if not only_shows or "--" in call.args:
         call.writes("/".join([*parsed.values("-d")[-1:], ".", UNKNOWN]))
 
@@ -94,7 +94,11 @@ PROGRAMS = [
         note="`-t` with `-f`.",
     ),
     Program(
-        "unzip", "-l -t -v -p -Z -1 -q", "-d= -o -P=", then=_unzip, note="With `-l`, `-t`, `-v`, `-p` or `-Z` first."
+        "unzip",
+        "-l -t -v -p -Z -1 -q",
+        "-d= -o -P=",
+        then=_unzip,
+        note="With `-l`, `-t`, `-v`, `-p` or `-Z` before the archive.",
     ),
     Program("zipinfo", "-1 -2 -s -m -l -v -h -t", then=_unzip),
     changing("zip", "-r|--recurse-paths -x|--exclude= -P=", _zip),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ..arguments import is_known
 from .declaration import Program
-from .shorthand import dangerous, group
+from .shorthand import changing, dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,9 +23,15 @@ _AWS = """sts get-caller-identity, configure list|list-profiles, s3 ls,
     ec2 describe-instances|describe-instance-status|describe-instance-types|describe-images|describe-volumes,
     ec2 describe-snapshots|describe-vpcs|describe-subnets|describe-security-groups|describe-route-tables,
     ec2 describe-regions|describe-availability-zones|describe-addresses|describe-key-pairs|describe-tags,
+    ec2 describe-nat-gateways|describe-internet-gateways|describe-network-interfaces|describe-network-acls,
+    ec2 describe-vpc-endpoints|describe-launch-templates|describe-security-group-rules|describe-account-attributes,
+    s3api get-bucket-policy|get-bucket-acl|get-bucket-tagging|get-bucket-versioning|get-bucket-encryption,
+    iam list-access-keys|list-role-policies|list-user-policies|list-attached-user-policies|list-account-aliases,
     iam list-users|list-roles|list-groups|list-policies|list-attached-role-policies|get-user|get-role|get-policy,
     cloudformation list-stacks|describe-stacks|describe-stack-events|describe-stack-resources|list-stack-resources,
     ecs list-clusters|list-services|list-tasks|list-task-definitions|describe-clusters|describe-services,
+    cloudfront list-invalidations, organizations list-accounts|describe-organization, kinesis list-streams,
+    stepfunctions list-state-machines|list-executions, events list-rules, cloudtrail describe-trails,
     eks list-clusters|list-nodegroups|describe-cluster|describe-nodegroup,
     ecr describe-repositories|describe-images|list-images,
     rds describe-db-instances|describe-db-clusters|describe-db-snapshots, dynamodb list-tables|describe-table,
@@ -37,11 +43,13 @@ _AWS = """sts get-caller-identity, configure list|list-profiles, s3 ls,
 _GCLOUD = """version, auth list, config list|get|get-value, config configurations list, projects list|describe,
     components|services|organizations|secrets|functions|builds list, storage ls, storage buckets list,
     compute instances|disks|networks|zones|regions|images|addresses|firewall-rules|snapshots list|describe,
+    compute networks subnets list|describe,
     compute machine-types list, container clusters|node-pools|images list, run services|revisions|jobs list,
     sql instances|databases list, iam service-accounts|roles list, pubsub topics|subscriptions list,
     artifacts repositories list, app services|versions list, dns managed-zones list"""
 _AZ = """version, account show|list|list-locations, group|resource|vm|vmss|disk|aks|acr|keyvault list|show,
     webapp|functionapp list|show, storage account list|show, network vnet|nsg|nic|public-ip|lb list|show,
+    storage container|blob list,
     sql server|db list|show, acr repository list|show-tags, role assignment|definition list, extension list"""
 
 
@@ -70,12 +78,13 @@ def _cloud(name: str, commands: str, safe: str, tears_down: Callable[[list[str],
                 call.unknown(f"`{name}` may load `{value}` from a file or read it as an option")
 
     listed = ", ".join(f"`{command.strip()}`" for command in commands.split(","))
-    return Program(name, safe, "--dry-run|--dryrun --help|-h", queries="--version", then=check, note=f"{listed}.")
+    other = "--dry-run|--dryrun --help|-h --delete --endpoint-url="
+    return Program(name, safe, other, queries="--version", then=check, note=f"{listed}.")
 
 
 def _aws_tears_down(words: list[str], parsed: Parsed) -> bool:
     if words[:1] == ["s3"]:
-        return words[1:2] == ["rb"] or (words[1:2] == ["rm"] and parsed.has("--recursive"))
+        return words[1:2] == ["rb"] or parsed.has("--delete") or (words[1:2] == ["rm"] and parsed.has("--recursive"))
     small = ("delete-message", "delete-item", "delete-object", "delete-tags")
     return any(word.startswith(("delete-", "terminate-", "purge-")) and word not in small for word in words[1:4])
 
@@ -84,6 +93,11 @@ def _deletes(words: list[str], parsed: Parsed) -> bool:
     return any(word in ("delete", "purge", "destroy", "delete-batch") for word in words[:6]) or (
         words[:2] == ["storage", "rm"] and parsed.has("--recursive")
     )
+
+
+def _other_cloud(call: Call, parsed: Parsed) -> None:
+    if "delete" in parsed.operands[:4] and "--help" not in call.args:
+        call.hazard("teardown")
 
 
 PROGRAMS = [
@@ -95,7 +109,7 @@ PROGRAMS = [
         --group-ids= --vpc-ids= --owners= --name= --names= --user-name= --role-name= --policy-arn= --stack-name=
         --cluster= --clusters= --cluster-name= --services= --repository-name= --table-name= --function-name=
         --db-instance-identifier= --log-group-name= --log-group-name-prefix= --log-stream-name= --filter-pattern=
-        --start-time= --end-time= --since= --limit= --hosted-zone-id= --namespace=""",
+        --start-time= --end-time= --since= --limit= --hosted-zone-id= --namespace= --follow""",
         _aws_tears_down,
     ),
     _cloud(
@@ -109,9 +123,10 @@ PROGRAMS = [
         "az",
         _AZ,
         """-o|--output= --query= --subscription= -g|--resource-group= -n|--name= -l|--location= --ids= --all
-        -d|--show-details --repository= --server= --assignee= --only-show-errors""",
+        -d|--show-details --repository= --server= --assignee= --only-show-errors --account-name= --container-name=""",
         _deletes,
     ),
     group("gsutil", dangerous("rb", "teardown"), dangerous("rm", "teardown", "-r|-R", when="-r"), queries="version"),
+    changing("doctl hcloud linode-cli scw", then=_other_cloud),
     group("bq", dangerous("rm", "drop-database"), queries="version"),
 ]

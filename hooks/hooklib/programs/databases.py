@@ -55,7 +55,8 @@ def _mongo(call: Call, parsed: Parsed) -> None:
 
 
 def _redis(call: Call, parsed: Parsed) -> None:
-    lines = " ".join(parsed.operands[:1]) or call.stdin
+    # With `--cluster call`, the command follows the node's address.
+    lines = "\n".join(parsed.operands[: 2 if parsed.has("--cluster") else 1]) or call.stdin
     if any(line.lower().split()[:1] in (["flushall"], ["flushdb"]) for line in lines.split("\n")):
         call.hazard("drop-database")
 
@@ -75,7 +76,11 @@ PROGRAMS = [
     _client("sqlcmd", "--sql|-Q|-q= -S= -U= -P= -d=", runs_sql()),
     _client("clickhouse clickhouse-client cqlsh cockroach", "--sql|-q|--query|-e|--execute=", runs_sql()),
     _client("mongosh mongo", "--eval=", _mongo),
-    _client("redis-cli valkey-cli keydb-cli", "-h= -p= -s= -a= -n= -u= -r= -i= --user= --pass= --cacert=", _redis),
+    _client(
+        "redis-cli valkey-cli keydb-cli",
+        "-h= -p= -s= -a= -n= -u= -r= -i= -t= --user= --pass= --cacert= --cert= --key= --sni= --cluster=",
+        _redis,
+    ),
     Program("dropdb pg_dropcluster", read_only=False, queries="--help --version", hazard=_DROP),
     dangerous("pg_restore", _DROP, "-c|--clean -d= -h= -U= -f= -F=", when="-c"),
     dangerous("mongorestore", _DROP, "--drop", when="--drop"),

@@ -118,7 +118,7 @@ class Program:
         return False
 
     def _finish(self, call: Call, name: str, parsed: Parsed) -> None:
-        if not self.read_only:
+        if not self.read_only and not (self.commands and parsed.operands):
             call.unknown(f"`{name}` is not known to be read-only")
         is_dangerous = (not self.when or parsed.has(*self.when.split())) and not parsed.has(*self.unless.split())
         if self.hazard and is_dangerous:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .declaration import HELP, Program
+from .shorthand import dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +56,8 @@ PROGRAMS = [
     ),
     _eraser("diskutil", "", lambda parsed: _names(parsed, _DISKUTIL)),
     _eraser("cryptsetup", "", lambda parsed: _names(parsed, "luksformat erase lukserase")),
+    dangerous("lvremove vgremove pvremove", "teardown"),
+    group("zfs zpool", dangerous("destroy", "teardown", "-n", unless="-n")),
     _eraser("nvme", "", lambda parsed: _names(parsed, "format sanitize")),
     _eraser("badblocks", "-w -b= -c= -o= -i=", lambda parsed: parsed.has("-w")),
     _eraser("hdparm", "--security-erase|--security-erase-enhanced=", lambda parsed: parsed.has("--security-erase")),

@@ -41,11 +41,10 @@ def _ls(call: Call, parsed: Parsed) -> None:
     if parsed.has("-R") and parsed.has("-L"):
         call.unknown("`ls -RL` follows links out of its folders")
     is_plain = all(option.name in ("-1", "-A", "-d", "-r", "-t", "-S") for option, _ in parsed.options)
-    if is_plain and all(path.exact or path.pattern for path in parsed.operands):
-        # A folder's entries are printed without the folder, so they name files in the current one.
-        roots = ["." if call.is_folder(path) and not parsed.has("-d") else path for path in parsed.operands]
-        if len(roots) < 2 or "." not in roots:
-            call.output = listing(roots or ["."], bare=True)
+    # A folder's entries are printed without the folder, so only those of the current one are paths.
+    names_files = parsed.has("-d") or not any(map(call.is_folder, parsed.operands))
+    if is_plain and names_files and all(path.exact or path.pattern for path in parsed.operands):
+        call.output = listing([*parsed.operands] or ["."], bare=True)
 
 
 _LINES = "-n|--lines= -c|--bytes= -NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated"

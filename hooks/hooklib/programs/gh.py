@@ -114,7 +114,8 @@ PROGRAMS = [
         _topic("label", _data("list ls", f"{_LIMIT} -S|--search= --sort= --order=")),
         _topic("cache", _data("list ls", f"{_LIMIT} -k|--key= -r|--ref=")),
         _topic("secret variable", _data("list ls", "-e|--env= -o|--org=")),
-        _topic("ruleset extension alias org", query("list ls", operands="")),
+        _topic("ruleset extension alias org config codespace ssh-key gpg-key", query("list ls", operands="")),
+        group("project", query("list view item-list field-list", f"{_LIMIT} --owner= --format= --closed")),
         _topic(
             "gist",
             query("list ls", f"{_LIMIT} --public"),
@@ -123,7 +124,7 @@ PROGRAMS = [
         ),
         group("auth", query("status", "-h|--hostname= -a|--active", operands="")),
         query("status", "-o|--org= -e|--exclude=", operands=""),
-        query("version", operands=""),
+        query("version help"),
         Program(
             "api",
             f"-X|--method= -H|--header= -f|--raw-field= -F|--field= {_FORMAT} -i|--include --paginate --slurp --silent",

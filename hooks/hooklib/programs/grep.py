@@ -8,6 +8,8 @@ from .files import passes_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..effects.call import Call
     from .options import Parsed
 
@@ -18,10 +20,17 @@ def searched_paths(parsed: Parsed, has_pattern: bool) -> list[Arg]:
     return operands[1:] if has_pattern and operands and not (operands[0].found or operands[0].spreads) else operands
 
 
-def plain_names(globs: list[Arg]) -> tuple[str, ...]:
-    """`globs` if each is a simple pattern for a file's own name; otherwise none, which stands for any name."""
+def selected_names(globs: Sequence[str], are_all: bool = True) -> tuple[str, ...]:
+    """The file names at which `globs` aim, and `*` unless it is certain that no other file is searched."""
     is_plain = all(glob and is_known(glob) and not any(mark in glob for mark in "/\\{[!") for glob in globs)
-    return tuple(globs) if is_plain else ()
+    if not globs or (is_plain and are_all):
+        return tuple(globs)
+    names = []
+    for glob in globs:
+        start, _, rest = glob.replace("\\", "").partition("{")
+        choices, _, end = rest.partition("}")
+        names += [f"{start}{choice}{end}".rpartition("/")[2] for choice in choices.split(",")[:100]]
+    return (*names, "*")
 
 
 def _grep(call: Call, parsed: Parsed) -> None:
@@ -31,7 +40,7 @@ def _grep(call: Call, parsed: Parsed) -> None:
     # After a first --exclude, a file that no glob matches is searched too.
     filters = [option.name for option, _ in parsed.options if option.name.startswith(("--include", "--exclude"))]
     filters = [name for name in filters if name != "--exclude-dir"]
-    names = plain_names(parsed.values("--include")) if recursive and filters[:1] == ["--include"] else ()
+    names = selected_names(parsed.values("--include"), are_all=filters[:1] == ["--include"]) if recursive else ()
     # GNU's `--context 3` takes the number, which leaves one operand fewer than BSD sees.
     has_files = len(files) > parsed.values("--context").count(Arg(""))
     paths = files + [Arg(".")] * (recursive and not has_files)
@@ -56,8 +65,8 @@ PROGRAMS = [
         -h|--no-filename --label= -o|--only-matching -q|--quiet|--silent --binary-files= -a|--text -I -U|--binary
         -d|--directories= -D|--devices= -r|--recursive -R|--dereference-recursive --include=name --exclude=
         --exclude-from=read --exclude-dir= -L|--files-without-match -l|--files-with-matches -c|--count
-        -T|--initial-tab -Z|--null -A|--after-context= -B|--before-context= -C= --context=? -NUM --group-separator=
-        --no-group-separator --color|--colour=?""",
+        -T|--initial-tab -Z|--null -A|--after-context= -B|--before-context= -C= --context=? --group-separator=
+        -0|-1|-2|-3|-4|-5|-6|-7|-8|-9 --no-group-separator --color|--colour=?""",
         queries=HELP,
         then=_grep,
         inert=True,

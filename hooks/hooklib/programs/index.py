@@ -17,7 +17,7 @@ FAMILIES = {
     "changes": (
         "rm unlink rmdir shred cp mv ln install rsync tee sponge truncate touch mkdir mktemp dd chmod chown chgrp"
     ),
-    "clouds": "aws gcloud az gsutil bq",
+    "clouds": "aws gcloud az gsutil doctl hcloud linode-cli scw bq",
     "containers": "docker podman docker-compose podman-compose",
     "databases": (
         "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd clickhouse clickhouse-client cqlsh cockroach mongosh "
@@ -26,7 +26,8 @@ FAMILIES = {
     ),
     "disks": (
         "mkfs mkdosfs mkntfs mkexfatfs mkswap blkdiscard newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat newfs_udf "
-        "mke2fs wipefs sgdisk parted sfdisk diskutil cryptsetup nvme badblocks hdparm"
+        "mke2fs wipefs sgdisk parted sfdisk diskutil cryptsetup lvremove vgremove pvremove zfs zpool nvme badblocks "
+        "hdparm"
     ),
     "files": "cat gcat head ghead tail gtail wc gwc sort gsort ls gls",
     "find": "find gfind",
@@ -62,8 +63,9 @@ FAMILIES = {
     "sed": "sed gsed",
     "shells": "sh bash dash zsh ksh ash fish su",
     "system": (
-        "df free uptime tty vm_stat users groups who w cal locale getconf whereis vmstat lscpu lsblk findmnt "
-        "lsb_release mount ifconfig sw_vers sysctl getent ip ss netstat systemctl journalctl launchctl"
+        "df free uptime tty vm_stat users umask uuidgen ulimit jobs groups who w cal locale getconf whereis vmstat "
+        "lscpu lsblk findmnt lsb_release mount ifconfig sw_vers sysctl getent ip ss netstat systemctl journalctl "
+        "launchctl"
     ),
     "system_packages": "brew apt apt-cache dpkg dpkg-query",
     "text": (
@@ -74,7 +76,7 @@ FAMILIES = {
     "versions": (
         "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt "
         "golangci-lint pre-commit just nix tmux pandoc composer elixir ghc protoc claude tsc eslint prettier biome "
-        "corepack rustfmt java javac kotlin ffmpeg ffprobe openssl zig make gmake"
+        "corepack rustfmt java javac kotlin ffmpeg ffprobe zig openssl make gmake"
     ),
     "viewers": "less more most bat batcat view vi vim nvim nano emacs code open xdg-open zless pr look scp ssh",
     "web": "curl wget",

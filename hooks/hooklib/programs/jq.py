@@ -59,6 +59,7 @@ PROGRAMS = [
         "-f|--from-file -L=",
         queries=f"{HELP} -h -V",
         then=_jq,
+        inert=True,
         note=_NOTE,
     ),
     Program(

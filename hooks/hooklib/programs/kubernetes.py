@@ -14,8 +14,9 @@ _SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
 
 
 def _no_secrets(call: Call, parsed: Parsed) -> None:
-    # The kind is the first operand, or stands before a slash.
-    kinds = parsed.operands[:1] + [word for word in parsed.operands[1:] if "/" in word or not word.exact]
+    # A kind is the first operand, stands before a slash, or is part of a list such as `pods, secrets`.
+    has_list = any("," in word for word in parsed.operands)
+    kinds = parsed.operands[:1] + [word for word in parsed.operands[1:] if has_list or "/" in word or not word.exact]
     withhold_if(call, [kind.partition("/")[0] for kind in kinds], "secret", "token", why="may hold secrets")
     withhold_if(call, parsed.values("-o"), "file", why="may read a template from a file")
 

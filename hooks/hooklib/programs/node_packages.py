@@ -97,7 +97,7 @@ PROGRAMS = [
         "yarn",
         query("list why outdated", "--depth= --pattern= -R|--recursive"),
         query("info", "-A|--all -R|--recursive --name-only", then=_from_registry),
-        query("bin versions", operands=""),
+        query("bin versions audit", operands=""),
         _CONFIG,
         group("workspaces licenses", query("list info", "-v|--verbose", operands="")),
         group("npm", query("info", then=_from_registry), _PUBLISH),

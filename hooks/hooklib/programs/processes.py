@@ -20,7 +20,11 @@ def _ps(call: Call, parsed: Parsed) -> None:
     given = {option.name for option, _ in parsed.options}.difference(_BESIDE_EVERY)
     if parsed.has("-e") and (parsed.operands or not (given <= {"-o"} or given <= {"-f", "-F", "-l", "-L"})):
         call.unknown("`ps -e` beside these options may print environments")
-    for word in parsed.operands:
+    words = parsed.operands
+    if len(words) == 2 and words[0].endswith("o") and call.args == words:  # `ps axo pid,comm`
+        withhold_if(call, words[1:], "env", why="may print environments")
+        words = [Arg(words[0][:-1])]
+    for word in words:
         if word.strip("auxwfrcjlvmh") and not word.replace(",", "").isdigit():
             call.unknown(f"`ps {word}` may print environments")
 

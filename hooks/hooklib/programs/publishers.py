@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .declaration import Program
-from .shorthand import changing, dangerous, group, publishing
+from .shorthand import changing, dangerous, group, publishing, query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def _build_goals(call: Call, parsed: Parsed) -> None:
 PROGRAMS = [
     group("twine", publishing("upload"), queries="--version"),
     group("flit maturin lerna changeset vsce ovsx jsr wasm-pack", publishing("publish upload")),
-    group("gem", publishing("push yank"), queries="--version -v"),
+    group("gem", query("list", "-l|--local"), publishing("push yank"), queries="--version -v"),
     group("nuget", publishing("push delete")),
     group("pod", group("trunk", publishing("push"))),
     group("dart flutter", group("pub", publishing())),

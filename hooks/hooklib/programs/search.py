@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..arguments import ANYTHING, Arg, Found, listing
 from .declaration import HELP, Program
-from .grep import plain_names, searched_paths
+from .grep import searched_paths, selected_names
 from .xargs import substitute
 
 TYPE_CHECKING = False
@@ -25,8 +25,9 @@ def _rg(call: Call, parsed: Parsed) -> None:
     if parsed.has("--type-list"):
         return
     paths = searched_paths(parsed, has_pattern=not parsed.has("-e", "-f", "--files"))
-    globs = [glob for glob in parsed.values("-g") if not glob.startswith("!")]
-    names = () if parsed.has("--iglob", "--glob-case-insensitive") else plain_names(globs)
+    globs = [glob for glob in parsed.values("-g", "--iglob") if not glob.startswith("!")]
+    types = [glob for spec in parsed.values("--type-add") for glob in spec.partition(":")[2].split(",")]
+    names = selected_names(globs + types, are_all=not parsed.has("--iglob", "--glob-case-insensitive", "--type-add"))
     for path in paths or [Arg(".")]:
         if parsed.has("--files"):
             call.lists(path, recursive=True)
@@ -54,8 +55,9 @@ def _attach_context(words: list[Arg]) -> list[Arg]:
 def _ag(call: Call, parsed: Parsed) -> None:
     if not all(lines.isdigit() for lines in parsed.values("-A")):
         call.unknown("`ag`: it is not clear which word is the pattern")
+    names = selected_names([regex.strip("^$") for regex in parsed.values("-G")], are_all=False)
     for path in searched_paths(parsed, has_pattern=not parsed.has("-g")) or [Arg(".")]:
-        call.reads(path, recursive=True, opens_links=parsed.has("-f"))
+        call.reads(path, recursive=True, names=names, opens_links=parsed.has("-f"))
 
 
 def _before_exec(words: list[Arg]) -> list[Arg]:
@@ -66,7 +68,7 @@ def _fd(call: Call, parsed: Parsed) -> None:
     paths = searched_paths(parsed, has_pattern=True) + parsed.values("--search-path")
     for path in paths or [Arg(".")]:
         call.lists(path, recursive=True)
-    names = plain_names([Arg(f"*.{extension.lstrip('.')}") for extension in parsed.values("-e")])
+    names = selected_names([f"*.{extension.lstrip('.')}" for extension in parsed.values("-e")])
     command = call.args[len(_before_exec(call.args)) + 1 :]
     if not command:
         if not parsed.has("--color", "--base-directory"):
@@ -87,7 +89,7 @@ PROGRAMS = [
         -s|--case-sensitive -i|--ignore-case -S|--smart-case --color= --colors= --column --no-column -c|--count
         --count-matches --context-separator= --no-context-separator --crlf -E|--encoding= --engine= --binary -a|--text
         --field-context-separator= --field-match-separator= --files -l|--files-with-matches --files-without-match
-        -F|--fixed-strings -L|--follow -g|--glob=name --iglob= --glob-case-insensitive --heading --no-heading
+        -F|--fixed-strings -L|--follow -g|--glob=name --iglob=name --glob-case-insensitive --heading --no-heading
         -.|--hidden --no-hidden --ignore-file=read --include-zero -v|--invert-match --json --line-buffered
         -n|--line-number -N|--no-line-number -x|--line-regexp -w|--word-regexp -M|--max-columns= --max-columns-preview
         -m|--max-count= -d|--max-depth|--maxdepth= --max-filesize= -U|--multiline --multiline-dotall --no-config

@@ -45,7 +45,7 @@ PROGRAMS = [
             _formula("deps uses", "--tree --installed --recursive"),
             _formula("search desc"),
             query("prefix cellar repository cache", then=_by_name, note="Spelled as an option: `brew --prefix`."),
-            query("leaves config tap", operands="", note="With no operand."),
+            query("leaves config doctor tap", operands="", note="With no operand."),
             group("services", query("list", operands="")),
         ],
     ),

@@ -33,9 +33,16 @@ def _diff(call: Call, parsed: Parsed) -> None:
         call.reads(path, recursive=descends, opens_links=descends and not parsed.has("--no-dereference"))
 
 
+def _iconv(call: Call, parsed: Parsed) -> None:
+    for encoding in parsed.values("-f", "-t"):
+        # glibc takes a name with a slash for a character map, as it does `UTF-8//IGNORE` if that file exists.
+        if "/" in encoding or not encoding.exact:
+            call.reads(encoding)
+
+
 def reader(names: str, safe: str = "", other: str = "") -> Program:
     """A program that prints something made from each file that it is given."""
-    return Program(names, safe, other, operands="read*", order="both", queries=HELP, inert=not other)
+    return Program(names, safe, other, operands="read*", order="both", queries=HELP, inert="write" not in other)
 
 
 PROGRAMS = [
@@ -83,7 +90,14 @@ PROGRAMS = [
     reader("fold", "-b|--bytes -s|--spaces -w|--width= -NUM"),
     reader("fmt", "-c|--crown-margin -s|--split-only -u|--uniform-spacing -w|--width= -g|--goal= -NUM"),
     reader("expand unexpand", "-i|--initial -a|--all -t|--tabs= --first-only -NUM"),
-    reader("iconv", "-f|--from-code= -t|--to-code= -c -s|--silent -l|--list", "-o|--output=write"),
+    Program(
+        "iconv",
+        "-f|--from-code= -t|--to-code= -c -s|--silent -l|--list",
+        "-o|--output=write",
+        operands="read*",
+        queries=HELP,
+        then=_iconv,
+    ),
     reader("cmp", "-b|--print-bytes -i|--ignore-initial= -l|--verbose -n|--bytes= -s|--quiet|--silent -x -z"),
     Program(
         "diff",
@@ -97,6 +111,7 @@ PROGRAMS = [
         "--from-file=read --to-file=read -l|--paginate",
         queries=HELP,
         then=_diff,
+        inert=True,
     ),
     Program(
         "tr",

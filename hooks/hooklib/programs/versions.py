@@ -14,7 +14,8 @@ PROGRAMS = [
     # Their launchers read the project's configuration first.
     Program("tsc eslint prettier biome corepack rustfmt", read_only=False, queries="--version -v", configured=True),
     Program("java javac kotlin ffmpeg ffprobe", read_only=False, queries="-version --version"),
-    Program("openssl zig", read_only=False, queries="version"),
+    Program("zig", read_only=False, queries="version"),
+    Program("openssl", other="-in=read -out=write", read_only=False, queries="version", clusters=False),
     Program(
         "make gmake",
         other="""-f|--file|--makefile= -C|--directory=cwd --eval|-E= -I|--include-dir= -j|--jobs=? -l|--load-average=?
