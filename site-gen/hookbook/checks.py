@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable
 from hookbook import traces
 from hookbook.catalog import Catalog, Finding
 from hookbook.generated import stale_files
+from hookbook.trace.gaps import requirement_gaps
 
 # Each reads only, and runs no hook.
 CHECKS: list[Callable[[Catalog], Iterable[Finding]]] = [
     lambda catalog: catalog.findings,
     stale_files,
+    requirement_gaps,
 ]
 
 

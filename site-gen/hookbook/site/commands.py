@@ -1,7 +1,6 @@
 """Driving MkDocs for `hookbook build` and `hookbook serve`."""
 
 import logging
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
-from mkdocs.structure.files import get_files
+from mkdocs.structure.files import InclusionLevel, get_files
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
@@ -50,10 +49,9 @@ def export_markdown(root: Path, folder: Path, results: list[Path], progress: Pro
         config, plugin = _load(root, results, progress)
         if folder.resolve().is_relative_to(Path(config.docs_dir).resolve()):
             raise UsageError(f"{folder} is inside the manual, which is part of the export; name a folder outside it")
-        files = get_files(config)
-        plugin.on_files(files, config=config)
+        files = config.plugins.on_files(get_files(config.plugins.on_config(config)), config=config)
     earlier = (folder / _EXPORT_MARK).read_text("utf-8").splitlines() if (folder / _EXPORT_MARK).exists() else []
-    exported = [file for file in files if file.inclusion.is_included()]
+    exported = [file for file in files if file.inclusion.value >= InclusionLevel.NOT_IN_NAV.value]
     names = [file.src_uri for file in exported]
     for stale in (folder / name for name in set(earlier).difference(names)):
         if stale.resolve().is_relative_to(folder.resolve()) and stale.is_file():
@@ -68,7 +66,7 @@ def export_markdown(root: Path, folder: Path, results: list[Path], progress: Pro
         elif file.is_documentation_page():
             target.write_text(plugin.renderer.manual_page(file.src_uri, file.content_string), "utf-8")
         else:
-            shutil.copyfile(str(file.abs_src_path), target)
+            target.write_bytes(file.content_bytes)
     return _built(plugin, folder, "*.md")
 
 

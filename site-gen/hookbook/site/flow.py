@@ -14,7 +14,7 @@ _GAP = 8
 _CHARACTER = 7.3  # of the 12-pixel monospace text
 _TEXT_LEFT, _TEXT_RIGHT = 56, WIDTH - 10
 _OUTCOMES = {
-    "deny": "Claude Code stops, and is told why",
+    "deny": "it is refused, with the reason",
     "ask": "the user is asked",
     "allow": "the call runs without a prompt",
     "note": "Claude is told something",
@@ -60,7 +60,8 @@ def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
         events.append(Box("event", event, _fit(matcher, 50 - len(event)), top, 30))
         top += 30 + _GAP // 2
     script = Box("script", _fit(hook.filename, 46), "", top + 20, 34)
-    outcomes, top = [], script.top + script.height + 14
+    outcomes: list[Box] = []
+    top = script.top + script.height + 14
     can_stop = any(client.EVENTS[trigger.event].refusal == "blocks" for trigger in hook.on)
     for outcome, meaning in _OUTCOMES.items():
         labels = tuple(_wrap([rule.id for rule in rules if outcome in _outcomes(hook, rule)]))

@@ -57,7 +57,9 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):
                 files.remove(written)
         self.generated = dict(self.renderer.pages())
-        taken = {file.dest_uri: file.src_uri for file in files if file.inclusion.is_included()}
+        taken = {
+            file.dest_uri: file.src_uri for file in files if file.inclusion.value >= InclusionLevel.NOT_IN_NAV.value
+        }
         manual = [file.src_uri for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav)]
         if "index.html" not in taken:
             self.generated["index.md"] = self.renderer.home_page()

@@ -7,6 +7,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -49,7 +50,8 @@ class Prose:
             elif node.type == "blockquote":
                 yield textwrap.indent("\n\n".join(self._blocks(node, 0)), "> ", lambda line: True)
             elif node.type == "table":
-                head, *body = ([self._inline(cell) for cell in row] for part in node.children for row in part.children)
+                rows = (row.children for part in node.children for row in part.children)
+                head, *body = ([self._inline(cell) for cell in row] for row in rows)
                 yield "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
             else:
                 yield "---" if node.type == "hr" else self._inline(node)
@@ -70,16 +72,20 @@ class Prose:
             is_id = not in_link and ID.fullmatch(node.content)
             return self.links.id(node.content, code(node.content)) if is_id else code(node.content)
         if node.type in ("link", "image"):
-            label = self._inline(node, in_link=True)
-            target = self.links.moved(str(node.attrs.get("href") or node.attrs.get("src") or ""), self.origin)
-            # An image from elsewhere becomes a link, since the site loads nothing from the network.
-            embedded = "!" if node.type == "image" and "//" not in target else ""
-            return f"{embedded}[{label or text(target)}]({target})" if target else label
+            return self._link(node)
         if node.type in ("strong", "em"):
             inner = self._inline(node, in_link=in_link)
             is_name = node.markup == "__" and inner.isidentifier()  # as in __init__
             return text(f"__{inner}__") if is_name else f"<{node.tag}>{inner}</{node.tag}>"
         return {"softbreak": " ", "hardbreak": "<br>"}.get(node.type) or self._inline(node, in_link=in_link)
+
+    def _link(self, node: SyntaxTreeNode) -> str:
+        label, written = self._inline(node, in_link=True), str(node.attrs.get("href") or node.attrs.get("src") or "")
+        if not (target := self.links.moved(written, self.origin)):
+            return f"{text('[')}{label}{text(f']({unquote(written)})')}"  # perhaps never meant as a link
+        # An image from elsewhere becomes a link, since the site loads nothing from the network.
+        embedded = "!" if node.type == "image" and "//" not in target else ""
+        return f"{embedded}[{label or text(target)}]({target})"
 
     def _words(self, words: str, *, in_link: bool) -> str:
         parts = [words] if in_link else ID.split(words)

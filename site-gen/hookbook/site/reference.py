@@ -15,7 +15,7 @@ from hookbook.catalog import schema
 COMMAND_LINE = "hookbook.cli:app"
 
 HEADER_TABLES = {
-    "The header": schema.HEADER,
+    "Top level": schema.HEADER,
     "An entry of `on`": schema.TRIGGER,
     "`[settings.NAME]`": schema.SETTING,
     "`[[rule]]`": schema.RULE,
@@ -23,7 +23,7 @@ HEADER_TABLES = {
     "A file of an example": schema.EXAMPLE_FILE,
 }
 POLICY_TABLES = {
-    "The policy": schema.POLICY,
+    "Top level": schema.POLICY,
     "`[hook.NAME]`": schema.POLICY_HOOK,
     "`[[rule]]`": schema.POLICY_RULE,
     "`[tool.hookbook]` in `pyproject.toml`": schema.CONFIG,

@@ -29,6 +29,7 @@ def read_skills(root: Path) -> Iterator[Skill]:
             path = file.relative_to(root).as_posix()
             source = read_text(root, path, []) or ""
             body, fields = get_data(source)
+            body = re.sub(r"\A\s*<!--.*?-->", "", body, flags=re.DOTALL)  # as in "this file is generated"
             name = file.parent.name if kind == "skill" else file.stem
             words = frozenset(re.findall(r"[\w-]+", source))
             yield Skill(kind, name, str(fields.get("description", "")), body, path, words)

@@ -23,7 +23,8 @@ def as_overview(catalog: Catalog, rows: list[Row]) -> str:
     """A line for each requirement, under its spec."""
     lines, path = [], ""
     titles = {spec.location.path: spec.title for spec in catalog.specs}
-    id_width, status_width = (max(map(len, texts), default=0) for texts in _id_and_status_columns(rows))
+    id_width = max((len(row.requirement.id) for row in rows), default=0)
+    status_width = max((len(row.status) for row in rows), default=0)
     for row in rows:
         if row.requirement.location.path != path:
             path = row.requirement.location.path
@@ -31,10 +32,6 @@ def as_overview(catalog: Catalog, rows: list[Row]) -> str:
         text = textwrap.shorten(row.requirement.text, 72, placeholder="…")
         lines.append(f"  {row.requirement.id:{id_width}}  {row.status:{status_width}}  {text}")
     return "\n".join([*lines, "", summary(rows)]).lstrip()
-
-
-def _id_and_status_columns(rows: list[Row]) -> tuple[list[str], list[str]]:
-    return [row.requirement.id for row in rows], [row.status for row in rows]
 
 
 def as_details(catalog: Catalog, rows: list[Row]) -> str:

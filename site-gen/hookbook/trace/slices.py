@@ -46,7 +46,8 @@ def select(catalog: Catalog, rows: Iterable[Row], name: str) -> list[Row]:
 
 def paths_of(row: Row) -> set[str]:
     """The files that state, implement or test the row's requirement."""
-    return {part.location.path for part in (*row.implementations, *row.evidence)} | {row.requirement.location.path}
+    implementing = {part.location.path for part in row.implementations}
+    return {row.requirement.location.path, *implementing, *(item.location.path for item in row.evidence)}
 
 
 def _names(row: Row) -> set[str]:

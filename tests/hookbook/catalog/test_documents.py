@@ -156,3 +156,16 @@ def test_the_tags_of_copied_files_never_dangle(repo):
     repo.write("hooks/hooklib/a.py", '@traces(reqs=["REQ-900-001"])\ndef f(): ...')
     assert len(repo.findings()) == 1
     assert repo.edit("pyproject.toml", "name", 'copied = ["hooks/hooklib"]\nname').findings() == []
+
+
+@pytest.mark.traces("REQ-010-008")
+def test_the_tags_of_a_draft_bind_once_it_is_active(repo):
+    repo.write("hooks/lib/a.py", '@traces(reqs=["REQ-900-001"])\ndef f(): ...')
+    assert len(repo.edit("hooks/guard.py", "# type", '# files = ["lib"]\n# type').findings()) == 1
+    assert repo.edit("hooks/guard.py", '"active"', '"draft"').findings() == []
+
+
+@pytest.mark.traces("REQ-010-009")
+def test_a_nested_list_reads_the_same_with_any_bullet(repo):
+    [requirement] = repo.edit(SPEC, "a deletion.", "these:\n  * one\n  - two").catalog().requirements.values()
+    assert requirement.text == "The guard MUST refuse these: - one - two"

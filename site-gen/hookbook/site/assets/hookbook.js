@@ -12,6 +12,12 @@
     }
   }
 
+  // A browser would break `--help` after its hyphens. Done here, thousands of options cost the build nothing.
+  function keepWordsWhole(list) {
+    const words = list.textContent.split(" ").map((word) => create("span", { className: "hb-pair", textContent: word }));
+    list.replaceChildren(...words.flatMap((word) => [word, " "]));
+  }
+
   function makeSortable(table, afterSorting) {
     const headings = [...table.tHead.rows[0].cells];
     headings.forEach((heading, column) => {
@@ -98,6 +104,7 @@
       const table = box.querySelector("table");
       box.dataset.ready = "";
       labelCells(table);
+      table.querySelectorAll(".hb-options").forEach(keepWordsWhole);
       if (box.dataset.filter) makeFilterable(box, table);
     }
   }

@@ -1,0 +1,181 @@
+"""The built site in Chromium, served on loopback."""
+
+import functools
+import http.server
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+import urllib.request
+from contextlib import suppress
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support.cli import hookbook
+from support.sites import AWKWARD, rich_repo, simple_repo
+
+pytestmark = pytest.mark.xdist_group("site")
+expect.set_options(timeout=30_000)
+
+PAGES = """
+    / /hooks/ /hooks/guard/ /hooks/sketch/ /reference/rules/ /reference/misses/ /reference/team-policy/
+    /reference/matrix/ /reference/files/ /specs/001-guards/ /rulings/ /rulings/RUL-001-keep-files/ /skills/guards/
+    /source/lib/helper.py/ /reference/header/ /reference/commands/ /404.html
+""".split()
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if (chromium := shutil.which("chromium")) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def repo(tmp_path_factory):
+    repo = rich_repo(tmp_path_factory.mktemp("team"))
+    run = hookbook("build", "--root", repo.root)
+    assert run.status == 0, run.stderr
+    return repo
+
+
+@pytest.fixture(scope="module")
+def address(repo):
+    handler = functools.partial(QuietHandler, directory=repo.root / "site")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.fixture
+def page(browser, address):
+    """A tab that fails its test on a console error, a dialog, or a request to anywhere else, which is not sent."""
+    problems = []
+    context = browser.new_context(base_url=address)
+    context.route(lambda url: not url.startswith(address), lambda r: (problems.append(r.request.url), r.abort()))
+    page = context.new_page()
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("pageerror", problems.append)
+    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    yield page
+    context.close()
+    assert problems == []
+
+
+def first_cells(page):
+    return page.locator("[data-filter] tbody tr:visible td:first-child strong")
+
+
+@pytest.mark.traces("REQ-040-007")
+@pytest.mark.parametrize(
+    ("pasted", "place"),
+    [
+        ("[guard/delete]", "hooks/guard/#rule-delete"),
+        ("[bash_authorize/no-apply] Use the pipeline.", "hooks/bash_authorize/#rule-no-apply"),
+        ("REQ-001-004", "specs/001-guards/#REQ-001-004"),
+    ],
+)
+def test_search_finds_what_was_pasted(page, address, pasted, place):
+    page.goto("/")
+    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching")
+    page.get_by_role("textbox", name="Search").fill(pasted)
+    page.keyboard.press("End")
+    best = page.locator(".md-search-result__item").first.locator("> a[href*='#']").first
+    expect(best).to_have_attribute("href", f"{address}/{place}")
+
+
+@pytest.mark.traces("REQ-040-007")
+def test_the_hooks_filter_and_keep_their_filter_in_the_address(page):
+    page.goto("/hooks/")
+    page.get_by_label("Status").select_option("active")
+    expect(first_cells(page)).to_have_text(["bash_authorize", "push"])
+    page.get_by_label("Owner").select_option("@web")
+    page.get_by_label("Event").select_option("PreToolUse")
+    page.get_by_label("Type", exact=True).select_option("block")
+    page.reload()
+    expect(first_cells(page)).to_have_text(["push"])
+    page.get_by_label("Filter hooks").fill("nothing like this")
+    expect(page.locator(".hb-controls output")).to_have_text("0 of 5")
+
+
+@pytest.mark.traces("REQ-040-007")
+def test_a_whole_refusal_filters_the_rules_and_the_programs_fold(page):
+    page.goto("/reference/rules/")
+    page.get_by_label("Filter rules").fill("PreToolUse:Bash hook error: [guard/delete] this deletes a file.")
+    expect(first_cells(page)).to_have_text(["guard/delete"])
+    page.goto("/hooks/guard/")
+    rows = page.locator(".hb-programs tbody tr:visible")
+    expect(rows).to_have_count(8)
+    page.get_by_label("Filter programs").fill("xargs")
+    expect(rows.filter(has_text="xargs").first).to_be_visible()
+    page.get_by_label("Filter programs").fill("")
+    page.get_by_role("button", name="Show all").click()
+    assert rows.count() > 100
+
+
+@pytest.mark.traces("REQ-040-004", "REQ-040-007")
+def test_from_the_matrix_to_a_requirements_source_line(page):
+    page.goto("/reference/matrix/")
+    page.get_by_role("button", name="Status").click()
+    expect(first_cells(page).first).to_have_text("REQ-001-002")
+    page.get_by_label("Status", exact=True).select_option("verified with known misses")
+    expect(first_cells(page)).to_have_text(["REQ-001-001"])
+    page.get_by_role("link", name="REQ-001-001").click()
+    page.get_by_role("link", name="hooks/guard.py:").click()
+    expect(page.locator(":target")).to_contain_text('deny("delete"')
+    expect(page.locator(":target")).to_be_in_viewport()
+
+
+@pytest.mark.traces("REQ-040-010")
+def test_examples_and_source_are_copied_as_typed(page, repo):
+    page.goto("/hooks/guard/")
+    assert page.locator(".hb-example code").nth(1).inner_text() == AWKWARD
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.locator(".hb-source button").click()
+    assert page.evaluate("navigator.clipboard.readText()") == repo.read("hooks/guard.py").rstrip()
+
+
+@pytest.mark.traces("REQ-040-011")
+def test_each_kind_of_page_loads_cleanly_and_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    for path in PAGES:
+        page.goto(path)
+        expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+@pytest.mark.traces("REQ-040-014")
+def test_serve_rebuilds_when_a_hook_changes(tmp_path):
+    repo = simple_repo(tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def comes_to_show(words):
+        for _ in range(300):
+            with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/hooks/guard/", timeout=30) as reply:
+                if words in reply.read().decode():
+                    return True
+            time.sleep(0.2)
+        return False
+
+    server = subprocess.Popen([sys.executable, "-m", "hookbook", "serve", "--port", str(port)], cwd=repo.root)
+    try:
+        assert comes_to_show("Refuses deletions.")
+        repo.edit("hooks/guard.sh", "Refuses deletions.", "Keeps every file.")
+        assert comes_to_show("Keeps every file.")
+    finally:
+        server.terminate()
+        server.wait()

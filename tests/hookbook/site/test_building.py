@@ -1,0 +1,127 @@
+"""Configuration, failures and the Markdown export."""
+
+from unittest import mock
+
+import markdown
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mkdocs.config import load_config
+from mkdocs.structure.files import get_files
+
+from hookbook.site import markup
+from hookbook.site.defaults import EXTENSIONS
+from support.cli import hookbook
+from support.sites import MKDOCS, Page, simple_repo
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    repo = simple_repo(tmp_path / "team")
+    monkeypatch.chdir(repo.root)
+    return repo
+
+
+def configured(repo):
+    """The configuration once the plugin has added its pages."""
+    config = load_config(str(repo.root / "mkdocs.yml"))
+    config.plugins.on_files(get_files(config.plugins.on_config(config)), config=config)
+    return config
+
+
+@pytest.mark.traces("REQ-040-013")
+def test_what_mkdocs_yml_sets_is_respected(repo):
+    theme = "theme: {name: material, features: [navigation.expand], palette: {primary: red}, font: {text: Lato}}"
+    more = "nav: [b.md, {Guards: hooks/index.md}]\nextra_css: [own.css]\nmarkdown_extensions: [{toc: {permalink: no}}]"
+    repo.write("mkdocs.yml", MKDOCS.replace("theme: material", theme) + more)
+    config = configured(repo.write("docs/a.md", "# A").write("docs/b.md", "# B"))
+    assert (config.theme["features"], config.theme["palette"]) == (["navigation.expand"], {"primary": "red"})
+    assert (config.theme["font"], config.mdx_configs["toc"]["permalink"]) == ({"text": "Lato"}, False)
+    assert config.extra_css[-1] == "own.css"
+    assert config.nav[0] == {"Manual": ["index.md", "b.md", {"Guards": "hooks/index.md"}, "a.md"]}
+    assert config.nav[1] == {"Hooks": [{"guard": "hooks/guard.md"}]}
+
+
+@pytest.mark.traces("REQ-040-014")
+@pytest.mark.parametrize(
+    ("path", "text", "message"),
+    [
+        ("docs/a.md", "[gone](hooks/guard.md#rule-gone)", "does not contain an anchor '#rule-gone'"),
+        ("docs/specs/002-more.md", "- REQ-002-001: No bold.", "002-more.md:1: this looks like a requirement"),
+        ("docs/hooks.md", "# Ours", "docs/hooks.md has the address of the generated page hooks/index.md"),
+        ("mkdocs.yml", "site_name: [", "error parsing the configuration file"),
+        ("mkdocs.yml", "site_name: A", "add `hookbook` to its `plugins`"),
+    ],
+)
+def test_a_mistake_fails_the_build_with_its_cause(repo, path, text, message):
+    repo.write(path, text)
+    run = hookbook("build")
+    assert (run.status, message in run.stderr) == (1, True), run.stderr
+
+
+@pytest.mark.traces("REQ-040-014")
+def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook(repo):
+    config, server = configured(repo), mock.Mock()
+    plugin = config.plugins["hookbook"]
+    plugin.on_serve(server, config=config, builder=None)
+    assert {str(repo.root / "hooks"), str(repo.root / "rulings")} <= {call.args[0] for call in server.watch.mock_calls}
+    first = plugin.renderer.site.observed
+    assert configured(repo.write("docs/a.md", "# A")).plugins["hookbook"].renderer.site.observed is first
+    changed = configured(repo.edit("hooks/guard.sh", "No.", "Never.")).plugins["hookbook"]
+    assert "Never." in changed.generated["hooks/guard.md"].partition("## Source")[0]
+
+
+@pytest.mark.traces("REQ-040-015", "REQ-040-006")
+def test_exported_pages_build_without_the_plugin(repo, tmp_path):
+    from mkdocs.commands.build import build
+
+    pages = tmp_path / "pages"
+    repo.write("docs/old.md", "# Old")
+    assert hookbook("build", "--markdown", pages).status == 0
+    (repo.root / "docs/old.md").unlink()
+    (pages / "own.txt").touch()
+    assert hookbook("build", "--markdown", pages).status == 0
+    assert ((pages / "old.md").exists(), (pages / "own.txt").exists()) == (False, True)
+    plain = f"site_name: Plain\ndocs_dir: pages\nstrict: true\nplugins: []\nmarkdown_extensions: {list(EXTENSIONS)}"
+    (tmp_path / "mkdocs.yml").write_text(plain + "\ntheme: {name: material, font: false}")
+    build(load_config(str(tmp_path / "mkdocs.yml")))
+    guard = Page(tmp_path / "site/hooks/guard/index.html")
+    assert "[guard/delete] No." in guard.text
+    assert "earlier-documentation" not in guard.ids
+
+
+@pytest.mark.traces("REQ-040-015")
+@pytest.mark.parametrize("folder", ["hooks", "docs/out", "mkdocs.yml"])
+def test_an_export_overwrites_nothing_else(repo, folder):
+    before = sorted(repo.root.rglob("*"))
+    assert hookbook("build", "--markdown", folder).status == 2
+    assert sorted(repo.root.rglob("*")) == before
+
+
+@pytest.mark.traces("REQ-040-009")
+def test_which_mentions_are_linked(repo):
+    renderer = configured(repo).plugins["hookbook"].renderer
+    ruling = "(rulings/RUL-001-keep-files.md)"
+    linked = {
+        "As RUL-001, and `RUL-001`.": f"As [RUL-001]{ruling}, and [`RUL-001`]{ruling}.",
+        "!!! note\n    A\n\n    RUL-001": f"!!! note\n    A\n\n    [RUL-001]{ruling}",
+        "[it](../rulings/RUL-001-keep-files.md)": f"[it]{ruling}",
+        "[the config](../pyproject.toml)": "the config",
+    }
+    unchanged = ["# RUL-001", "```\nRUL-001\n```", "`see RUL-001`", "[RUL-001](a.md)", "RUL-999", "RUL-001-keep.md"]
+    for source, expected in {**linked, **{text: text for text in unchanged}}.items():
+        assert renderer.manual_page("a.md", source) == expected
+
+
+EAGER = markdown.Markdown(extensions=[*EXTENSIONS, "pymdownx.tilde", "pymdownx.mark", "pymdownx.inlinehilite"])
+
+
+@pytest.mark.traces("REQ-040-010")
+@given(st.text("ab1 .!#$&()*+-:;<=>?[\\]^_`{|}~\"'\n\té", min_size=1, max_size=12).filter(lambda t: t == t.strip(" ")))
+def test_any_text_survives_markdown(typed):
+    from html import unescape
+
+    assert unescape(EAGER.reset().convert(str(markup.text(typed)))) == f"<p>{typed}</p>"
+    assert f"<td><code>{typed}</code></td>" in unescape(
+        EAGER.reset().convert(f"| a |\n|---|\n| {markup.code(typed)} |")
+    )

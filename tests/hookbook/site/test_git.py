@@ -1,0 +1,70 @@
+import subprocess
+
+import pytest
+
+from hookbook.site.git import forge_address, read_checkout
+from hookbook.site.history import header_history
+from support.repos import HEADER, Repo
+from support.sites import commit, git
+
+
+@pytest.mark.traces("REQ-040-005")
+@pytest.mark.parametrize(
+    ("remote", "web"),
+    [
+        ("git@github.com:team/hooks.git", "https://github.com/team/hooks"),
+        ("https://dev:p@ss@github.com/team/hooks/", "https://github.com/team/hooks"),
+        ("ssh://git@gitlab.example.com:2222/a/b/c.git", "https://gitlab.example.com/a/b/c/-"),
+        ("https://gitlab.example.com:8443/a/b.git", "https://gitlab.example.com:8443/a/b/-"),
+        ("github-work:team/hooks.git", ""),
+        ("https://example.com/team/hooks.git", ""),
+        ("/home/dev/github.com/hooks", ""),
+        ("", ""),
+    ],
+)
+def test_a_remotes_web_address(remote, web):
+    assert forge_address(remote) == web
+
+
+@pytest.mark.traces("REQ-040-005")
+def test_only_a_committed_file_has_a_permalink(tmp_path):
+    repo = Repo(tmp_path / "the team").guard()
+    head = commit(Repo(tmp_path), "Start")
+    git(repo, "remote", "add", "origin", "git@gitlab.com:a/b.git")
+    repo.hook("new.py").edit("pyproject.toml", "team", "other")
+    checkout = read_checkout(repo.root)
+    assert checkout.permalink("hooks/guard.py") == f"https://gitlab.com/a/b/-/blob/{head}/the%20team/hooks/guard.py"
+    assert checkout.permalink("hooks/new.py") == checkout.permalink("pyproject.toml") == ""
+
+
+@pytest.mark.traces("REQ-040-006")
+def test_history_follows_the_header_through_a_rename(tmp_path, monkeypatch):
+    repo = Repo(tmp_path).hook("old.py").hook("other.py", body="pass")
+    commit(repo, "Start")
+    commit(repo.edit("hooks/old.py", "Look for", "Seek"), "Change only the code")
+    git(repo, "mv", "hooks/old.py", "hooks/guard.py")
+    commit(repo, "Rename")
+    commit(repo.hook("guard.py", HEADER + "oops"), "Break the header")
+    commit(repo.hook("guard.py", HEADER.replace('"delete"', '"remove"')), "Rename the rule")
+    started, run = [], subprocess.run
+    monkeypatch.setattr(
+        subprocess, "run", lambda command, **options: started.append(command) or run(command, **options)
+    )
+    history = header_history(repo.root, ["hooks/guard.py", "hooks/other.py"])
+    assert [(r.subject, r.added, r.removed) for r in history["hooks/guard.py"]] == [
+        ("Rename the rule", ["remove"], ["delete"]),
+        ("Start", ["delete"], []),
+    ]
+    assert (len(history["hooks/other.py"]), len(started)) == (1, 2)
+
+
+@pytest.mark.traces("REQ-040-006")
+def test_without_git_or_full_history(tmp_path, monkeypatch):
+    repo = Repo(tmp_path / "team").guard()
+    assert read_checkout(repo.root) is None
+    commit(repo, "Start")
+    commit(repo.hook("second.py"), "More")
+    git(repo, "clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
+    assert (read_checkout(repo.root).shallow, read_checkout(tmp_path / "shallow").shallow) == (False, True)
+    monkeypatch.setenv("PATH", "")
+    assert read_checkout(repo.root) is None

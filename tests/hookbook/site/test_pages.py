@@ -1,0 +1,142 @@
+"""One strict build of a repository with one of everything, read as a visitor would."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+
+from hookbook.catalog import schema
+from hookbook.cli import COMMANDS
+from support.cli import hookbook
+from support.sites import AWKWARD, Page, git, rich_repo
+
+
+@pytest.fixture(scope="module")
+def repo(tmp_path_factory):
+    repo = rich_repo(tmp_path_factory.mktemp("team"))
+    git(repo, "remote", "add", "origin", "https://dev:hunter2@github.com/team/hooks.git")
+    repo.write("junit.xml", '<testsuite><testcase classname="tests.test_helper" name="test_helper"/></testsuite>')
+    run = hookbook("build", "--root", repo.root, "--results", repo.root / "junit.xml")
+    assert (run.status, run.stderr) == (0, "")
+    assert "1 example failed" in run.stdout
+    return repo
+
+
+@pytest.fixture(scope="module")
+def page(repo):
+    return lambda address: Page(repo.root / "site" / address / "index.html")
+
+
+@pytest.mark.traces("REQ-040-001")
+def test_a_hook_page_has_its_parts_in_order(page):
+    guard = page("hooks/guard")
+    parts = "execution-flow rules rule-delete known-defects known-programs settings on-the-same-calls related functions"
+    parts = [*parts.split(), "registration", "location", "source", "earlier-documentation"]
+    assert [id for id in guard.ids if id in parts] == parts
+    for words in ("block can deny or stop · PreToolUse · 1 registration", "owned by @platform", "To satisfy it"):
+        assert words in guard.text
+    assert {"decide(event, settings)", "git rm x", "~/.claude/hooks/team/guard.py"} <= set(guard.codes)
+    assert "python3 -I -S ${CLAUDE_PLUGIN_ROOT}/guard.py" in guard.codes
+    assert {"../push/", "../../rulings/RUL-002-keep-files/", "../../skills/guards/"} <= set(guard.links)
+    assert "../sketch/" not in guard.links  # A draft fires on nothing.
+
+
+@pytest.mark.traces("REQ-040-001")
+def test_the_teams_policy_is_shown_like_any_rule(page):
+    guard, host, policy = page("hooks/guard"), page("hooks/bash_authorize"), page("reference/team-policy")
+    assert "On trial." in guard.text
+    assert "changes the verdict to ask" in guard.text
+    assert {"/tmp/team", "/tmp/a"} <= set(guard.codes)
+    assert "[bash_authorize/no-apply] Use the pipeline." in host.text
+    assert "REQ-001-004 verified" in host.text
+    assert {"../../hooks/bash_authorize/#rule-no-apply", "../../hooks/guard/#setting-scratch"} <= set(policy.links)
+
+
+@pytest.mark.traces("REQ-040-001", "REQ-040-002")
+def test_examples_show_what_really_happened(page):
+    assert "[guard/delete] this deletes a file. Use `git rm`." in page("hooks/guard").text
+    assert re.search(r"failed\s+git psuh\s*the hook should have denied it", page("hooks/push").text)
+    draft = page("hooks/sketch")
+    assert "nothing on this page has been tested" in draft.text
+    assert "passed" not in draft.text
+    assert "node ~/.claude/hooks/team/sketch.js" in draft.codes
+    assert "Retired." in page("hooks/index_").text
+
+
+@pytest.mark.traces("REQ-040-003")
+def test_the_diagram_follows_the_header_and_the_policy(page):
+    def drawn(hook):
+        return re.findall(r">([^<>\n]+)</t", re.search(r"(?s)hb-flow.*?</svg>", page(f"hooks/{hook}").html)[0])
+
+    assert drawn("push")[:4] == ["PreToolUse", "Bash", "push.sh", "deny"]
+    assert "trial" in drawn("guard")
+    assert "deny" not in drawn("guard")
+
+
+@pytest.mark.traces("REQ-040-010")
+def test_text_appears_as_typed(page):
+    guard = page("hooks/guard")
+    assert {AWKWARD, AWKWARD + "2"} <= set(guard.codes)
+    assert AWKWARD + "2" in page("reference/misses").codes
+    assert "Keeps <path> safe, as RUL-002 says, in __init__ and a[0](x)." in guard.text.partition("Execution flow")[0]
+    assert "A <script> is not | opened." in page("reference/misses").text
+    assert "MUST keep <b>bold</b> as text" in page("reference/matrix").text
+    assert "script" not in guard.tags
+
+
+@pytest.mark.traces("REQ-040-004")
+def test_source_is_whole_and_a_rule_links_to_its_line(repo, page):
+    guard, helper = page("hooks/guard"), page("source/lib/helper.py")
+    assert repo.read("hooks/guard.py") in guard.codes
+    assert repo.read("lib/helper.py") in helper.codes
+    assert repo.place("hooks/guard.py", 'deny("delete"') in guard.codes
+    assert [id for id in helper.ids if id[0] == "L"] == ["L1", "L2", "L3", "L4", "L5"]
+    assert "../../source/lib/helper.py/#L4" in page("reference/matrix").links
+
+
+@pytest.mark.traces("REQ-040-005", "REQ-040-006")
+def test_location_and_earlier_documentation(repo, page):
+    guard = page("hooks/guard")
+    assert f"https://github.com/team/hooks/blob/{git(repo, 'rev-parse', 'HEAD')}/hooks/guard.py" in guard.links
+    assert re.search(r"(?s)2 revisions.*guard's <limits>.*Changed delete.*Add the guard.*Added delete", guard.text)
+    assert "See ./notes." in page("hooks/push").text
+
+
+@pytest.mark.traces("REQ-040-007", "REQ-040-008")
+def test_indexes_rulings_and_specs(page):
+    assert "../../hooks/push/#rule-push" in page("reference/rules").links
+    assert {"../../skills/guards/", "../../commands/why/"} <= set(page("reference/skills").links)
+    assert "It is superseded by RUL-002" in page("rulings/RUL-001-keep-files").text
+    cited = {"../../hooks/guard/", "../../specs/001-guards/#REQ-001-002", "../RUL-001-keep-files/"}
+    assert cited <= set(page("rulings/RUL-002-keep-files").links)
+    spec = page("specs/001-guards")
+    assert [id for id in spec.ids if id.startswith("REQ")] == [f"REQ-001-00{n}" for n in (1, 2, 3, 4)]
+    assert (spec.text.count("as text"), "Closing words." in spec.text) == (1, True)
+    assert "test_helper passed" in spec.text
+    assert "3 of 4 verified" in page("reference/matrix").text
+
+
+@pytest.mark.traces("REQ-040-009")
+def test_the_manual_links_to_requirements_and_hooks(page):
+    assert {"specs/001-guards/#REQ-001-001", "hooks/guard/"} <= set(page("").links)
+
+
+@pytest.mark.traces("REQ-040-012")
+def test_the_references_name_every_key_and_command(page):
+    assert {*schema.HEADER, *schema.RULE, *schema.EXAMPLE} <= set(page("reference/header").codes)
+    assert {*schema.POLICY_HOOK, *schema.POLICY_RULE} <= set(page("reference/policy").codes)
+    commands = page("reference/commands")
+    assert {f"hookbook-{command.__name__}" for command in COMMANDS} <= set(commands.ids)
+    assert "--results FILE" in commands.codes
+
+
+@pytest.mark.traces("REQ-040-011", "REQ-040-013")
+def test_every_link_resolves_and_nothing_comes_from_outside(repo):
+    site = repo.root / "site"
+    pages = {f"/{file.relative_to(site)}".removesuffix("index.html"): Page(file) for file in site.rglob("index.html")}
+    for address, page in pages.items():
+        assert not re.search(r'<(link|script|img)[^>]*"(https?:)?//|data-md-component="source"', page.html)
+        assert not re.search(r"\]\(\.\./|markdown=", page.html.partition("<pre")[0]), address
+        assert "hunter2" not in page.html
+        for target in (urlsplit(urljoin(address, link)) for link in page.links if "://" not in link):
+            assert target.fragment in ("", *pages[unquote(target.path)].ids), address

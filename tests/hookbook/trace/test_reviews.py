@@ -1,0 +1,86 @@
+import unicodedata
+
+import pytest
+
+from hookbook.trace.reviews import REVIEWS_PATH
+from support.cli import hookbook
+from support.sites import commit, git, simple_repo
+
+ID, SPEC = "REQ-001-001", "docs/specs/001-guards.md"
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return simple_repo(tmp_path).edit(SPEC, "a deletion", "a déletion").sync()
+
+
+def add(repo, line):
+    return repo.write(SPEC, f"{repo.read(SPEC)}{line}\n")
+
+
+@pytest.mark.traces("REQ-045-005", "REQ-045-006", "REQ-045-008")
+def test_a_reworded_requirement_is_suspect_until_it_is_reviewed(repo):
+    repo.edit(SPEC, "MUST", "MAY").sync()
+    assert hookbook("check").stdout.startswith(f"{SPEC}:5: {ID} is suspect")
+    assert hookbook("trace", ID).stdout.startswith(f"{ID}: suspect")
+    assert hookbook("review", ID, "REQ-001-009").status == 2
+    assert hookbook("check").status == 1
+    assert hookbook("review", ID).stdout == f"Recorded {ID} in {REVIEWS_PATH}\n"
+    assert (hookbook("check").status, hookbook("review", ID).stdout) == (0, f"{ID} has not changed.\n")
+
+
+@pytest.mark.traces("REQ-045-005")
+def test_rewrapping_is_not_rewording(repo):
+    repo.edit(SPEC, f"- **{ID}**: The guard ", f"* **{ID}:**  The guard  \n  ")
+    repo.write(SPEC, unicodedata.normalize("NFD", repo.read(SPEC)))
+    (repo.root / REVIEWS_PATH).write_text(repo.read(REVIEWS_PATH), "utf-8-sig", newline="\r\n")
+    assert hookbook("check").status == 0
+
+
+@pytest.mark.traces("REQ-045-006")
+def test_check_asks_for_a_first_fingerprint_and_writes_nothing(repo):
+    (repo.root / REVIEWS_PATH).unlink()
+    assert f"{ID} has no fingerprint yet" in hookbook("check").stdout
+    assert not (repo.root / REVIEWS_PATH).exists()
+    assert (hookbook("sync").stdout, hookbook("check").status) == (f"Wrote {REVIEWS_PATH}\n", 0)
+
+
+@pytest.mark.traces("REQ-045-008")
+def test_an_uncovered_requirement_fails_unless_planned_or_copied(repo):
+    add(repo, "- **REQ-001-002** (planned): Later.")
+    assert hookbook("check").status == 0
+    repo.edit(SPEC, " (planned)", "").sync()
+    assert hookbook("check").stdout.startswith(f"{SPEC}:6: REQ-001-002 is uncovered")
+    repo.edit("pyproject.toml", "name", f'copied = ["{SPEC}"]\nname').edit(SPEC, "MUST", "MAY")
+    assert hookbook("check").status == 0
+
+
+@pytest.mark.traces("REQ-045-008")
+def test_an_unreadable_header_is_not_also_reported_as_a_gap(repo):
+    repo.edit("hooks/guard.sh", "type =", "type")
+    assert hookbook("check").stdout.endswith("\n1 problem.\n")
+
+
+@pytest.mark.traces("REQ-045-007")
+def test_reviews_of_neighbours_merge(repo):
+    commit(add(repo, "- **REQ-001-002**: Second.").sync(), "Start")
+    reworded = repo.read(SPEC).replace("MUST", "MAY").replace("Second", "Next")
+    commit(repo.write(SPEC, reworded), "Reword both")
+    for branch, id in (("one", ID), ("two", "REQ-001-002")):
+        git(repo, "switch", "-q", "-c", branch, "main")
+        hookbook("review", id)
+        git(repo, "commit", "-qam", "Review")
+    git(repo, "merge", "-q", "--no-edit", "one")
+    assert "suspect" not in hookbook("check").stdout
+
+
+@pytest.mark.traces("REQ-045-007")
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [("format = 1", "format = 2", "upgrade hookbook"), ("\nREQ", "\n<<<<<<< HEAD\nREQ", ":5: this is not valid TOML")],
+)
+def test_a_file_that_cannot_be_read_is_reported_and_kept(repo, old, new, message):
+    before = repo.edit(REVIEWS_PATH, old, new).read(REVIEWS_PATH)
+    assert message in hookbook("check").stdout
+    assert (hookbook("review", ID).status, hookbook("trace").status, repo.read(REVIEWS_PATH)) == (1, 1, before)
