@@ -69,6 +69,7 @@ def decide(event: Event, settings: Settings) -> Decision | None:
     """Name the first test run whose result would be hidden, and the command that hides it."""
     patterns = [command.split() for command in settings["test_commands"] if command.strip()]
     tests = [each for each in event.effects.runs if any(may_match(pattern, each) for pattern in patterns)]
+    tests = [each for each in tests if "--version" not in each.args and "--help" not in each.args]
     if not tests or event.effects.too_large:
         return None
     from hooklib.exit_status import hidden_statuses

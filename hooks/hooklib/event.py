@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from .places import Places
+from .tags import traces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Event:
         self._effects: Effects | None = None
 
     @property
+    @traces(spec="070", story="US-015", reqs=["REQ-070-002"])
     def effects(self) -> Effects:
         """What the shell command would do. Empty when the event carries none."""
         if self._effects is None:

@@ -8,13 +8,18 @@ import os
 class Places:
     """Where a call is made. A folder that cannot be told is the empty string."""
 
-    __slots__ = ("config", "cwd", "home", "project")
-
     def __init__(self, cwd: str) -> None:
         self.cwd = _absolute(cwd)
         self.home = _absolute(os.path.expanduser("~"))
         self.project = _absolute(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
         self.config = _absolute(os.environ.get("CLAUDE_CONFIG_DIR", "")) or (self.home and self.home + "/.claude")
+        self._resolved: dict[str, str] = {}
+
+    def real(self, folder: str) -> str:
+        """`real`, remembered, for the folders that every path is compared with."""
+        if folder not in self._resolved:
+            self._resolved[folder] = folder and real(folder)
+        return self._resolved[folder]
 
 
 def _absolute(path: str) -> str:

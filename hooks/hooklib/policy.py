@@ -36,6 +36,7 @@ class Settings:
         return self._values[name]
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-006"])
 def load_policy() -> dict[str, Any]:
     """Read the policy that was deployed beside hooklib, never one from the guarded project."""
     path = os.path.join(os.path.dirname(os.path.dirname(__file__)), "policy.json")
@@ -65,6 +66,7 @@ class HookPolicy:
         self.trial_rules = trial_rules if trials_on else []
 
     @traces(spec="018", story="US-003", reqs=["REQ-018-004"])
+    @traces(spec="055", story="US-012", reqs=["REQ-055-001", "REQ-055-003"])
     def settle(self, decide: Decide, event: Event) -> tuple[Decision | None, Decision | None]:
         """The hook's answer, and the different answer that it would give if no trial were on."""
         if self.events is not None and event.name not in self.events:

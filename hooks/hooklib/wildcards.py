@@ -33,4 +33,4 @@ def widen_brackets(pattern: str) -> str:
     """Replace each bracket expression with `?`, since shells and locales disagree on what one matches."""
     if "[" not in pattern:
         return pattern
-    return re.sub(r"\[[!^]?\]?(?:\[:\w{1,9}:\]|[^]/]){0,200}\]", "?", pattern)
+    return re.sub(r"\[[!^]?\]?(?:\[:\w{1,9}:\]|[^]/]){0,100}\]", "?", pattern)

@@ -43,6 +43,7 @@ def _change_directory(call: Call) -> Outcome:
         target = world.value("OLDPWD")
     else:
         target = ANYTHING if _is_searched_for(operands[0], call) else operands[0]
+    call.spend_on(world.cwd, 20)
     entered = [world.moved_to(folder) for folder in _destinations(target, world.cwd, physical="-P" in options)]
     if call.name != "cd":  # only the top of the stack is kept
         top = Arg(world.cwd) if call.name == "pushd" else ANYTHING
@@ -143,6 +144,8 @@ def _evaluate(call: Call) -> Outcome:
 
 def _source(call: Call) -> Outcome:
     call.unknown(f"`{call.run}` runs a file")
+    for file in call.args[:1]:
+        call.reads(file)
     script = call.contents(call.args[0]) if call.args else None
     return call.runs_script_here(script) if script else Outcome([call.world])
 

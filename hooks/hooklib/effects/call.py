@@ -6,6 +6,7 @@ import os
 
 from ..arguments import ANYTHING, DOWNLOADED, UNKNOWN, Arg, is_known
 from ..programs import find_program
+from ..shell.limits import STEPS_PER_COMMAND
 from .builtins import BUILTINS, assign
 from .expansion import Expander
 from .model import Access, Effects, Hazard, Run, Unknown, absolute
@@ -41,7 +42,7 @@ class Call:
 
     def execute(self, in_shell: bool = True) -> Outcome:
         """Report this call's effects. Only `in_shell` can it be a builtin that changes the shell."""
-        self.walker.budget.spend(3)
+        self.walker.budget.spend(STEPS_PER_COMMAND + len(self.args) // 2)
         self.walker.effects.runs.append(self.run)
         typed = self.run.typed
         if in_shell and typed in BUILTINS:
@@ -99,23 +100,23 @@ class Call:
         """`how` is tee, append, in-place, overwrite, copy, move (away), code, attributes, folder or output."""
         if path in SAFE_STREAMS:
             return
-        access = Access(path, self.cwd, how, self.run)
+        access = self.walker.access(path, self.cwd, how, self.run)
         self.unknown(f"`{self.name}` writes to {access}")
         if not is_stream(access.location):
             access.recursive = recursive
-            access.source = None if source is None else Access(source, self.cwd, "read", self.run)
+            access.source = None if source is None else self.walker.access(source, self.cwd, "read", self.run)
             self.walker.effects.writes.append(access)
 
     def deletes(self, path: str, how: str = "delete", *, recursive: bool = False, names: Sequence[str] = ()) -> None:
         """`how` is delete or code."""
-        access = Access(path, self.cwd, how, self.run)
+        access = self.walker.access(path, self.cwd, how, self.run)
         access.recursive, access.names = recursive, tuple(names)
         self.unknown(f"`{self.name}` removes {access}")
         self.walker.effects.deletions.append(access)
 
     def _access(self, path: str, how: str, recursive: bool) -> Access:
         found = path.found if isinstance(path, Arg) else None
-        access = Access(found.roots[0] if found else path, self.cwd, how, self.run)
+        access = self.walker.access(found.roots[0] if found else path, self.cwd, how, self.run)
         access.recursive = recursive or bool(found)
         if found and isinstance(path, Arg):
             access.searched, access.opens_links, access.resplit = True, True, path.resplit
@@ -124,12 +125,12 @@ class Call:
 
     def enters(self, folder: str) -> None:
         """Later paths are relative to `folder`."""
-        location = Access(folder, self.cwd, "enter", self.run)
+        location = self.walker.access(folder, self.cwd, "enter", self.run)
         self.cwd = location.resolved if ".." in folder else location.location
 
     def uses_repository(self) -> None:
         """It obeys configuration in the current folder, which can name programs to run."""
-        self.walker.effects.repositories.append(Access(".", self.cwd, "repository", self.run))
+        self.walker.effects.repositories.append(self.walker.access(".", self.cwd, "repository", self.run))
 
     # What else it does.
 
@@ -166,7 +167,6 @@ class Call:
         """It starts another program, in `cwd` and with `environment`, and passes on its output."""
         if not words:
             return
-        self.walker.budget.spend(len(words) // 10)
         arguments = [word if isinstance(word, Arg) else Arg(word) for word in words]
         world = self.world if in_shell else World(self.cwd, self.world.variables, self.world.exported)
         inner = Call(self.walker, arguments, world, self.run, self.stdin if stdin is None else stdin)

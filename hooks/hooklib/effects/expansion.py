@@ -68,7 +68,7 @@ class Expander:
         values = [self.world.value(name) or ANYTHING for name in names - NUMERIC]
         if not all(value.lstrip("-").replace(SOME_NAME, "0").isdigit() for value in values):
             self.walker.gate("arithmetic on a variable that is not known to be a number")
-        for source in (text, *values):
+        for source in (f"[{text}]", *values):
             self.search_subscripts(source)
 
     def search_subscripts(self, text: str) -> None:
@@ -86,6 +86,7 @@ class Expander:
             kind = QUOTED if part.quoted else EXPANDED
             for index, value in enumerate(self._expansion(part)):
                 self.walker.budget.spend_on(value)
+                self.walker.budget.spend(3)
                 if kind == EXPANDED and "IFS" in self.world.variables:
                     self.walker.gate("a word split with a changed IFS")
                 pieces += [("", BREAK)] * bool(index) + [(value, EXPANDED if value.spreads else kind)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known
+from ..shell.limits import STEPS_PER_PATH
 from ..wildcards import has_wildcard, matches, widen_brackets
 
 TYPE_CHECKING = False
@@ -54,6 +55,7 @@ def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
         argument.spreads = True
     if not has_wildcard("".join(text for text, kind in field if kind != QUOTED)):
         return [argument]
+    walker.budget.spend(STEPS_PER_PATH + 4 * argument.count("["))
     typed = "".join(text.replace("[", QUOTED_BRACKET) if kind == QUOTED else text for text, kind in field)
     pattern = widen_brackets(typed).replace(QUOTED_BRACKET, "[").replace("[", "[[]")
     if any(name.startswith(".") and name != ".." and matches(name, "..") for name in pattern.split("/")):

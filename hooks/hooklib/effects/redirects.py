@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..arguments import ANYTHING, Arg
 from ..shell.nodes import Redirect
 from .expansion import Expander
-from .model import Access
 
 # Writing to these changes nothing, provided that descriptors 1 and 2 never point at an input file.
 SAFE_STREAMS = frozenset(("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
@@ -60,7 +59,7 @@ def _open(expander: Expander, operator: str, target: Arg) -> None:
         if operator == "<&" or target not in ("1", "2", "-"):
             walker.gate(f"a redirect to descriptor {target}")
         return
-    access = Access(target, expander.world.cwd, "redirect", None)
+    access = walker.access(target, expander.world.cwd, "redirect", None)
     if operator.startswith("<") and access.location != "/dev/null":
         walker.effects.reads.append(access)
     if operator != "<" and target not in SAFE_STREAMS:

@@ -6,11 +6,12 @@ from ..arguments import ANY_WORDS, ANYTHING, DOWNLOADED, SOME_NAME, UNKNOWN, Arg
 from ..places import Places
 from ..shell import Budget, nodes, parse
 from ..shell.conditional import ARITHMETIC_COMPARISONS
+from ..shell.limits import STEPS_PER_PATH
 from .builtins import assign
 from .commands import run_simple
 from .expansion import Expander
 from .fields import QUOTED_BRACKET
-from .model import Effects, Run, Unknown
+from .model import Access, Effects, Run, Unknown
 from .redirects import apply_redirects
 from .world import Outcome, World, blur, combine, merge
 
@@ -48,6 +49,10 @@ class Walker:
     def gate(self, why: str) -> None:
         self.effects.unknowns.append(Unknown(why))
 
+    def access(self, path: str, cwd: str, how: str, run: Run | None) -> Access:
+        self.budget.spend(STEPS_PER_PATH + (len(path) + len(cwd)) // 4)
+        return Access(path, cwd, how, run)
+
     def run_text(self, text: str, worlds: list[World]) -> Outcome:
         if any(mark in text for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):
             self.gate("a control character")
@@ -64,7 +69,9 @@ class Walker:
         return script.body
 
     def walk(self, command: nodes.Command, worlds: list[World]) -> Outcome:
-        self.budget.spend(sum(1 + len(world.variables) // 400 for world in worlds))
+        # Copying one world's variables is cheap; comparing those of several is not.
+        count, variables = len(worlds), len(worlds[0].variables)
+        self.budget.spend(count * (4 + count // 2 + variables // 8) if count > 1 else 2 + variables // 400)
         return _VISITORS[type(command)](self, command, worlds)
 
     def walk_in(self, scope: Scope, command: nodes.Command, worlds: list[World]) -> Outcome:
@@ -152,15 +159,15 @@ class Walker:
 
     def _repeat(self, turn: Callable[[list[World]], list[World]], worlds: list[World]) -> list[World]:
         """The worlds after any number of turns: what a turn changes becomes unknown, until nothing new does."""
-        seen = current = worlds
+        blurred = None
         while True:
-            grown = merge(seen, turn(current))
-            if all(any(map(world.same_as, seen)) for world in grown):
-                return seen
-            blurred = blur(grown)
-            if blurred.same_as(current[0]):
+            grown = merge(worlds, turn(worlds))
+            if all(any(map(world.same_as, worlds)) for world in grown):
+                return worlds
+            previous, blurred = blurred, blur(grown)
+            if previous and blurred.same_as(previous):
                 return grown
-            seen, current = merge(grown, [blurred]), [blurred]
+            worlds = merge(grown, [blurred])
 
     def _while(self, loop: nodes.While, worlds: list[World]) -> Outcome:
         def turn(entering: list[World]) -> list[World]:
@@ -171,6 +178,8 @@ class Walker:
         return Outcome(self._repeat(turn, worlds))
 
     def _for(self, loop: nodes.For, worlds: list[World]) -> Outcome:
+        if loop.is_menu:
+            self.gate("a `select` menu")
         finished: list[World] = []
         for world in worlds:
             expander = Expander(self, world)

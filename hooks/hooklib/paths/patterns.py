@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..arguments import UNKNOWN
-from ..places import Places, real
+from ..places import Places
 from ..wildcards import matches
 
 TYPE_CHECKING = False
@@ -15,10 +15,13 @@ def matches_file(path: str, globs: list[str]) -> bool:
     """A glob without a slash is matched against the file's name; one with a slash, against the path's end."""
     path = path.lower()
     name = path.rpartition("/")[2]
-    return any(
-        matches(glob if glob.startswith("/") else f"*/{glob}", path) if "/" in glob else matches(glob, name)
-        for glob in map(str.lower, globs)
-    )
+    for glob in map(str.lower, globs):
+        if "/" in glob:
+            if matches(glob if glob.startswith("/") else f"*/{glob}", path):
+                return True
+        elif glob[-1:] in (name[-1:], "*", "?", "]") and matches(glob, name):
+            return True
+    return False
 
 
 def enclosing_folder(path: str, globs: list[str], places: Places) -> str | None:
@@ -32,7 +35,7 @@ def enclosing_folder(path: str, globs: list[str], places: Places) -> str | None:
         return matches(folder, path) or matches(folder + "/*", path)
 
     # `path` has its symlinks resolved, so a folder may need the same.
-    return next(filter(holds, folders), None) or next(filter(holds, map(real, folders)), None)
+    return next(filter(holds, folders), None) or next(filter(holds, map(places.real, folders)), None)
 
 
 def in_scratch(access: Access, globs: list[str], places: Places) -> bool:

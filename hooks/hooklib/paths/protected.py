@@ -76,14 +76,14 @@ def client_path(path: str, places: Places) -> str | None:
 
 def _configuration_folders(places: Places) -> set[str]:
     folders = [places.config, places.home and places.home + "/.claude"]
-    return {spelling.lower() for folder in folders if folder for spelling in (folder, real(folder))}
+    return {spelling.lower() for folder in folders if folder for spelling in (folder, places.real(folder))}
 
 
 def _is_deployed(path: str, places: Places, set_name: str) -> bool:
     below = client_path(path, places)
     if below is None:
         # The hooks folder is often a link into someone's dotfiles.
-        return bool(places.config) and is_within(path, real(f"{places.config}/hooks/{set_name}"))
+        return bool(places.config) and is_within(path, places.real(f"{places.config}/hooks/{set_name}"))
     top, _, rest = below.partition("/")
     if any(is_within(path.lower(), folder) for folder in _configuration_folders(places)):
         return top in ("hooks", "plugins", "hookbook")

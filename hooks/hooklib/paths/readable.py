@@ -27,7 +27,7 @@ class Readable:
     def __init__(self, folders: list[str], places: Places) -> None:
         self.folders = folders
         self.places = places
-        self.project = places.project and real(places.project)
+        self.project = places.real(places.project)
 
     def refuses_listing(self, access: Access) -> str:
         if not access.known:
@@ -53,7 +53,7 @@ class Readable:
         return self._refuses_path(access.resolved, access.recursive) or self._refuses_below(access)
 
     def _refuses_path(self, path: str, recursive: bool) -> str:
-        personal = [real(folder) for folder in (self.places.home, self.places.config) if folder]
+        personal = [self.places.real(folder) for folder in (self.places.home, self.places.config) if folder]
         if is_secret(path) or in_secret_folder(path):
             return f"it reads the secret {path}"
         if recursive and (path in _HOLD_SYSTEM_SECRETS or any(is_within(folder, path) for folder in personal)):
@@ -62,7 +62,7 @@ class Readable:
             return ""
         folder = enclosing_folder(path, self.folders, self.places)
         # A home folder does not become public by lying in /tmp or /usr.
-        if folder and all(is_within(real(folder), each) for each in personal if is_within(path, each)):
+        if folder and all(is_within(self.places.real(folder), each) for each in personal if is_within(path, each)):
             return ""
         return f"it reads {path}, outside the project and the readable folders"
 

@@ -36,7 +36,7 @@ def vital_folder(access: Access, places: Places) -> str | None:
     for folder in whole_folders(access):
         parent, _, name = folder.lower().rpartition("/")
         is_a_home = parent in _HOLDERS_OF_HOMES and UNKNOWN not in name and name != "shared"
-        holds_home = any(is_within(home, folder) for home in (places.home, places.home and real(places.home)))
+        holds_home = any(is_within(home, folder) for home in (places.home, places.real(places.home)))
         if folder == "/" or folder.lower() in _SYSTEM_FOLDERS or is_a_home or (holds_home and folder != "/tmp"):
             return folder
     return None

@@ -61,7 +61,7 @@ def _discarding(names: str, options: str, when: str, unless: str = "") -> Progra
 CHANGES = [
     Program(
         "push",
-        other="--dry-run|-n --push-option|-o= --repo= --help|-h",
+        other="--force|-f --delete|-d --set-upstream|-u --dry-run|-n --push-option|-o= --repo= --help|-h",
         read_only=False,
         hazard="git-push",
         unless="--dry-run --help",

@@ -10,6 +10,7 @@ METACHARACTERS = " \t\n|&;()<>"
 CONTINUATION = "\\\n"
 # Characters with no special meaning in an unquoted word.
 ORDINARY = re.compile(r"""[^ \t\n|&;()<>\\'"$`]*""")
+_BLANKS = re.compile(r"[ \t]*")
 
 
 class ShellSyntaxError(Exception):
@@ -23,6 +24,7 @@ class Cursor:
         self.position = 0
         self.budget = budget
         self._has_continuations = CONTINUATION in text
+        self._last_token = -1, ""
 
     def peek(self) -> str:
         """The next character; empty at the end."""
@@ -63,21 +65,20 @@ class Cursor:
 
     def take_run(self, pattern: re.Pattern[str]) -> str:
         """Move past a run of characters of one class, which continuations may interrupt."""
-        pieces = []
-        while True:
-            match = pattern.match(self.text, self.position)
-            if match:
-                pieces.append(match.group())
-                self.position = match.end()
-            if not self.text.startswith(CONTINUATION, self.position):
-                return "".join(pieces)
+        run = ""
+        while match := pattern.match(self.text, self.position):
+            run += match.group()
+            self.position = match.end()
+            if not self._has_continuations or not self.text.startswith(CONTINUATION, self.position):
+                break
             self.peek()
+        return run
 
     def skip_blanks(self) -> str:
         """Move past spaces and a comment, and return the character after them."""
         character = self.peek()
-        while character == " " or character == "\t":
-            self.position += 1
+        if character == " " or character == "\t":
+            self.take_run(_BLANKS)
             character = self.peek()
         if character != "#":
             return character
@@ -96,11 +97,14 @@ class Cursor:
         """The next word if it is all ordinary characters, as a reserved word must be."""
         self.skip_blanks()
         start = self.position
+        if start == self._last_token[0]:
+            return self._last_token[1]
         token = self.take_run(ORDINARY)
         following = self.peek()
         whole = following in METACHARACTERS and not (following in ("<", ">") and self.sees("<(", ">("))
         self.position = start
-        return token if whole else ""
+        self._last_token = start, token if whole else ""
+        return self._last_token[1]
 
     def take_token(self, token: str) -> bool:
         return self.peek_token() == token and self.take(token)

@@ -6,7 +6,7 @@ from ..tags import traces
 from . import nodes
 from .conditional import read_conditional
 from .cursor import ShellSyntaxError
-from .limits import Budget
+from .limits import STEPS_PER_COMMAND, Budget
 from .nodes import Command, Script, Sequence, Word
 from .simple import SimpleCommandReader
 
@@ -140,6 +140,7 @@ class Parser(SimpleCommandReader):
         return nodes.Background(self.simple_command())
 
     def _compound(self) -> Command:
+        self.budget.spend(STEPS_PER_COMMAND)
         with self.budget:
             body = self._compound_body()
         redirects = []
@@ -206,9 +207,7 @@ class Parser(SimpleCommandReader):
                 while self.at_word():
                     words.append(self.word())
                 self._take_semicolon()
-        if keyword == "select" and words:
-            words.append(Word([nodes.Unreadable("a `select` menu")], "select"))
-        return nodes.For(name.bare or name.source, words, self._loop_body())
+        return nodes.For(name.bare or name.source, words, self._loop_body(), is_menu=keyword == "select")
 
     def _take_semicolon(self) -> bool:
         return self.skip_blanks() == ";" and self.take(";")

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 100
-MAX_STEPS = 200_000
+MAX_STEPS = 300_000
+# What things cost in steps, so that each step takes about as long.
+STEPS_PER_COMMAND = 7  # to parse one, and again to analyse it
+STEPS_PER_PATH = 30  # to resolve one and hold it against the path rules
 CHARACTERS_PER_STEP = 100
 
 

@@ -168,7 +168,8 @@ class While(Command):
 class For(Command):
     """`for` and `select`. Without `words`, it loops over the positional parameters."""
 
-    def __init__(self, name: str, words: list[Word] | None, body: Command) -> None:
+    def __init__(self, name: str, words: list[Word] | None, body: Command, is_menu: bool) -> None:
+        self.is_menu = is_menu
         self.name = name
         self.words = words
         self.body = body

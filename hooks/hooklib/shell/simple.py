@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .limits import Budget
+from .limits import STEPS_PER_COMMAND, Budget
 from .nodes import Array, Assignment, Part, Redirect, Simple, Text, Word
 from .words import NAME, WordReader
 
@@ -20,6 +20,7 @@ class SimpleCommandReader(WordReader):
         self.in_substitution = False
 
     def simple_command(self) -> Simple:
+        self.budget.spend(STEPS_PER_COMMAND)
         command = Simple([], [], [])
         while True:
             redirect = self.redirect(after_command=bool(command.words))
@@ -90,6 +91,7 @@ class SimpleCommandReader(WordReader):
         if not operator:
             self.position = start
             return None
+        self.budget.spend(STEPS_PER_COMMAND)
         if not self.at_word() or (operator not in ("<&", ">&") and self._sees_descriptor()):
             raise self.unexpected()
         forced = (
@@ -155,9 +157,12 @@ class SimpleCommandReader(WordReader):
 
     def _heredoc_body(self, delimiter: str, quoted: bool, strip_tabs: bool) -> str:
         lines: list[str] = []
+        joins_lines = self._has_continuations and not quoted
         while self.position < len(self.text):
+            if not joins_lines and not strip_tabs:
+                lines.append(self._lines_before(delimiter))
             start = self.position
-            whole = self._line(join_continuations=not quoted)
+            whole = self._line(joins_lines)
             line = whole.lstrip("\t") if strip_tabs else whole
             if delimiter in (line, whole):
                 break
@@ -166,8 +171,15 @@ class SimpleCommandReader(WordReader):
                 self.position = start + len(whole) - len(line) + len(delimiter)
                 break
             lines.append(line + "\n")
-            self.budget.spend(len(lines) % 8 == 0)
+            self.budget.spend()
         return "".join(lines)
+
+    def _lines_before(self, text: str) -> str:
+        """Move past the whole lines up to the next one that starts with `text`, or up to the last."""
+        start = self.position
+        end = self.text.find("\n" + text, start - 1)
+        self.position = max(start, (end if end >= 0 else self.text.rfind("\n", start, -1)) + 1)
+        return self.text[start : self.position]
 
     def _line(self, join_continuations: bool) -> str:
         pieces: list[str] = []

@@ -37,7 +37,7 @@ class WordReader(Cursor):
         start = self.position
         parts: list[Part] = []
         while True:
-            self.budget.spend()
+            self.budget.spend(2)
             text = self.take_run(ORDINARY)
             if text:
                 parts.append(Text(text, quoted=False))
@@ -192,7 +192,7 @@ class WordReader(Cursor):
         parts: list[Part] = []
         with self.budget:
             while True:
-                self.budget.spend()
+                self.budget.spend(2)
                 text = self.take_run(_UNQUOTED)
                 if text:
                     parts.append(Text(text, quoted))

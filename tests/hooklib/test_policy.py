@@ -1,0 +1,183 @@
+import os
+import runpy
+import shlex
+from unittest import mock
+
+import pytest
+
+from hooklib import Event
+from hooklib.policy import HookPolicy, load_policy
+from support.deployed import HookCopy, decision, output
+from support.shell import HOME, HOOKS, PROJECT, payload
+
+DECIDE = {name: runpy.run_path(str(HOOKS / f"{name}.py"))["decide"] for name in ("intercept_bash", "bash_authorize")}
+
+
+def rule(verdict, match, trial=False):
+    return {
+        "id": f"team-{verdict}",
+        "match": [shlex.split(match)],
+        "verdict": verdict,
+        "message": "Why.",
+        "trial": trial,
+    }
+
+
+def settle(command, hook="bash_authorize", rules=(), event="PreToolUse", **entry):
+    """The verdict, and what a trial would have done."""
+    policy = {**load_policy(), "rules": list(rules)}
+    policy["hooks"][hook].update(entry)
+    with mock.patch.dict(os.environ, HOME=HOME, CLAUDE_PROJECT_DIR=PROJECT):
+        answers = HookPolicy(policy, hook).settle(DECIDE[hook], Event({**payload(command), "hook_event_name": event}))
+    return tuple(answer.verdict if answer else "passthrough" for answer in answers)
+
+
+@pytest.mark.traces("REQ-018-004")
+def test_the_strictest_part_decides():
+    lines = ["ls", "ls; make", "ls; make; git push", "git push; rm -rf ~; ls"]
+    assert [settle(line)[0] for line in lines] == ["allow", "passthrough", "ask", "deny"]
+
+
+@pytest.mark.traces("REQ-055-001")
+@pytest.mark.parametrize(
+    ("command", "hook", "entry", "expected"),
+    [
+        ("git push", "bash_authorize", {"verdicts": {"git-push": "deny"}}, "deny"),
+        ("git push", "bash_authorize", {"verdicts": {"git-push": "passthrough"}}, "passthrough"),
+        ("git push; rm -r x", "bash_authorize", {"verdicts": {"git-push": "passthrough"}}, "ask"),
+        ("cat .env", "bash_authorize", {"verdicts": {"read-secret": "passthrough"}}, "passthrough"),
+        ("cat ~/notes/a", "bash_authorize", {"settings": {"readable": ["~/notes"]}}, "allow"),
+        ("cat /etc/hosts", "bash_authorize", {"settings": {"readable": []}}, "passthrough"),
+        ("curl https://example.com", "bash_authorize", {"settings": {"network_reads": False}}, "passthrough"),
+        ("rm x", "intercept_bash", {"verdicts": {"delete": "ask"}}, "ask"),
+        ("rm x; echo > a.py", "intercept_bash", {"verdicts": {"delete": "passthrough"}}, "deny"),
+        ("echo > a.py", "intercept_bash", {"settings": {"guarded": ["docs/*.txt"]}}, "passthrough"),
+        ("echo > docs/a.txt", "intercept_bash", {"settings": {"guarded": ["docs/*.txt"]}}, "deny"),
+        ("echo > ~/scratch/a.py", "intercept_bash", {"settings": {"scratch": ["~/scratch/"]}}, "passthrough"),
+        ("echo > /tmp/claude-1/a.py", "intercept_bash", {"settings": {"scratch_escape": []}}, "deny"),
+        ("rm -r /tmp/claude-1/a", "intercept_bash", {"settings": {"scratch_escape": ["delete"]}}, "passthrough"),
+        (
+            "find /tmp/claude-1 -name a -delete",
+            "intercept_bash",
+            {"settings": {"scratch_escape": ["delete"]}},
+            "passthrough",
+        ),
+        ("rm /tmp/claude-1/a b", "intercept_bash", {"settings": {"scratch_escape": ["delete"]}}, "deny"),
+        ("ls | xargs rm /tmp/claude-1/a", "intercept_bash", {"settings": {"scratch_escape": ["delete"]}}, "deny"),
+        (
+            "sed -i '' 1d /tmp/claude-1/a",
+            "intercept_bash",
+            {"settings": {"scratch_escape": ["in-place"]}},
+            "passthrough",
+        ),
+        (
+            "python3 -c \"open('/tmp/claude-1/a', 'w')\"",
+            "intercept_bash",
+            {"settings": {"scratch_escape": ["inline-code"]}},
+            "passthrough",
+        ),
+    ],
+)
+def test_the_team_s_settings_and_verdicts_hold(command, hook, entry, expected):
+    assert settle(command, hook, **entry)[0] == expected
+
+
+@pytest.mark.traces("REQ-020-142")
+@pytest.mark.parametrize(
+    ("command", "hook", "verdicts", "expected"),
+    [
+        ("ls", "bash_authorize", {}, "passthrough"),
+        ("git push", "bash_authorize", {}, "passthrough"),
+        ("git push", "bash_authorize", {"git-push": "deny"}, "deny"),
+        ("rm x", "intercept_bash", {"delete": "ask"}, "deny"),
+        ("echo " + "{a,b}" * 40, "intercept_bash", {}, "deny"),
+    ],
+)
+def test_in_a_skill_nobody_can_be_asked(command, hook, verdicts, expected):
+    assert settle(command, hook, event="PreSkillShellCommand", verdicts=verdicts)[0] == expected
+
+
+@pytest.mark.traces("REQ-055-004")
+@pytest.mark.parametrize(
+    ("match", "command", "matches"),
+    [
+        ("terraform apply", "terraform -chdir=x apply -auto-approve", True),
+        ("terraform apply", "timeout 60 /usr/local/bin/terraform apply", True),
+        ("terraform apply", "cd x && bash -c 'terraform apply'", True),
+        ("terraform apply", "git commit -m 'terraform apply'", False),
+        ("terraform apply", "terraform plan apply", False),
+        ("pip install", "python3 -m pip install x", True),
+        ("pip install", "pip3.12 --quiet install x", True),
+        ("pip install", "uv run pip install x", True),
+        ("pip install", "uv pip install x", False),
+        ("kubectl delete", "kubectl -n prod delete pod a", True),
+        ("kubectl delete", "kubectl -n delete get pods", False),
+        ("deployer release prod", "deployer --region eu release prod", True),
+        ("git clean --force -x", "git -C a clean -dxf", True),
+        ("git clean --force -x", "git clean -f", False),
+        ("git push --force", "git push origin main -f", True),
+        ("kubectl apply --context=prod", "kubectl --context prod apply -f a", True),
+        ("kubectl apply --context prod", "kubectl apply --context=test -f a", False),
+    ],
+)
+def test_a_denial_matches_the_analysed_command(match, command, matches):
+    assert (settle(command, rules=[rule("deny", match)])[0] == "deny") == matches
+
+
+@pytest.mark.traces("REQ-055-005")
+@pytest.mark.parametrize(
+    ("match", "command", "expected"),
+    [
+        ("make lint", "make lint", "allow"),
+        ("make lint", "cd sub && timeout 60 make -s lint 2>&1 | tail", "allow"),
+        ("make lint", "make lint && make install", "passthrough"),
+        ("make lint", "make lint install", "passthrough"),
+        ("make lint", "make lint SHELL=./x", "passthrough"),
+        ("make lint", "make -f other.mk lint", "passthrough"),
+        ("make lint", "make lint $more", "passthrough"),
+        ("make lint", "cd /tmp/other && make lint", "passthrough"),
+        ("make lint", "./make lint", "passthrough"),
+        ("make lint", "make lint > out.txt", "passthrough"),
+        ("make lint", "CC=./x make lint", "passthrough"),
+        ("make lint", "make lint &", "passthrough"),
+        ("make lint", "sudo make lint", "ask"),
+        ("make lint", "make lint; rm -rf ~", "deny"),
+        ("rm", "rm -rf /", "deny"),
+        ("cat", "cat ~/Documents/tax.txt", "passthrough"),
+        ("uv run pytest", "uv run pytest -q -k name tests/a.py", "allow"),
+        ("uv run pytest", "uv run --with other pytest", "passthrough"),
+        ("tool lint", "tool --config lint deploy", "passthrough"),
+        ("./scripts/check.sh", "scripts/check.sh --fast", "allow"),
+        ("./scripts/check.sh", "cd vendor && ./scripts/check.sh", "passthrough"),
+    ],
+)
+def test_an_allow_covers_only_its_own_part(match, command, expected):
+    assert settle(command, rules=[rule("allow", match)])[0] == expected
+
+
+@pytest.mark.traces("REQ-055-003")
+@pytest.mark.parametrize(
+    ("command", "options", "expected"),
+    [
+        ("rm -rf ~", {"trial": True}, ("passthrough", "deny")),
+        ("git push; rm -rf ~", {"trial_rules": ["delete-vital"]}, ("ask", "deny")),
+        ("git push; rm -rf ~", {"trial_rules": ["git-push"]}, ("deny", "passthrough")),
+        ("ls", {"rules": [rule("deny", "ls", trial=True)]}, ("allow", "deny")),
+        ("make lint", {"rules": [rule("allow", "make lint", trial=True)]}, ("passthrough", "allow")),
+    ],
+)
+def test_a_trial_decides_nothing(command, options, expected):
+    assert settle(command, **options) == expected
+
+
+@pytest.mark.traces("REQ-055-003", "REQ-055-006")
+def test_a_trial_tells_the_user_and_the_project_s_own_policy_is_ignored(tmp_path):
+    project = HookCopy(tmp_path / "project")
+    project.configure("intercept_bash", verdicts={"delete": "passthrough"})
+    deployed = HookCopy(tmp_path / "deployed")
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": str(project.folder.parent), "PYTHONPATH": str(project.folder)}
+    event = payload("rm x", cwd=project.folder)
+    assert decision(deployed.call("intercept_bash", event, cwd=project.folder, env=environment)) == "deny"
+    deployed.configure("intercept_bash", trial=True)
+    told = "[intercept_bash/delete] Trial: would deny. `rm` deletes `x`."
+    assert output(deployed.call("intercept_bash", event)) == {"systemMessage": told}

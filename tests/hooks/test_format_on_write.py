@@ -1,0 +1,72 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from hooklib.formatters import commands_for, run_all
+from support.deployed import HookCopy, call, output
+
+RUFF = Path(sys.executable).with_name("ruff")
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path.resolve() / "my project"
+    (folder / ".venv/bin").mkdir(parents=True)
+    (folder / ".venv/bin/ruff").symlink_to(RUFF)
+    (folder / "pyproject.toml").write_text('[tool.ruff]\nfix = true\nexclude = ["vendored.py"]\nlint.select = ["F"]\n')
+    return folder
+
+
+def after_write(file, text, call=call):
+    file.write_text(text)
+    event = {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": {"file_path": str(file)}}
+    environment = {**os.environ, "PATH": os.defpath}
+    answer = output(call("format_on_write", {**event, "cwd": str(file.parent)}, env=environment))
+    return file.read_text(), answer.get("hookSpecificOutput", {}).get("additionalContext")
+
+
+@pytest.mark.traces("REQ-050-008", "REQ-050-009")
+def test_ruff_formats_and_reports_and_removes_no_import(project):
+    text, note = after_write(project / "app.py", "import os\nprint( name )\n")
+    assert text == "import os\n\nprint(name)\n"
+    assert "app.py:1:8: F401" in note
+    assert "app.py:3:7: F821" in note
+
+
+@pytest.mark.traces("REQ-050-009")
+def test_a_clean_result_is_silent(project):
+    assert after_write(project / "app.py", "x=1\n") == ("x = 1\n", None)
+
+
+@pytest.mark.traces("REQ-050-009")
+@pytest.mark.parametrize(
+    ("name", "removed"),
+    [("app.py", "pyproject.toml"), ("app.py", ".venv/bin/ruff"), ("vendored.py", ""), ("a.txt", "")],
+)
+def test_what_is_not_ruff_s_business_is_left_alone(project, name, removed):
+    if removed:
+        (project / removed).unlink()
+    assert after_write(project / name, "x=y\n") == ("x=y\n", None)
+
+
+@pytest.mark.traces("REQ-050-010")
+def test_another_formatter_is_a_setting(project, tmp_path):
+    hooks = HookCopy(tmp_path)
+    shout = [sys.executable, "-c", "import sys; open(sys.argv[1], 'w').write('LOUD'); sys.exit('too loud')"]
+    hooks.configure("format_on_write", settings={"formatters": {"*.txt": shout}})
+    text, note = after_write(project / "a; b.txt", "quiet", hooks.call)
+    assert text == "LOUD"
+    assert note.endswith("too loud")
+
+
+def test_the_file_s_name_stays_one_word():
+    commands = commands_for("/p/a b.go", "/p", {"*.go": "fmt --in={file} -w", "p/*": "lint 'x y'"})
+    assert commands == [["fmt", "--in=/p/a b.go", "-w"], ["lint", "x y", "/p/a b.go"]]
+
+
+@pytest.mark.traces("REQ-050-010")
+def test_a_formatter_that_hangs_or_is_missing_is_reported(tmp_path):
+    assert run_all([["sleep", "60"], ["false"]], str(tmp_path), 0.1) == "`sleep` was stopped after 0.1 seconds."
+    assert "could not be started" in run_all([["no-such-formatter"]], str(tmp_path), 5)

@@ -1,0 +1,191 @@
+"""What the shell guards do with paths, on a real file system where it matters."""
+
+import pytest
+
+from hooklib.addresses import refuses_url
+from hooklib.effects.model import HAZARDS
+from hooklib.policy import load_policy
+from support.shell import HOOKS, answer, answer_to, payload, verdict
+
+
+@pytest.fixture
+def project(home):
+    folder = home / "project"
+    (folder / "src").mkdir(parents=True)
+    (folder / "src/a.py").touch()
+    (home / "diary").touch()
+    return folder
+
+
+@pytest.mark.traces("REQ-020-141")
+@pytest.mark.parametrize(
+    ("command", "mentions_scratch"),
+    [
+        ("echo > a.py", True),
+        ("ls | tee a.txt", True),
+        ("sed -i 1d a.py", False),
+        ("python3 -c \"open('a', 'w')\"", False),
+        ("cp /tmp/claude-1/a a.py", False),
+        ("echo > .claude/notes", False),
+        ("echo > package-lock.json", False),
+    ],
+)
+def test_the_escape_is_mentioned_only_where_it_exists(command, mentions_scratch):
+    assert ("/tmp/claude-" in answer(command, "intercept_bash")["instead"]) == mentions_scratch
+
+
+@pytest.mark.traces("REQ-020-141")
+@pytest.mark.parametrize(
+    "path", ["a.py", ".env", "package-lock.json", ".git/config", "/home/dev/.claude/hooks/a.py", ".claude/notes"]
+)
+def test_write_is_advised_only_where_write_is_not_denied(path):
+    advice = answer(f"echo > {path}", "intercept_bash")["instead"]
+    write = {**payload(""), "tool_name": "Write", "tool_input": {"file_path": path, "content": ""}}
+    assert ("Write" in advice) == (answer_to(write, "intercept_write")["verdict"] != "deny")
+
+
+@pytest.mark.traces("REQ-020-138")
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("touch .claude/x", "claude-folder"),
+        ("rm -r .claude", "claude-folder"),
+        ("cd ~/.claude && echo > notes", "claude-folder"),
+        ("curl -o ~/.claude/x https://example.com", "claude-folder"),
+        ("echo > /tmp/claude-1/.claude/x", "claude-folder"),
+        ("echo > .claude/worktrees/a/.claude/x", "claude-folder"),
+        ("echo > .claude/worktrees/../x", "claude-folder"),
+        ("echo > .claude/worktrees/a/a.py", "redirect"),
+        ("echo > .claude-notes", None),
+    ],
+)
+def test_the_claude_folder(command, expected):
+    assert answer(command, "intercept_bash")["rule"] == expected
+
+
+@pytest.mark.traces("REQ-020-139")
+def test_a_link_out_of_scratch_is_not_scratch(project, tmp_path, monkeypatch):
+    (tmp_path / "out").symlink_to(project)
+    policy = load_policy()
+    policy["hooks"]["intercept_bash"]["defaults"]["scratch"] = [str(tmp_path)]
+    monkeypatch.setattr("hooklib.introspect._policy", lambda: policy)
+    assert verdict(f"echo > {tmp_path}/a.py", "intercept_bash") == "passthrough"
+    assert verdict(f"echo > {tmp_path}/out/a.py", "intercept_bash") == "deny"
+
+
+@pytest.mark.traces("REQ-025-010")
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        *[(path, "deny") for path in ["//", "/.", "/usr/..", "/*/*", "/etc/", "/{bin,x}", "/Users/ana", "/home/$USER"]],
+        *[(path, "deny") for path in ["~/", "~/.", "~/*", "~/.*", "~dev", "../../dev", "${HOME:?}/", "/System"]],
+        *[(path, "ask") for path in ["'~'", "~/*.log", "~/a/*", "/tmp", "/tmp/*", "/usr/local/x", "/home/$x", "."]],
+    ],
+)
+def test_vital_folders_in_any_spelling(target, expected):
+    assert verdict(f"rm -rf {target}") == expected
+
+
+@pytest.mark.traces("REQ-025-010")
+def test_a_link_to_home_is_home_only_with_a_slash(project, home):
+    (project / "h").symlink_to(home)
+    verdicts = [verdict(f"rm -rf {path}", cwd=project, home=home) for path in ("h", "h/", "h/*", "~/*")]
+    assert verdicts == ["ask", "deny", "deny", "deny"]
+
+
+@pytest.mark.traces("REQ-025-004", "REQ-025-009")
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("cat /usr/include/stdio.h /proc/cpuinfo /proc/self/status ~/.cargo/registry/a /tmp/a", "allow"),
+        ("cat .env.example docs/env.md src/key.py id_rsa.pub *.json", "allow"),
+        ("ls ~/Documents /root ..", "allow"),
+        ("ls ~/.ssh", "passthrough"),
+        ("echo ~/.aws/*", "passthrough"),
+        ("cat ../other/a", "passthrough"),
+        ("cd ~ && cat notes", "passthrough"),
+        ("cd /tmp; cat ../a", "passthrough"),
+        ("wc -l < ~/notes", "passthrough"),
+        ("cat /proc/self/cwd/a", "passthrough"),
+        ("cat /dev/fd/3", "passthrough"),
+        ("cat < /dev/tcp/example.com/80", "passthrough"),
+        ("grep -r x /etc", "passthrough"),
+        ("cat /etc/master.p*", "passthrough"),
+        ("cat .[e]nv", "passthrough"),
+        ("cat id_*", "passthrough"),
+        ("echo ~/notes | xargs cat", "passthrough"),
+        ("cat list | xargs cat", "passthrough"),
+        ("find ~ -name a -exec cat {} +", "passthrough"),
+        ("find . -name .env -exec cat {} +", "ask"),
+        ("cat .ENV config/prod.env", "ask"),
+        ("cat /proc/1/environ", "ask"),
+        ("head *.pem", "ask"),
+        ("source .env", "ask"),
+    ],
+)
+def test_where_contents_may_come_from(command, expected):
+    assert verdict(command) == expected
+
+
+@pytest.mark.traces("REQ-025-004")
+@pytest.mark.parametrize(
+    ("planted", "command", "expected"),
+    [
+        (None, "cat ~/diary", "passthrough"),
+        (None, "grep -r x ~/..", "passthrough"),
+        (None, "cat src/* && grep -R x . && find . -type f | xargs cat", "allow"),
+        ("link", "cat src/*", "passthrough"),
+        ("link", "grep -r x .", "allow"),
+        ("link", "grep -R x .", "passthrough"),
+        ("link", "find . -exec cat {} +", "passthrough"),
+        ("link", "find . -name '*.py' -exec cat {} +", "allow"),
+        (".env", "find . -type f -exec cat {} +", "passthrough"),
+        ("server.key", "cat src/*", "ask"),
+        ("a b", "find . -type f | xargs cat", "passthrough"),
+        ("a b", "find . -type f -print0 | xargs -0 cat", "allow"),
+        ("-r", "cd src && grep x *", "passthrough"),
+    ],
+)
+def test_what_is_really_on_disk_counts(project, home, planted, command, expected):
+    if planted == "link":
+        (project / "src/link").symlink_to(home / "diary")
+    elif planted:
+        (project / "src" / planted).touch()
+    assert verdict(command, cwd=project, home=home) == expected
+
+
+def test_a_project_that_is_the_home_folder_is_not_searched_whole():
+    assert verdict("grep -r password .", cwd="/home/dev") == "passthrough"
+
+
+def test_leaving_the_client_s_sandbox_is_not_approved():
+    event = {**payload(""), "tool_input": {"command": "ls", "dangerouslyDisableSandbox": True}}
+    assert answer_to(event, "bash_authorize")["verdict"] == "passthrough"
+
+
+@pytest.mark.traces("REQ-025-005")
+@pytest.mark.parametrize(
+    ("url", "approved"),
+    [
+        *[
+            (url, True)
+            for url in ["https://example.com/a?b=c", "HTTP://localhost:8080", "http://127.0.0.1/", "http://[::1]:1/"]
+        ],
+        *[
+            (url, False)
+            for url in ["example.com", "file:///etc/passwd", "https://user:pw@example.com/", "http://a%2eb/"]
+        ],
+        *[
+            (f"http://{host}/", False)
+            for host in ["169.254.0.1", "2851995649", "0xa9.254.0.1", "0251.254.0.1", "[fe80::1]"]
+        ],
+        *[(f"http://{host}/", False) for host in ["169.254.0.1.", "169-254-0-1.example.com", "metadata.example"]],
+    ],
+)
+def test_which_urls_are_approved(url, approved):
+    assert (not refuses_url(url)) == approved
+
+
+def test_every_kind_of_hazard_has_a_rule():
+    source = (HOOKS / "bash_authorize.py").read_text("utf-8")
+    assert [kind for kind in HAZARDS if f'# id = "{kind}"' not in source] == []
