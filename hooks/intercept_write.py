@@ -28,7 +28,7 @@
 # traces = ["REQ-050-002"]
 # blocks = [
 #   { tool = "Write", input = { file_path = "~/.claude/hooks/hookbook/intercept_bash.py", content = "" } },
-#   { tool = "Write", input = { file_path = ".claude/hooks/hookbook/policy.json", content = "{}" } },
+#   { tool = "Write", input = { file_path = ".claude/hooks/team/a.py" }, files = [".claude/hooks/team/policy.json"] },
 # ]
 # instead = [{ tool = "Write", input = { file_path = "hooks/intercept_bash.py", content = "" } }]
 #

@@ -121,7 +121,7 @@ def test_words_expand_as_in_bash(command, expected):
         ("env -C /a sh -c ': >f'", {"/a"}),
         ("for d in /a /b; do cd $d || continue; : >f; done", {"/a", "/b"}),
         ("for d in /a /b; do cd $d && break; done; : >f", {"/a", "/b", P}),
-        ("cd /a && while read x; do : >f; cd b; done", {"/a", "/a/b", "<unknown>", "<unknown>/b"}),
+        ("cd /a && while read x; do : >f; cd b; done", {"/a", "/a/b", "<unknown>"}),
         ("case x in a) cd /a || exit ;& b) : >f;; esac", {"/a", P}),
     ],
 )
