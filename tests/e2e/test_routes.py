@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -72,6 +74,24 @@ def test_a_plugin_stays_while_another_scope_uses_it(claude, tiny_repo):
     assert len(guard_answers(claude)) == 1
     claude.hookbook(tiny_repo, "undeploy", "--scope", "local")
     assert guard_answers(claude) == []
+
+
+@pytest.mark.traces("REQ-030-017")
+@pytest.mark.parametrize("removal", ["undeploy", "deploy"])
+@pytest.mark.parametrize("route", ROUTES)
+def test_removing_a_hook_does_not_lock_out_a_running_session(claude, tiny_repo, route, removal):
+    claude.hookbook(tiny_repo.hook("other.py"), "deploy", *ROUTES[route])
+    options = ["--without", "other", *ROUTES[route]] if removal == "deploy" else []
+    calls = bash("touch started; until test -e removed; do sleep 0.05; done"), *[bash("sleep 0.3")] * 5
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(claude.session, *calls, allow=["Bash"])
+        while not (running.done() or (claude.project / "started").exists()):
+            time.sleep(0.05)
+        try:
+            claude.hookbook(tiny_repo, removal, *options)
+        finally:
+            claude.write("removed")
+    assert [outcome.text for outcome in running.result().outcomes if outcome.refused] == []
 
 
 @pytest.mark.traces("REQ-030-003")

@@ -35,7 +35,7 @@ def preview(target: Target, route: Route, bundle: Bundle) -> list[str]:
 
 def _files(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
     copy = target.copies[route]
-    present = set(files_in(copy.folder)) - set(copy.strangers)
+    present = set(files_in(copy.folder)) - {*copy.strangers, *copy.stand_ins}
     for path in sorted(present | bundle.contents.keys()):
         file = copy.folder / path
         if path not in present or path not in bundle.contents:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from hookbook import HookbookError, traces
 from hookbook.deploy.entries import Events
 from hookbook.deploy.layout import PLUGIN_ROOT, Scope
+from hookbook.deploy.sessions import is_stand_in
 
 RECORD = ".deployment.json"
 RECORD_FORMAT = 1
@@ -115,6 +116,7 @@ class Copy(NamedTuple):
     edited: list[str]
     missing: list[str]
     strangers: list[str]  # files that someone else keeps there, such as a hook's log; they are never removed
+    stand_ins: list[str]  # empty scripts in the place of removed hooks
 
     @property
     def intact(self) -> bool:
@@ -124,14 +126,18 @@ class Copy(NamedTuple):
 @traces(spec="030", story="US-006", reqs=["REQ-030-008"])
 def inspect_copy(folder: Path, name: str) -> Copy:
     record, present = read_record(folder), files_in(folder)
+    stand_ins = [path for path in present if is_stand_in(folder, path) and not (record and path in record.files)]
+    present = [path for path in present if path not in stand_ins]
     if record is None:
         # Without a record nothing is known to be as we left it, or to be ours at all.
-        return Copy(folder, None, present, [], []) if set_name(folder) == name else Copy(folder, None, [], [], present)
+        edited, strangers = (present, []) if set_name(folder) == name else ([], present)
+        return Copy(folder, None, edited, [], strangers, stand_ins)
     added = [path for path in present if path not in record.files]
     changed = [path for path in present if path in record.files and file_digest(folder / path) != record.files[path]]
     imported = [path for path in added if _would_be_imported(path)]
     missing = [path for path in record.files if path not in present]
-    return Copy(folder, record, changed + imported, missing, [path for path in added if path not in imported])
+    strangers = [path for path in added if path not in imported]
+    return Copy(folder, record, changed + imported, missing, strangers, stand_ins)
 
 
 def _would_be_imported(path: str) -> bool:

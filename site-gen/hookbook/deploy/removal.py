@@ -54,7 +54,8 @@ def undeploy(layout: Layout) -> list[str]:
         unused = plugin_route.is_ours(layout) and not plugin_route.is_used(layout)
         if target.has_plugin:
             plugin_route.require_claude(layout)
-        has_files = copy.record or copy.edited or links.our_links(layout) or spare_folder(copy.folder).exists()
+        leftovers = copy.stand_ins or links.our_links(layout) or spare_folder(copy.folder).exists()
+        has_files = copy.record or copy.edited or leftovers
         if target.is_registered or (has_files and not target.neighbour):
             target.editor.apply(target.unregister)
             target.remove_settings_copy()

@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from hookbook import traces
 from hookbook.deploy import files
 from hookbook.deploy.layout import spare_folder
 from hookbook.deploy.record import Copy, Record, read_record
+from hookbook.deploy.sessions import add_stand_ins
 
 
 def previous_folder(folder: Path, record: Record) -> Path:
@@ -78,25 +79,26 @@ def swap(staged: Path, folder: Path) -> None:
         aside.rename(staged)
 
 
-def tidy(folder: Path, record: Record) -> None:
+def tidy(folder: Path, record: Record, *, keep_bridges: bool) -> None:
     """Remove what is neither deployed nor the way back. Call it only once `folder` is what is registered."""
     spare = spare_folder(folder)
     previous = previous_folder(folder, record)
     for path in list(spare.iterdir()) if spare.is_dir() else ():
-        if path != previous and path.name != ".gitignore":
+        if path != previous and path.name != ".gitignore" and not (keep_bridges and path.name.startswith("bridge-")):
             files.remove(path)
     if not previous.exists():
         files.remove(spare)
 
 
-def discard(copy: Copy) -> None:
+def discard(copy: Copy, stand_ins: Sequence[str] = ()) -> None:
     """Remove a copy that nothing is registered to, all but others' files in it."""
     spare = spare_folder(copy.folder)
-    if copy.record or copy.edited:
+    if copy.record or copy.edited or copy.stand_ins:
         files.make_untracked(spare)
         files.remove(removed := spare / "removed")
-        if copy.strangers:
+        if copy.strangers or stand_ins:
             copy_files(copy.folder, removed, copy.strangers)
+            add_stand_ins(removed, stand_ins)
             swap(removed, copy.folder)
         else:
             copy.folder.rename(removed)

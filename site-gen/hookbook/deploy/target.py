@@ -6,7 +6,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.deploy import files, links, plugin_route, switch
+from hookbook.catalog.hooks import LANGUAGES
+from hookbook.deploy import files, links, plugin_route, sessions, switch
 from hookbook.deploy.entries import our_entries, ownership, same_entries, with_registrations
 from hookbook.deploy.layout import Layout, Route, Scope
 from hookbook.deploy.record import Copy, Record, inspect_copy
@@ -74,18 +75,34 @@ class Target:
 
         if staged:
             self.keep_edits(copy)
+            sessions.add_stand_ins(staged, self._stand_ins(copy, record))
             found = our_entries(self.editor.read().value, self.is_ours)
             wanted = record.registrations(self.layout.registered(self.layout.folder))
             same = route is Route.plugin or same_entries(found, wanted)
             switch.switch(staged, copy.folder, register, same_registrations=same)
         register(copy.folder)
-        switch.tidy(copy.folder, record)
+        running = sessions.any_running(self.layout.config)
+        switch.tidy(copy.folder, record, keep_bridges=running)
+        for script in copy.stand_ins if not (staged or running) else ():
+            (copy.folder / script).unlink()
+
+    def _stand_ins(self, old: Copy, new: Record | None) -> list[str]:
+        """The scripts that are going, and that a running session may still start."""
+        scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
+        if not scripts or not sessions.any_running(self.layout.config):
+            return []
+        self.notes.append(
+            f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "
+            "Run this again once its sessions have ended, and they go too."
+        )
+        return sorted(script for script in scripts if Path(script).suffix in LANGUAGES)
 
     def remove_settings_copy(self) -> None:
         if self.neighbour is None:
-            self.keep_edits(self.copies[Route.settings])
+            copy = self.copies[Route.settings]
+            self.keep_edits(copy)
             links.remove_links(self.layout)
-            switch.discard(self.copies[Route.settings])
+            switch.discard(copy, self._stand_ins(copy, None))
 
     def remove_plugin(self) -> None:
         if plugin_route.uninstall(self.layout, self.editor):

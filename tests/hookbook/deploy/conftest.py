@@ -16,7 +16,8 @@ def team(tmp_path, home, monkeypatch):
 
 @pytest.fixture
 def unproven(monkeypatch):
-    """Deploys start no process. For tests that deploy many times, and are not about the examples."""
+    """Deploys start no process and wait for no disk. For tests that are not about the examples."""
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
     monkeypatch.setattr("hookbook.deploy.bundle.Bundle.prove", lambda *_: 0)
     monkeypatch.setattr("hookbook.deploy.bundle.lasting_python", lambda path: path)
     monkeypatch.setattr("hookbook.deploy.bundle.default_python", lambda: shutil.which("python3"))

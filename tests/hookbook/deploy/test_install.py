@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -282,5 +283,26 @@ def test_when_the_client_fails_to_install_the_settings_route_stays(team, unprove
     run = team.run("deploy", "--plugin")
     assert (run.status, "Blocked by policy" in run.stderr, team.settings.read_bytes()) == (1, True, before)
     team.ok("status")
+    team.ok("undeploy")
+    assert not (team.config / "hooks").exists()
+
+
+@pytest.mark.traces("REQ-030-017")
+def test_empty_scripts_stand_in_while_a_session_is_running(team, unproven):
+    session = team.config / f"sessions/{os.getpid()}.json"
+    team.add("other").ok("deploy")
+    team.write_settings({}, session)
+    assert "empty scripts stand in" in team.ok("deploy", "--without", "other").stdout
+    assert (team.names(), (team.folder / "other.py").read_text()) == (["guard"], "")
+    team.ok("status")
+    session.unlink()
+    team.ok("deploy")
+    assert not (team.folder / "other.py").exists()
+    team.write_settings({}, session)
+    team.ok("undeploy")
+    assert {file.name: file.read_text() for file in team.folder.iterdir()} == {"guard.py": ""}
+    team.ok("deploy")
+    team.ok("undeploy")
+    session.unlink()
     team.ok("undeploy")
     assert not (team.config / "hooks").exists()
