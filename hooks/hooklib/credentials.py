@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 # What it is called, a cheap test that spares compiling the expression, and the expression.
 _SHAPES = (
     (
@@ -42,12 +40,12 @@ MASK = "[masked]"
 
 def find_credentials(text: str) -> dict[str, str]:
     """Each credential in `text`, with what kind it is."""
-    return {
-        match.group(): kind
-        for kind, telltales, shape in _SHAPES
-        if any(telltale in text for telltale in telltales)
-        for match in re.finditer(shape, text)
-    }
+    shapes = [(kind, shape) for kind, telltales, shape in _SHAPES if any(each in text for each in telltales)]
+    if not shapes:
+        return {}
+    import re
+
+    return {match.group(): kind for kind, shape in shapes for match in re.finditer(shape, text)}
 
 
 def mask(text: str) -> str:
@@ -55,5 +53,7 @@ def mask(text: str) -> str:
     shapes = [(telltales, "()" + shape) for _, telltales, shape in _SHAPES]
     for telltales, shape in (*shapes, *_ALSO_MASKED):
         if any(telltale in text for telltale in telltales):
+            import re
+
             text = re.sub(shape, r"\1" + MASK, text)
     return text

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 
 from .paths.patterns import matches_file
@@ -52,6 +51,8 @@ def _configures_ruff(folder: str) -> bool:
         return True
     if not os.path.isfile(f"{folder}/pyproject.toml"):
         return False
+    import re
+
     with open(f"{folder}/pyproject.toml", encoding="utf-8-sig", errors="replace") as file:
         return re.search(r"(?m)^[ \t]*\[?[ \t]*tool[ \t]*\.[ \t]*ruff\b", file.read()) is not None
 

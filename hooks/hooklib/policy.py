@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from . import quick_json
 from .decision import STRICTEST_FIRST, Decision
 from .tags import traces
 
@@ -43,7 +43,7 @@ def load_policy() -> dict[str, Any]:
     if not os.path.exists(path):
         return {"format": FORMAT, "name": "hookbook", "hooks": {}, "rules": []}
     with open(path, "rb") as file:
-        policy: dict[str, Any] = json.loads(file.read())
+        policy: dict[str, Any] = quick_json.loads(file.read().decode())
     if policy["format"] > FORMAT:
         raise ValueError(f"policy.json has format {policy['format']}, and this hooklib reads {FORMAT}")
     return policy

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import gc
-import json
 import os
 import sys
 
+from . import quick_json
 from .activity import claim, describe_failure, leave_mark
 from .decision import Decision, shorten
 from .event import Event, text_at
@@ -57,7 +57,7 @@ def _answer(decide: Decide, hook: str) -> int:
             return 0
         output = render(hook, event.name, decision, on_trial)
         if output:
-            print(json.dumps(output))
+            print(quick_json.dumps(output))
     except Exception as error:
         failure = describe_failure(error)
         detail = shorten(" ".join(str(error).split()), 300)
@@ -75,7 +75,7 @@ def _is_first(event: Event, set_name: str, topic: str) -> bool:
 
 def _read_payload() -> dict[str, Any] | None:
     try:
-        payload = json.loads(sys.stdin.buffer.read().decode("utf-8", "surrogateescape"))
+        payload = quick_json.loads(sys.stdin.buffer.read().decode("utf-8", "surrogateescape"))
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None

@@ -1,8 +1,6 @@
-"""Glob matching that compiles no regular expression for the usual patterns: each costs more than a parse."""
+"""Glob matching that spares the usual patterns the import of `re`, which costs more than a whole analysis."""
 
 from __future__ import annotations
-
-import re
 
 
 def has_wildcard(text: str) -> bool:
@@ -33,4 +31,6 @@ def widen_brackets(pattern: str) -> str:
     """Replace each bracket expression with `?`, since shells and locales disagree on what one matches."""
     if "[" not in pattern:
         return pattern
+    import re
+
     return re.sub(r"\[[!^]?\]?(?:\[:\w{1,9}:\]|[^]/]){0,100}\]", "?", pattern)

@@ -157,7 +157,7 @@ def imported(flags, stdin=b""):
 @pytest.mark.traces("REQ-070-002")
 @pytest.mark.parametrize("hook", sorted(path.stem for path in HOOKS.glob("*.py")))
 def test_no_costly_import_is_on_a_hook_s_path(hook):
-    floor = imported(["-c", "import json, os, gc, time, __future__"])
+    floor = imported(["-c", "import _json, os, gc, time, __future__"])
     command = (
         "cd src && git log -3 | grep -n x | sed -n 1p; find . -name '*.py' | xargs wc -l > a.py; uv run pytest | tail"
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from ..arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
 from ..shell import Parser
@@ -58,6 +57,8 @@ class Expander:
 
     def calculate(self, expression: Word) -> None:
         """Arithmetic runs any `$(...)` in a subscript, even one that comes from a variable's value."""
+        import re
+
         text = self.text(expression)
         if UNKNOWN in text:
             self.walker.gate("arithmetic on a value that is not known")

@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-import re
-
 from .limits import Budget
 
 METACHARACTERS = " \t\n|&;()<>"
 CONTINUATION = "\\\n"
+
+
+def stops_at(characters: str) -> bytes:
+    """A class of characters for `take_run`: a translation table that turns each of `characters` into 1."""
+    table = bytearray(256)
+    for character in characters:
+        table[ord(character)] = 1
+    return bytes(table)
+
+
+def only(characters: str) -> bytes:
+    return stops_at(characters).translate(b"\1" + bytes(255))
+
+
 # Characters with no special meaning in an unquoted word.
-ORDINARY = re.compile(r"""[^ \t\n|&;()<>\\'"$`]*""")
-_BLANKS = re.compile(r"[ \t]*")
+ORDINARY = stops_at(METACHARACTERS + "\\'\"$`")
+_BLANKS = only(" \t")
 
 
 class ShellSyntaxError(Exception):
@@ -25,6 +37,7 @@ class Cursor:
         self.budget = budget
         self._has_continuations = CONTINUATION in text
         self._last_token = -1, ""
+        self._stops: dict[bytes, bytes] = {}
 
     def peek(self) -> str:
         """The next character; empty at the end."""
@@ -63,16 +76,19 @@ class Cursor:
         self.position = start
         return bool(found)
 
-    def take_run(self, pattern: re.Pattern[str]) -> str:
+    def take_run(self, kind: bytes) -> str:
         """Move past a run of characters of one class, which continuations may interrupt."""
-        run = ""
-        while match := pattern.match(self.text, self.position):
-            run += match.group()
-            self.position = match.end()
+        stops = self._stops.get(kind)
+        if stops is None:
+            # One byte for each character, so `find` does a regular expression's job without importing `re`.
+            stops = self._stops[kind] = self.text.encode("ascii", "replace").translate(kind) + b"\1"
+        pieces = []
+        while True:
+            start, self.position = self.position, stops.find(1, self.position)
+            pieces.append(self.text[start : self.position])
             if not self._has_continuations or not self.text.startswith(CONTINUATION, self.position):
-                break
+                return "".join(pieces)
             self.peek()
-        return run
 
     def skip_blanks(self) -> str:
         """Move past spaces and a comment, and return the character after them."""

@@ -1,18 +1,34 @@
-"""Backslash escapes, as `$'...'`, `printf` and `echo -e` read them."""
+"""Backslash escapes. `re` is imported where it is needed, since few commands have any."""
 
 from __future__ import annotations
 
-import re
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Match
 
 _ESCAPE = r"(?s)\\(x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}|[0-7]{1,3}|c.|.)"
 _NAMED = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?"))
 
 
 def unescape(text: str) -> str:
-    return re.sub(_ESCAPE, _character, text) if "\\" in text else text
+    """As `$'...'`, `printf` and `echo -e` read them."""
+    if text.count("\\") == text.count("\\n"):
+        return text.replace("\\n", "\n")
+    import re
+
+    return re.sub(_ESCAPE, _character, text)
 
 
-def _character(match: re.Match[str]) -> str:
+def unquote(text: str, escapable: str) -> str:
+    """Drop the backslash before each of the `escapable` characters, as inside backticks."""
+    if "\\" not in text:
+        return text
+    import re
+
+    return re.sub(r"(?s)\\(.)", lambda match: match[1] if match[1] in escapable else match[0], text)
+
+
+def _character(match: Match[str]) -> str:
     kind, rest = match[1][0], match[1][1:]
     if kind in "01234567":
         return chr(int(match[1], 8) & 0xFF)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from .limits import STEPS_PER_COMMAND, Budget
 from .nodes import Array, Assignment, Part, Redirect, Simple, Text, Word
 from .words import NAME, WordReader
@@ -198,6 +196,8 @@ def _delimiter(word: Word) -> tuple[str, bool]:
     texts = [part for part in word.parts if isinstance(part, Text)]
     if len(texts) == len(word.parts):
         return "".join(text.value for text in texts), any(text.quoted for text in texts)
+    import re
+
     quoting = r"""(?s)\\(.)|'([^']*)'|"((?:\\.|[^"\\])*)\""""
     delimiter, quotes = re.subn(quoting, lambda match: "".join(match.groups("")), word.source)
     return delimiter, quotes > 0

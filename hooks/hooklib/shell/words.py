@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
-from .cursor import METACHARACTERS, ORDINARY, Cursor, ShellSyntaxError
-from .escapes import unescape
+from .cursor import METACHARACTERS, ORDINARY, Cursor, ShellSyntaxError, only, stops_at
+from .escapes import unescape, unquote
 from .limits import Budget
 from .nodes import Arithmetic, Parameter, Part, Script, Substitution, Text, Unreadable, Word
 
-NAME = re.compile(r"[A-Za-z0-9_]*")
-_UNQUOTED = re.compile(r"""[^\\'"$`(){}\[\]<>]*""")
-_QUOTED = re.compile(r"""[^\\"$`]*""")
+NAME = only("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")
+_UNQUOTED = stops_at("\\'\"$`(){}[]<>")
+_QUOTED = stops_at('\\"$`')
 _SPECIAL_PARAMETERS = frozenset("@*#?-$!0123456789")
 _DEFAULTING = (":-", ":=", ":+", ":?", "-", "=", "+", "?")
 _OPERATORS = (*_DEFAULTING, "##", "#", "%%", "%", "//", "/", "^^", "^", ",,", ",", ":", "@")
@@ -135,9 +133,7 @@ class WordReader(Cursor):
         return Word(parts, text)
 
     def _backticks(self, quoted: bool, escapes: str) -> Part:
-        source = self._up_to("`", escapable=True)
-        if "\\" in source:
-            source = re.sub(r"(?s)\\(.)", lambda match: match[1] if match[1] in escapes else match[0], source)
+        source = unquote(self._up_to("`", escapable=True), escapes)
         with self.budget:
             return Substitution(type(self)(source, self.budget).script(), quoted)
 
