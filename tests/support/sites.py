@@ -84,7 +84,9 @@ summary = "Where to write."
     more = """\
 - **REQ-001-002**: The helper MUST keep <b>bold</b>
   as text (RUL-002).
-- **REQ-001-003**: The sketch MUST work.
+- **REQ-001-003**: The sketch MUST work:
+  * by day
+  * by night
 - **REQ-001-004**: Terraform MUST NOT be applied.
 
 Closing words.

@@ -37,7 +37,8 @@ def _read_files(root: Path, findings: list[Finding]) -> Iterator[Ruling]:
         path = f"rulings/{file.name}"
         if named := re.match(r"RUL-\d+(?=[-.])", file.name):
             if (text := read_text(root, path, findings)) is not None:
-                yield _parse(named[0], re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text), path, findings)
+                spaced = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a document; it would undo a heading
+                yield _parse(named[0], re.sub(r"(?m)(?<![ \t])[ \t]+$", "", spaced), path, findings)
         elif file.stem.lower() not in ("readme", "index", "template") and not file.name.startswith("."):
             findings.append(Finding(Location(path, 1), "a ruling's file is named RUL-037-short-title.md; rename it"))
 

@@ -22,7 +22,7 @@ _LOOKS_LIKE_A_REQUIREMENT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _OPENS_WITH_AN_ID = re.compile(r"\s*[*_]*REQ-\d+-\d+.*\b(MUST|SHALL|SHOULD|MAY)\b")
-_LIST_ITEM = re.compile(rf"\s*{_BULLET}")
+LIST_ITEM = re.compile(rf"\s*{_BULLET}")
 _FENCE = re.compile(rf"\s*(?:{_BULLET})?(`{{3,}}(?=[^`]*$)|~{{3,}})")
 _RULING = re.compile(r"\bRUL-\d+\b")
 _FORM = "write `- **REQ-020-137**: The guard MUST …`"
@@ -37,7 +37,7 @@ def read_specs(root: Path, findings: list[Finding]) -> Iterator[Spec]:
 
 def prose_lines(text: str, path: str, findings: list[Finding]) -> list[str]:
     """A Markdown file's lines, with those in code blocks and HTML comments left blank."""
-    lines = [line.rstrip().expandtabs(4) for line in text.split("\n")]
+    lines = [line.rstrip().expandtabs(4) for line in text.replace("\N{NO-BREAK SPACE}", " ").split("\n")]
     closing: re.Pattern[str] | None = None
     opened_at, in_list, previous = 0, False, ""
     for index, line in enumerate(lines):
@@ -51,7 +51,7 @@ def prose_lines(text: str, path: str, findings: list[Finding]) -> list[str]:
             _, ends, lines[index] = line.partition("-->")
             closing, opened_at = None if ends else re.compile("-->"), index
         elif line:
-            in_list = bool(_LIST_ITEM.match(line)) or (in_list and (line[0] == " " or bool(previous)))
+            in_list = bool(LIST_ITEM.match(line)) or (in_list and (line[0] == " " or bool(previous)))
             in_list = in_list and not _HEADING.match(line)
         previous = lines[index]
     if closing:
@@ -114,7 +114,7 @@ def requirement_lines(lines: list[str], start: int) -> Iterator[int]:
         if not line:
             continue
         nested = len(line) - len(line.lstrip()) > indent
-        wrapped = lines[index - 1] and not _LIST_ITEM.match(line) and not line.lstrip().startswith(("---", "|", ">"))
+        wrapped = lines[index - 1] and not LIST_ITEM.match(line) and not line.lstrip().startswith(("---", "|", ">"))
         if not (nested or wrapped) or _HEADING.match(line) or _LOOKS_LIKE_A_REQUIREMENT.match(line):
             return
         yield index

@@ -1,5 +1,6 @@
 """Driving MkDocs for `hookbook build` and `hookbook serve`."""
 
+import errno
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -75,7 +76,12 @@ def serve_site(root: Path, port: int) -> None:
 
     with _mkdocs(logging.INFO):
         config, _ = _load(root, [], None)
-        serve(config.config_file_path, dev_addr=f"127.0.0.1:{port}")
+        try:
+            serve(config.config_file_path, dev_addr=f"127.0.0.1:{port}")
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+            raise UsageError(f"port {port} is in use; choose another with --port") from None
 
 
 def _load(root: Path, results: list[Path], progress: Progress | None) -> tuple[MkDocsConfig, HookbookPlugin]:

@@ -2,9 +2,11 @@
 
 import json
 import shlex
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import dropwhile
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -12,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from hookbook import traces
 from hookbook.catalog import Hook, Spec, client, read_functions
 from hookbook.catalog.header import find_header
-from hookbook.catalog.specs import prose_lines, requirement_lines
+from hookbook.catalog.specs import LIST_ITEM, prose_lines, requirement_lines
 from hookbook.deploy import layout
 from hookbook.site import flow, highlight, markup, reference, relations
 from hookbook.site.links import Links, page_addresses
@@ -131,7 +133,16 @@ class Renderer:
         for requirement in spec.requirements:
             first, row = requirement.location.line - 1, self.site.matrix[requirement.id]
             if row.requirement == requirement:  # A duplicate id has its finding, and no row.
-                for index in requirement_lines(prose, first):
+                rest = list(requirement_lines(prose, first))
+                for index in rest:
                     lines[index] = None
-                lines[first] = self._page("requirement.md", page, row=row)[1]
+                opening, nested = _split_off_list(requirement.text, [prose[index] for index in rest])
+                lines[first] = self._page("requirement.md", page, row=row, opening=opening, nested=nested)[1]
         return page, "\n".join(line for line in lines if line is not None)
+
+
+def _split_off_list(text: str, lines: list[str]) -> tuple[str, str]:
+    """A requirement's text is one line; a list in it reads better as the list that it was."""
+    nested = list(dropwhile(lambda line: not LIST_ITEM.match(line), lines))
+    words = text.split()
+    return " ".join(words[: len(words) - len(" ".join(nested).split())]), textwrap.dedent("\n".join(nested))

@@ -169,3 +169,11 @@ def test_the_tags_of_a_draft_bind_once_it_is_active(repo):
 def test_a_nested_list_reads_the_same_with_any_bullet(repo):
     [requirement] = repo.edit(SPEC, "a deletion.", "these:\n  * one\n  - two").catalog().requirements.values()
     assert requirement.text == "The guard MUST refuse these: - one - two"
+
+
+@pytest.mark.traces("REQ-010-009")
+def test_no_break_spaces_in_a_spec_or_ruling(repo):
+    clean = repo.catalog()
+    for path in (SPEC, RULING):
+        repo.write(path, repo.read(path).replace(" ", "\N{NO-BREAK SPACE}"))
+    assert repo.catalog() == clean

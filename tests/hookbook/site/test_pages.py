@@ -112,6 +112,7 @@ def test_indexes_rulings_and_specs(page):
     spec = page("specs/001-guards")
     assert [id for id in spec.ids if id.startswith("REQ")] == [f"REQ-001-00{n}" for n in (1, 2, 3, 4)]
     assert (spec.text.count("as text"), "Closing words." in spec.text) == (1, True)
+    assert "MUST work:</p>\n<ul>\n<li>by day</li>" in spec.html
     assert "test_helper passed" in spec.text
     assert "3 of 4 verified" in page("reference/matrix").text
 
