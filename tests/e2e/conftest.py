@@ -29,7 +29,7 @@ def shipped_repo(tmp_path_factory):
     """Makes a team's repository that holds the shipped hooks."""
 
     def make():
-        repo = Repo(tmp_path_factory.mktemp("repo"), "hookbook")
+        repo = Repo(tmp_path_factory.mktemp("repo"))
         shutil.copytree(PROJECT_ROOT / "hooks", repo.root / "hooks", ignore=shutil.ignore_patterns("__pycache__"))
         return repo
 

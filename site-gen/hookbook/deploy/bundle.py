@@ -84,10 +84,7 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
     catalog = source.catalog
     hooks = chosen_hooks(catalog, choice)
     if not hooks:
-        advice = (
-            "pass --all, or use `hookbook undeploy`" if catalog.deployable_hooks else "no hook is active or on trial"
-        )
-        raise HookbookError(f"there is nothing to deploy: {advice}")
+        raise HookbookError("that choice leaves nothing to deploy; pass --all, or use `hookbook undeploy`")
     if python != PORTABLE_PYTHON:
         hooks = list(_with_lasting_runners(hooks))
     scope = Scope.user if route is Route.plugin else layout.scope

@@ -36,6 +36,10 @@ class Outcome(NamedTuple):
 @traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-002", "REQ-030-007"])
 def deploy(source: Source, layout: Layout, options: Options, progress: Progress | None = None) -> Outcome:
     require_sound(source.catalog)
+    if not source.catalog.deployable_hooks:
+        stale = [each for each in survey(layout) if each.layout.name == layout.name]
+        warnings = [f"earlier hooks are still registered in {each.place}; {each.removal}." for each in stale]
+        return Outcome(["There is nothing to deploy: no hook is active or on trial."], warnings)
     route = options.route
     if route is Route.plugin:
         plugin_route.require_claude(layout)

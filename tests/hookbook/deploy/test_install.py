@@ -306,3 +306,11 @@ def test_empty_scripts_stand_in_while_a_session_is_running(team, unproven):
     session.unlink()
     team.ok("undeploy")
     assert not (team.config / "hooks").exists()
+
+
+@pytest.mark.traces("REQ-030-002")
+def test_a_repository_with_no_active_hook_deploys_nothing(team, unproven):
+    team.ok("deploy")
+    team.repo.edit("hooks/guard.py", "active", "retired")
+    run = team.ok("deploy")
+    assert ("nothing to deploy" in run.stdout, "run `hookbook undeploy`" in run.stderr) == (True, True)
