@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..effects.call import Call
     from .options import Parsed
 
-_TOKEN = re.compile(r'(?s)(?:[ \t]|\\\n|#[^\n]*)*("(?:\\.|[^"\\\n])*"|[\w.]+|\|\||&&|>>|>=|\+\+|--|.|$)')
+_TOKEN = r'(?s)(?:[ \t]|\\\n|#[^\n]*)*("(?:\\.|[^"\\\n])*"|[\w.]+|\|\||&&|>>|>=|\+\+|--|.|$)'
 _REGEX_END = r"(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]/\\\n])*\]|[^[/\\\n])*/"
 # They run commands, load code, read other files or print the environment.
 _UNSAFE = frozenset(("system", "getline", "|", "@", "ENVIRON", "ARGV", "ARGC", "SYMTAB", "extension"))
@@ -29,7 +29,7 @@ def _is_value(token: str) -> bool:
 def _tokens(text: str) -> list[str] | None:
     """None where awks could disagree on whether a slash divides or starts a regular expression."""
     tokens, openers, position = ["\n"], [], 0
-    while (match := _TOKEN.match(text, position)) and match[1]:
+    while (match := re.compile(_TOKEN).match(text, position)) and match[1]:
         token, position, last = match[1], match.end(), tokens[-1]
         if token == '"' or (token == "/" and last in ("++", "--", "length", "getline", "$")):
             return None
