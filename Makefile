@@ -1,16 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
-
 CLAUDE_CODE := 2.1.358
+FUZZ_SECONDS ?= 600
 
-.PHONY: site test lint e2e
+.PHONY: site test lint e2e fuzz bench
 
+# The matrix shows the results of the last `make test` and `make e2e`, if they have been run.
 site: .venv/.installed
-	$(BIN)/hookbook build
+	$(BIN)/hookbook build $(addprefix --results ,$(wildcard build/junit*.xml))
 
 test: .venv/.installed
 	$(BIN)/hookbook check
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --junitxml=build/junit.xml
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
@@ -19,12 +20,25 @@ lint: .venv/.installed
 	PYTHONPATH=hooks $(BIN)/lint-imports
 
 # Needs Linux, npm, bubblewrap, iproute2 and Chromium; .ci/run installs them on Debian.
-e2e: .venv/.installed .cache/claude-$(CLAUDE_CODE)/.installed
-	$(BIN)/python -m pip install --quiet --editable ".[e2e]"
-	HOOKBOOK_E2E_CLAUDE="$(CURDIR)/.cache/claude-$(CLAUDE_CODE)" $(BIN)/pytest -q -n auto tests/e2e
+e2e: .venv/.installed-e2e .cache/claude-$(CLAUDE_CODE)/.installed
+	HOOKBOOK_E2E_CLAUDE="$(CURDIR)/.cache/claude-$(CLAUDE_CODE)" \
+		$(BIN)/pytest -q -n auto --junitxml=build/junit-e2e.xml tests/e2e
+
+fuzz: .venv/.installed-fuzz
+	for target in parser effects header; do \
+		$(BIN)/python tests/fuzz/fuzz.py $$target -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
+
+# For options: make bench BENCH=--help
+bench: .venv/.installed
+	PYTHONPATH=tests:hooks $(BIN)/python -m bench $(BENCH)
 
 .cache/claude-%/.installed:
 	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-package-lock @anthropic-ai/claude-code@$*
+	touch $@
+
+.venv/.installed-%: .venv/.installed
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@
 
 .venv/.installed: pyproject.toml

@@ -6,8 +6,13 @@ plugins: [search, hookbook]
 # The manual's order. The home page comes first, a page that is not listed last, and then the generated sections.
 nav:
   - tutorial.md
-  - team-repository.md
+  - policy.md
   - deployment.md
   - explain-and-replay.md
+  - writing-hooks.md
+  - team-repository.md
   - site.md
   - traceability.md
+  - architecture.md
+  - limits.md
+  - measurements.md
