@@ -217,7 +217,8 @@ program, option or value withholds approval from the whole line, and the client 
 without this hook. The team's command rules from `policy.toml` are applied here too.
 
 **This guards against mistakes. It is not a sandbox.** It trusts the programs on your `PATH`, your shell's
-aliases and the project's own git configuration, and it does not follow a web server's redirects.
+aliases and the project's own configuration for git and the package managers, and it does not follow a web
+server's redirects. An approved query may refresh its own cache, as `git status` does its index.
 
 Beside `intercept_bash`, a deletion is denied before it can be asked about.
 """

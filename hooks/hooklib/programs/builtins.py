@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from ..arguments import SOME_NAME, UNKNOWN, Arg
 from ..shell.escapes import unescape
 from .declaration import Program
@@ -41,13 +39,15 @@ def _echo(call: Call, parsed: Parsed) -> None:
 
 
 def _printf(call: Call, parsed: Parsed) -> None:
+    import re
+
     for name in parsed.values("-v"):
         call.sets_variable(name)
     if not parsed.operands:
         return
     template, *values = parsed.operands
     _list_globs(call, values)
-    pieces = re.split(r"(%[-+ #0-9.*']*[A-Za-z%(]?)", template) if "%" in template else [str(template)]
+    pieces = re.split(r"(%[-+ #0-9.*']*[A-Za-z%(]?)", str(template))
     conversions = {piece[-1] for piece in pieces[1::2]} | ({"d"} if "*" in "".join(pieces[1::2]) else set())
     # `%n` assigns, and zsh evaluates a number's argument as arithmetic.
     evaluates = conversions - set("sbqc%") and any(UNKNOWN in value or "[" in value or "=" in value for value in values)

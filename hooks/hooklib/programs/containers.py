@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from .declaration import HELP, Program
 from .shorthand import changing, dangerous, group, publishing, query
 
@@ -24,6 +22,8 @@ def _runs_inside(call: Call, parsed: Parsed) -> None:
 
 
 def _inspect(call: Call, parsed: Parsed) -> None:
+    import re
+
     templates = parsed.values("-f")
     if not templates or not all(each.exact and "{{" in each for each in templates):
         call.unknown(f"`{call.name} inspect` prints a container's environment")

@@ -93,6 +93,8 @@ class Program:
             parsed.operands = words
         else:
             OptionReader(table, self.order, self.clusters, self.inert).read(words, parsed)
+        if not self.read_only and not (self.commands and parsed.operands):
+            call.unknown(f"`{name}` is not known to be read-only")
         for doubt in parsed.doubts:
             call.unknown(f"`{name}`: {doubt}")
         for folder in parsed.with_role("cwd"):
@@ -118,8 +120,6 @@ class Program:
         return False
 
     def _finish(self, call: Call, name: str, parsed: Parsed) -> None:
-        if not self.read_only and not (self.commands and parsed.operands):
-            call.unknown(f"`{name}` is not known to be read-only")
         is_dangerous = (not self.when or parsed.has(*self.when.split())) and not parsed.has(*self.unless.split())
         if self.hazard and is_dangerous:
             call.hazard(self.hazard)

@@ -238,6 +238,7 @@ QUERIES = [
         """--get --get-all --get-regexp --list|-l --global --local --system --worktree --show-origin --show-scope
         --name-only --bool --int --type= --null|-z""",
         "--file|-f=read",
+        order="first",
         then=_config,
         note="Reading a setting that is not named like a secret.",
     ),

@@ -12,18 +12,18 @@ if TYPE_CHECKING:
 _TELLTALES = tuple(
     "open write unlink remove rmdir rmtree truncate rename replace shutil system subprocess inplace exec File".split()
 )
+_MAX_PARSED = 200_000  # a syntax tree takes hundreds of bytes for each character
 PLACEHOLDER = "__unknown__"
 
 
 def search_python(call: Call, code: str) -> None:
     if not any(word in code for word in _TELLTALES):
         return
-    call.spend_on(code, 8)
     from .python_tree import search_tree
 
     source = code.replace(DOWNLOADED, "").replace(SOME_NAME, PLACEHOLDER).replace(UNKNOWN, PLACEHOLDER)
-    if not search_tree(call, source):
-        # The command's Python may be newer than ours, or the shell may fill in a piece.
+    if len(source) > _MAX_PARSED or not search_tree(call, source):
+        # Besides size: the command's Python may be newer than ours, or the shell may fill in a piece.
         from .inline_code import PYTHON, search_code
 
         search_code(call, code, PYTHON)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from ..arguments import is_known
 from .declaration import HELP, Program
@@ -15,16 +14,21 @@ if TYPE_CHECKING:
 
 _JQ_REACHES_OUT = r"(?<![\w.$])(?:env|import|include|modulemeta)\b|(?<![\w.])ENV\b"
 _YQ_REACHES_OUT = rf"{_JQ_REACHES_OUT}|(?<![\w.])\w*(?:env|load|eval|system)"
+_TELLTALES = ("env", "ENV", "import", "include", "modulemeta", "load", "eval", "system")
 _NOTE = "A literal filter that neither reads the environment nor loads a file."
 
 
 def check_filter(call: Call, text: str, reaches_out: str = _JQ_REACHES_OUT) -> None:
     call.spend_on(text, 50)
-    # With a comment or an interpolation, a quote no longer tells text from code.
-    code = text if "#" in text or "\\(" in text else re.sub(r'(?s)"(?:\\.|[^"\\])*"?', '""', text)
     if not is_known(text):
         call.unknown(f"the filter of `{call.name}` is only known at run time")
-    elif word := re.search(reaches_out, code):
+    if not any(word in text for word in _TELLTALES):
+        return
+    import re
+
+    # With a comment or an interpolation, a quote no longer tells text from code.
+    code = text if "#" in text or "\\(" in text else re.sub(r'(?s)"(?:\\.|[^"\\])*"?', '""', text)
+    if word := re.search(reaches_out, code):
         call.unknown(f"the filter of `{call.name}` uses `{word[0]}`")
 
 

@@ -31,6 +31,7 @@ _MAX_HOPS = 8
 
 def search_tree(call: Call, source: str) -> bool:
     """Report what the code does, and say whether it could be parsed."""
+    call.spend_on(source, 2)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # a bad escape would be reported on the hook's stderr

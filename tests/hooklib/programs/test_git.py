@@ -75,6 +75,7 @@ WITHHELD = lines("""
     config user.name Dev
     config --unset user.name
     config edit
+    config user.name --get
     config github.token
     symbolic-ref HEAD refs/heads/a
     fsck --lost-found
