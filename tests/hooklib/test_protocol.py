@@ -158,7 +158,8 @@ def imported(flags, stdin=b""):
 @pytest.mark.parametrize("hook", sorted(path.stem for path in HOOKS.glob("*.py")))
 def test_no_costly_import_is_on_a_hook_s_path(hook):
     floor = imported(["-c", "import _json, os, gc, time, __future__"])
-    command = "echo a; cd src && git log -3 | jq .a | grep -n x | sed -n 1p; find . -name '*.py' | xargs wc -l > a.py; uv run pytest | tail"
+    command = "echo a; cd src && git log -3 | jq .a | grep -n x | sed -n 1p; uv run pytest | tail"
+    command += "; find . -name '*.py' | xargs wc -l > a.py"
     write = {"tool_name": "Write", "tool_input": {"file_path": "/home/dev/project/a.py", "content": "x = 1"}}
     for event in (payload(command), {**payload(""), **write}):
         modules = imported([HOOKS / f"{hook}.py"], json.dumps(event).encode())

@@ -23,7 +23,10 @@ _SAFE_SET_OPTIONS = ("pipefail", "errexit", "nounset", "xtrace")
 
 
 def assign(walker: Walker, world: World, changes: dict[str, Values], export: bool = False) -> World:
-    for name in changes:
+    for name, values in changes.items():
+        # Both shells have numeric variables whose new value is evaluated, subscripts and all.
+        if any("[" in value and ("$(" in value or "`" in value) for value in values):
+            walker.gate(f"the value of `{name}` could be evaluated")
         if not name.isidentifier():
             walker.gate(f"`{name}` is not a plain variable name")
         elif steers(name) or ((export or name in world.exported) and not is_harmless(name)):

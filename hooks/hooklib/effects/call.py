@@ -52,6 +52,10 @@ class Call:
         elif "/" in typed and os.path.dirname(typed) not in SYSTEM_BIN:
             self.walker.effects.unknowns.append(Unknown(f"`{typed}` is not a system program", self.run))
         program = find_program(self.name)
+        if not program and not self.name.islower():  # on macOS, `RM` runs rm
+            self.unknown(f"`{self.name}` is not a known program")
+            self.name = self.name.lower()
+            program = find_program(self.name)
         with self.walker.budget:
             if program:
                 program.analyse(self)

@@ -55,6 +55,8 @@ def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
         argument.spreads = True
     if not has_wildcard("".join(text for text, kind in field if kind != QUOTED)):
         return [argument]
+    if any(kind == EXPANDED and "\\" in text for text, kind in field):
+        walker.gate("a backslash in a glob that comes from a variable")
     walker.budget.spend(STEPS_PER_PATH + 4 * argument.count("["))
     typed = "".join(text.replace("[", QUOTED_BRACKET) if kind == QUOTED else text for text, kind in field)
     pattern = widen_brackets(typed).replace(QUOTED_BRACKET, "[").replace("[", "[[]")

@@ -37,7 +37,7 @@ class Readable:
         return ""
 
     def refuses_repository(self, access: Access) -> str:
-        if access.known and is_within(access.resolved, self.project) and not _is_per_process(access.location):
+        if access.known and is_within(access.resolved, self.project) and not _is_per_process(access):
             return ""
         return f"`{access.run}` runs in {access.path}, outside the project"
 
@@ -48,7 +48,9 @@ class Readable:
             return ""
         if any(map(aims_at_secret, (access.location, access.pattern or "/", *access.names))):
             return f"it may read a secret file through {access}"
-        if _is_per_process(access.location):
+        if access.resplit and _splits(access.typed):
+            return f"{access} could be read as several words"
+        if _is_per_process(access):
             return f"{access} means something else to each process"
         return self._refuses_path(access.resolved, access.recursive) or self._refuses_below(access)
 
@@ -94,9 +96,7 @@ class Readable:
         if not (is_chosen and access.searched):
             return ""
         relative = entry.path[len(access.resolved) + 1 :]
-        if entry.name.startswith("-") or (
-            access.resplit and (len(relative.split()) > 1 or set(relative) & set("'\"\\"))
-        ):
+        if entry.name.startswith("-") or (access.resplit and _splits(relative)):
             return f"the name of {entry.path} could be read as other words"
         return f"it would read the secret {entry.path}" if is_secret(entry.path) else ""
 
@@ -111,8 +111,14 @@ def _entries_below(top: str) -> Iterator[os.DirEntry[str]]:
                     folders.append(entry.path)
 
 
-def _is_per_process(location: str) -> bool:
+def _splits(path: str) -> bool:
+    return any(character.isspace() or character in "'\"\\" for character in path)
+
+
+def _is_per_process(access: Access) -> bool:
     """Links such as /proc/self/cwd and /dev/fd/3, which this hook would resolve as its own."""
-    _, top, second, *rest = (location + "//").split("/")
+    if ".." in access.typed and any(link in access.typed for link in ("self/", "fd/", "cwd/")):
+        return True
+    _, top, second, *rest = (access.location + "//").split("/")
     is_process = top == "proc" and (second.isdigit() or "self" in second or second == "kcore" or "*" in second)
     return (top == "dev" and second != "shm") or (is_process and "/".join(rest).strip("/") not in _PROCESS_FACTS)

@@ -93,7 +93,9 @@ class Parser(SimpleCommandReader):
             return Sequence([])
         stages = [self._command(token)]
         while self.skip_blanks() == "|" and not self.sees("||"):
-            self.take_any(("|&", "|"))
+            if self.take_any(("|&", "|")) == "|&":
+                both = nodes.Redirect("2", ">&", Word([nodes.Text("1", quoted=False)], "1"))
+                stages[-1] = nodes.Redirected(stages[-1], [both])
             self.skip_newlines()
             stages.append(self._command(self.peek_token()))
         command = nodes.Pipeline(stages) if len(stages) > 1 else stages[0]

@@ -148,6 +148,8 @@ class WordReader(Cursor):
         if self.take("{"):
             return self._braced_parameter(quoted)
         name = self._special_parameter() or self.take_run(NAME)
+        if not name and not quoted and self.sees("~", "=", "^", "+"):
+            return Unreadable("a parameter expansion with one of zsh's flags")
         return Parameter(name, quoted) if name else Text("$", quoted)
 
     def _special_parameter(self) -> str:

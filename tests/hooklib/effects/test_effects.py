@@ -22,6 +22,7 @@ def written(command, **places):
     [
         "/bin/rm x",
         "\\rm x",
+        "RM x",
         "'r'm x",
         "$'\\x72m' x",
         "{rm,x}",
@@ -184,6 +185,10 @@ def test_an_unknown_stretch_is_not_cancelled_by_dots():
         ("a=x; echo $a:h", "modifier"),
         ("a='b c'; echo $a", "zsh does not"),
         ("echo $H{OME,}", "built with braces"),
+        ("a=x; echo $~a", "zsh's flags"),
+        ("LINES='a[$(x)]'", "could be evaluated"),
+        ("a='\\b*'; echo $a", "backslash in a glob"),
+        ("ECHO", "not a known program"),
         ("echo .*", "matches `..`"),
         ("echo 1<f", "descriptor 1"),
         ("echo >&0", "descriptor 0"),
