@@ -1,6 +1,7 @@
 """hooks/policy.toml: reading it into the hooks, and compiling policy.json."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ POLICY_PATH = "hooks/policy.toml"
 POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
+_PROGRAM = re.compile(r"(?!-)[^=*?()|;&<>]+")
 _TYPE_NAMES = {bool: "true or false", int: "a number", float: "a number", str: "a string", list: "a list"}
 
 
@@ -78,11 +80,11 @@ def setting_problem(setting: Setting, value: Any) -> str | None:
     """Why a setting cannot take this value: it must be typed like the default, and be among the choices."""
     if _type_name(value) != _type_name(setting.default):
         return f"`{setting.name}` must be {_type_name(setting.default)}, like its default"
-    # Every list of a hook that shows no entry in its default is taken to hold strings.
-    expected = {_type_name(entry) for entry in _entries(setting.default)}
-    expected = expected or ({"a string"} if isinstance(value, list) else set())
+    # Where the default shows no entry, a list holds strings, and a table strings or lists.
+    unshown = {"a string", "a list"} if isinstance(value, dict) else {"a string"}
+    expected = {_type_name(entry) for entry in _entries(setting.default)} or unshown
     for entry in _entries(value):
-        if expected and _type_name(entry) not in expected:
+        if _type_name(entry) not in expected:
             return f"each entry of `{setting.name}` must be {' or '.join(sorted(expected))}"
         if setting.choices and entry not in setting.choices:
             return f"`{setting.name}` cannot hold `{entry}`; {suggest(str(entry), setting.choices)}"
@@ -108,6 +110,8 @@ def _read_verdicts(table: Table, hook: Hook) -> Iterator[tuple[str, str]]:
             table.report('a rule cannot be turned into an approval; add a [[rule]] with verdict = "allow"', rule)
         elif str(verdict) not in _VERDICTS:
             table.report(f"unknown verdict `{verdict}`; {suggest(str(verdict), _VERDICTS)}", rule)
+        elif _VERDICTS[verdict] != "passthrough" and hook.type not in ("block", "approve"):
+            table.report(f'the type of {hook.name} is {hook.type}, so its rules can only be "off"', rule)
         else:
             yield rule, _VERDICTS[verdict]
 
@@ -133,8 +137,10 @@ def _pattern_problem(pattern: str) -> str | None:
         words = shlex.split(pattern)
     except ValueError:
         return "close its quotes"
-    if not words or words[0].startswith("-"):
-        return "start with the program's name"
+    if not words or not _PROGRAM.fullmatch(words[0]):
+        return "start with the program's name, as in `git push`"
+    if words[-1] == "*" or words[-1].endswith(":*"):
+        return "a pattern has no wildcards; leave out the `*`, since further operands match anyway"
     if any(word in ("|", "||", "&&", ";", ">", ">>", "<") for word in pattern.split()):
         return "a pattern describes one program and its operands, without shell operators"
     return None

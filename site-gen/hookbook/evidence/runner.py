@@ -13,6 +13,7 @@ from msgspec import Struct
 from hookbook import traces
 from hookbook.catalog import Catalog, Example, Hook, Rule, client, registrations
 from hookbook.catalog.examples import call_of
+from hookbook.catalog.policy import POLICY_PATH
 from hookbook.evidence.answers import Answer
 from hookbook.evidence.calls import Probe, call_hook, with_path
 from hookbook.evidence.expectations import unmet
@@ -83,7 +84,6 @@ class Runner(Struct, frozen=True):
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-010"])
     def _run_advice(self, rule: Rule, example: Example) -> Result:
-        team_rules = {team_rule.name for team_rule in self.catalog.team_rules}
         warning = ""
         for hook in self.hooks:
             answer = self._answer(hook, example, "policy")
@@ -92,13 +92,18 @@ class Runner(Struct, frozen=True):
             if answer.verdict == "error":
                 return Result(example, "failed", answer, f"{hook.name} {answer.message}")
             problem = f"this advice does not work: {hook.name} denies it ({answer.message})"
-            # Changing a setting must not fail a header's example, or it would block the team's deploy.
-            if not rule.match and team_rules.isdisjoint(answer.rules):
-                by_default = self._answer(hook, example, "defaults")
-                if by_default and by_default.verdict not in ("deny", "error"):
-                    warning = f"under the team's settings, {problem}"
-                    continue
-            return Result(example, "failed", answer, problem)
+            team_rule = next((each for each in self.catalog.team_rules if each.name in answer.rules), None)
+            if rule.match:
+                return Result(example, "failed", answer, problem)
+            # The team cannot edit a header's example, so a setting or a trial must not fail it.
+            if team_rule and not (team_rule.trial or hook.status == "trial" or rule.team_verdict == "passthrough"):
+                ways_out = f'narrow its `match`, make it ask, or set verdicts.{rule.id} = "off" for {rule.hook}'
+                return Result(example, "failed", answer, f"{problem}; in {POLICY_PATH}, {ways_out}")
+            by_default = self._answer(hook, example, "defaults")
+            if by_default and by_default.verdict in ("deny", "error"):
+                return Result(example, "failed", answer, problem)
+            if rule.team_verdict != "passthrough":
+                warning = ("once the trial ends, " if team_rule else "under the team's settings, ") + problem
         return Result(example, "passed", warning=warning)
 
 

@@ -61,6 +61,11 @@ def test_the_compiled_policy(repo):
         ('"off"', '["ask"]', "unknown verdict"),
         ('"no-apply"', '"delete"', "duplicate id `delete`"),
         ("match = [\"terraform 'a b'", "match = [\"terraform 'a", "close its quotes"),
+        ("match = [", 'match = ["terraform *", ', "no wildcards"),
+        ("match = [", 'match = ["npm run test:*", ', "no wildcards"),
+        ("match = [", 'match = ["Bash(terraform apply)", ', "start with the program's name"),
+        ("match = [", 'match = ["CI=1 make", ', "start with the program's name"),
+        ("match = [", 'match = ["curl|sh", ', "start with the program's name"),
         ("blocks", "allows", "the verdict is deny"),
     ],
 )
@@ -75,3 +80,17 @@ def test_command_rules_need_their_hook(repo):
     repo.write(PATH, POLICY[POLICY.index("[[rule]]") :]).edit("hooks/bash_authorize.py", "active", "retired")
     [finding] = repo.findings()
     assert "this rule would do nothing" in finding
+
+
+def test_a_table_holds_strings_or_lists(repo):
+    repo.hook("guard.py", HEADER + '[settings.tools]\ndefault = {}\nsummary = "Tools."\n')
+    assert repo.write(PATH, '[hook.guard]\nsettings.tools = { a = "x", b = ["x"] }').findings() == []
+    [finding] = repo.edit(PATH, '"x"', "false").findings()
+    assert "each entry of `tools` must be a list or a string" in finding
+
+
+def test_a_hook_that_decides_nothing_takes_no_verdict(repo):
+    repo.edit("hooks/guard.py", '"block"', '"context"').edit("hooks/guard.py", "blocks", "notes")
+    assert repo.write(PATH, '[hook.guard]\nverdicts.delete = "off"').findings() == []
+    [finding] = repo.edit(PATH, "off", "deny").findings()
+    assert 'can only be "off"' in finding

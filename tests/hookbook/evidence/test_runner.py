@@ -197,6 +197,23 @@ def test_advice_is_put_to_every_active_hook(repo, other, outcome, warns):
     assert (result.outcome, bool(result.warning)) == (outcome, warns)
 
 
+@pytest.mark.traces("REQ-015-010")
+@pytest.mark.parametrize(
+    ("policy", "outcome", "said"),
+    [
+        ("", "failed", 'or set verdicts.delete = "off" for sh'),
+        ('status = "trial"', "passed", "once the trial ends, this advice does not work"),
+        ('[hook.bash_authorize]\nstatus = "trial"', "passed", "once the trial ends"),
+        ('[hook.sh]\nverdicts.delete = "off"', "passed", ""),
+    ],
+)
+def test_a_team_rule_fails_advice_only_while_both_are_in_force(repo, policy, outcome, said):
+    repo.hook("bash_authorize.sh", NO_EXAMPLES, UNDER_POLICY + says("deny", "[bash_authorize/ours] No."))
+    [result] = shell(repo.write("hooks/policy.toml", f'[[rule]]\nid = "ours"\n{policy}'), 'instead = ["git rm x"]', "")
+    text = result.problem + result.warning
+    assert (result.outcome, said in text, bool(text)) == (outcome, True, bool(said))
+
+
 @pytest.mark.traces("REQ-015-012")
 def test_team_rules_run_under_the_policy_and_drafts_do_not_run(repo):
     repo.hook("bash_authorize.sh", NO_EXAMPLES, UNDER_POLICY + says("deny", "[bash_authorize/ours] No."))
