@@ -50,7 +50,7 @@ Example: bash-authorize -c 'git push'"""
 @traces(spec="030", story="US-006", reqs=["REQ-030-016"])
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments and not sys.stdin.isatty():
+    if not arguments and sys.stdin and not sys.stdin.isatty():
         os.execv(sys.executable, [sys.executable, "-I", "-S", _script()])
     parser = _parser()
     options = parser.parse_args(arguments)

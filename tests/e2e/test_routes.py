@@ -189,3 +189,12 @@ def test_a_project_can_turn_every_hook_off_and_status_says_so(claude, tiny_repo,
     claude.write(".claude/settings.json", '{"disableAllHooks": true}')
     assert guard_answers(claude) == []
     assert "sets disableAllHooks" in claude.hookbook(tiny_repo, "status", status=1)
+
+
+@pytest.mark.traces("REQ-030-011", "REQ-030-015")
+def test_the_fix_for_an_edited_authorizer_is_a_command_that_works(claude):
+    claude.tool("bash-authorize", "--install", "--scope", "local")
+    (claude.config / "hooks/bash-authorize.plugin/bash_authorize.py").write_text("")
+    fix = claude.tool("hookbook", "status", status=1).partition("Fix: Run `")[2].partition("`")[0]
+    claude.tool(*fix.split())
+    claude.tool("hookbook", "status")

@@ -66,3 +66,9 @@ def test_without_claude_it_names_the_settings_route(authorize, monkeypatch, tmp_
     monkeypatch.setenv("PATH", str(tmp_path))
     status, output = authorize(option, "--scope", "local")
     assert (status, "`hookbook deploy --only bash_authorize --scope local`" in output) == (1, True)
+
+
+def test_a_closed_input_is_no_traceback():
+    argv = [sys.executable, "-c", "from hookbook.authorize import main; main()"]
+    done = subprocess.run(["sh", "-c", '"$@" <&-', "sh", *argv], capture_output=True, text=True)
+    assert (done.stdout.startswith("usage:"), done.stderr) == (True, "")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog import Catalog, Config, Hook, compile_policy, hooks_setting, load_hooks
+from hookbook.catalog import Catalog, Config, Hook, compile_policy, find_root, hooks_setting, load_hooks
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.deploy.guide import guide_files
 from hookbook.deploy.layout import PLUGIN_ROOT, PORTABLE_PYTHON, Layout, Route, Scope
@@ -23,7 +23,7 @@ from hookbook.evidence.interpreters import (
     lasting_program,
     lasting_python,
 )
-from hookbook.evidence.runner import Progress, Runner
+from hookbook.evidence.runner import Progress, Result, Runner
 from hookbook.evidence.stage import compile_bytecode, staged_files
 from hookbook.shipped import shipped_root
 
@@ -45,6 +45,12 @@ class Source(NamedTuple):
         """A repository's hooks or, without one, those that come with the package."""
         return cls(load_hooks(root)) if root else cls(load_hooks(shipped_root(), Config(shipped_as)), shipped=True)
 
+    @property
+    def root_option(self) -> str:
+        """What a command in the working directory needs, to act on these hooks."""
+        root = self.catalog.root
+        return "" if self.shipped or find_root(Path.cwd()) == root else f" --root {shlex.quote(str(root))}"
+
 
 class Bundle(NamedTuple):
     catalog: Catalog
@@ -60,8 +66,8 @@ class Bundle(NamedTuple):
                 shutil.copymode(source, folder / path)
 
     @traces(spec="030", story="US-006", reqs=["REQ-030-001"])
-    def prove(self, folder: Path, progress: Progress | None) -> int:
-        """Compile the copy in `folder` and run the examples against it. Returns how many passed."""
+    def prove(self, folder: Path, progress: Progress | None) -> list[Result]:
+        """Compile the copy in `folder` and run the examples against it. Raises if one fails."""
         python = self.record.python
         if python == PORTABLE_PYTHON:
             # A version manager's shim may not work in the examples' temporary home.
@@ -76,7 +82,7 @@ class Bundle(NamedTuple):
         if self.record.scope is Scope.project:
             for cache in list(folder.rglob("__pycache__")):
                 shutil.rmtree(cache)
-        return len(results)
+        return results
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-003"])

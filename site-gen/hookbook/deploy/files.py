@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from hookbook import traces
+from hookbook import HookbookError, traces
 
 _AT_FDCWD = -100
 _EXCHANGE = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS
@@ -47,6 +47,22 @@ def exchange(one: Path, other: Path) -> bool:
     if sys.platform == "darwin":
         return bool(system.renamex_np(first, second, _EXCHANGE) == 0)
     return hasattr(system, "renameat2") and system.renameat2(_AT_FDCWD, first, _AT_FDCWD, second, _EXCHANGE) == 0
+
+
+def copy_files(source: Path, target: Path, paths: list[str]) -> None:
+    for path in paths:
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        (target / path).unlink(missing_ok=True)
+        shutil.copy2(source / path, target / path, follow_symlinks=False)
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    try:
+        shutil.copytree(source, target, symlinks=True)
+    except shutil.Error as error:
+        remove(target)
+        (_, _, first_cause), *_ = error.args[0]  # It lists every file that failed.
+        raise HookbookError(f"cannot copy to {target}: {first_cause}") from error
 
 
 def remove(path: Path) -> None:

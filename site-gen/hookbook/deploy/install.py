@@ -1,23 +1,22 @@
 """`hookbook deploy`."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from hookbook import HookbookError, traces
+from hookbook import traces
 from hookbook.catalog import require_sound
 from hookbook.catalog.policy import TEAM_RULES_HOOK
-from hookbook.deploy import links, plugin_route, switch
+from hookbook.deploy import conflicts, links, plugin_route, switch
 from hookbook.deploy.bundle import Bundle, Source, choose_python, make_bundle
-from hookbook.deploy.layout import AUTHORIZER, Layout, Route, Scope, plugin_name
-from hookbook.deploy.plugins import installs, marketplace_folder, plugins
+from hookbook.deploy.layout import AUTHORIZER, Layout, Route
+from hookbook.deploy.plugin_route import RESTART
 from hookbook.deploy.preview import preview
-from hookbook.deploy.record import Choice, Record
-from hookbook.deploy.survey import Installation, repeated, survey
-from hookbook.deploy.target import Target, listing, opened
+from hookbook.deploy.record import Choice, Copy, Record
+from hookbook.deploy.survey import survey
+from hookbook.deploy.target import Target, opened
 from hookbook.deploy.validity import obstacles
-from hookbook.evidence.runner import Progress
-
-RESTART = "Sessions that are running keep the plugin's old registrations until they are restarted."
+from hookbook.evidence.runner import Progress, Result
 
 
 class Options(NamedTuple):
@@ -50,15 +49,19 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
         last = _last_record(target, route)
         python = choose_python(layout, route, options.python, last.python if last else None)
         bundle = make_bundle(source, layout, route, options.choice or (last.choice if last else Choice()), python)
-        _require_room(target, route, bundle)
+        conflicts.require_room(target, route, bundle)
         target.require_unedited(route, force=options.force or options.dry_run)
-        warnings = [*_second_runs(target, route, bundle), *_warnings(target, route, bundle, last)]
+        warnings = [*conflicts.second_runs(target, route, bundle), *_warnings(target, route, bundle, last)]
         changes = preview(target, route, bundle)
         if options.dry_run:
             if target.copies[route].edited and not options.force:
                 warnings.append(f"{layout.copy(route)} was edited by hand, so this deploy needs --force.")
             return Outcome([*changes, "Nothing was changed." if changes else "Nothing would change."], warnings)
-        lines = _carry_out(target, route, bundle, progress, changes=bool(changes))
+        staged, results = _stage(target.copies[route], bundle, progress)
+        warnings += dict.fromkeys(f"{each.example.location}: {each.warning}" for each in results if each.warning)
+        _register(target, route, bundle.record, staged)
+        lines = [f"Examples passed: {len(results)}."] if staged else []
+        lines += _summary(target, route, bundle.record, changed=bool(staged or changes))
         return Outcome([*lines, *_left_out(bundle), *target.notes], warnings)
 
 
@@ -71,14 +74,18 @@ def _last_record(target: Target, route: Route) -> Record | None:
     return by_settings or (by_plugin if route is Route.plugin else None)
 
 
-def _carry_out(target: Target, route: Route, bundle: Bundle, progress: Progress | None, *, changes: bool) -> list[str]:
-    layout, copy, record = target.layout, target.copies[route], bundle.record
-    staged, lines = None, []
-    if not (copy.intact and copy.record == record):
-        with switch.staging(copy, record) as staged:
-            bundle.write(staged)
-            passed = bundle.prove(staged, progress)
-        lines.append(f"Examples passed: {passed}.")
+def _stage(copy: Copy, bundle: Bundle, progress: Progress | None) -> tuple[Path | None, list[Result]]:
+    """A tested copy of the bundle, and its examples' results. None is needed if `copy` already is one."""
+    if copy.intact and copy.record == bundle.record:
+        return None, []
+    with switch.staging(copy, bundle.record) as staged:
+        bundle.write(staged)
+        return staged, bundle.prove(staged, progress)
+
+
+def _register(target: Target, route: Route, record: Record, staged: Path | None) -> None:
+    """Put the set on this route, and take it off the other."""
+    layout = target.layout
     target.activate(route, record, staged)
     if route is Route.plugin:
         plugin_route.install(layout, target.editor, target.unregister)
@@ -87,79 +94,32 @@ def _carry_out(target: Target, route: Route, bundle: Bundle, progress: Progress 
         links.add_links(layout)
         if target.has_plugin and plugin_route.has_claude():
             target.remove_plugin()
+
+
+def _summary(target: Target, route: Route, record: Record, *, changed: bool) -> list[str]:
+    layout, copy = target.layout, target.copies[route]
     place = f"the plugin {layout.plugin_id}" if route is Route.plugin else layout.settings
     what = f"{', '.join(record.hooks)}{' (the hooks that hookbook ships)' if record.shipped else ''}"
-    if not (staged or changes):
+    if not changed:
         return [f"Already up to date: {what} in {copy.folder}."]
-    lines += [f"Deployed {what} to {copy.folder}.", f"Registered in {place} ({layout.scope} scope)."]
+    lines = [f"Deployed {what} to {copy.folder}.", f"Registered in {place} ({layout.scope} scope)."]
     if target.editor.changed and target.editor.backup.exists():
         lines.append(f"The settings as they were: {target.editor.backup}")
     return [*lines, *[RESTART] * (route is Route.plugin or target.has_plugin)]
 
 
-def _require_room(target: Target, route: Route, bundle: Bundle) -> None:
-    layout, copy = target.layout, target.copies[route]
-    if clashing := [path for path in copy.strangers if path in bundle.contents]:
-        raise HookbookError(f"hookbook did not deploy {listing(clashing)} in {copy.folder}; move that away first")
-    if route is Route.settings and (other := target.neighbour):
-        raise HookbookError(
-            f"{layout.folder} holds the deployment of {other} scope, and each hook would run twice; "
-            f"run `{layout.in_scope(other).command('undeploy')}` first"
-        )
-    market = plugin_name(layout.name)
-    if route is Route.plugin and marketplace_folder(layout, market) and not plugin_route.is_ours(layout):
-        raise HookbookError(
-            f"the client already has a marketplace named {market} from another source; keep it and run "
-            f"`claude plugin update {layout.plugin_id}`, or run `claude plugin marketplace remove {market}` first"
-        )
-
-
-@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
-def _second_runs(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
-    """Refuses a deploy that would put a hook on both routes, and warns of any other second run."""
-    layout = target.layout
-    for other in survey(layout):
-        hooks = repeated(layout.name, bundle.record.hooks, other, bundle.hooks)
-        if not hooks or _is_replaced(target, route, other):
-            continue
-        twice = f"{listing(hooks)} would run twice, being registered in {other.place} too; {other.removal}"
-        if other.layout.name and Route.plugin in (route, other.route):
-            raise HookbookError(f"{twice} first")
-        yield f"{twice}."
-    if (layout.scope, route) == (Scope.user, Route.settings) and (projects := _projects_with_plugin(layout)):
-        raise HookbookError(
-            f"the hooks would run twice in {listing(projects)}, where the plugin {layout.plugin_id} is enabled; "
-            "remove it there first, or pass --plugin"
-        )
-
-
-def _projects_with_plugin(layout: Layout) -> list[str]:
-    """The user's settings reach every project, and the client lists the projects that have a plugin."""
-    projects = {install.project for install in installs(layout, layout.plugin_id) if install.project}
-    return sorted(
-        str(project)
-        for project in projects
-        for plugin in plugins(layout._replace(project=project))
-        if plugin.id == layout.plugin_id and plugin.enabled and plugin.scope is not Scope.user
-    )
-
-
-def _is_replaced(target: Target, route: Route, other: Installation) -> bool:
-    """Whether this deploy takes the place of `other`. A plugin that two scopes enable runs once."""
-    same_plugin = route is other.route is Route.plugin
-    same_set = other.is_deployed and other.layout.name == target.layout.name
-    return same_set and (same_plugin or other.layout.scope is target.layout.scope)
-
-
 def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None) -> Iterator[str]:
     yield from (f"{obstacle.cause} {obstacle.fix}" for obstacle in obstacles(target.layout))
+    yield from conflicts.other_sets(target.layout, bundle)
+    if route is Route.plugin:
+        yield from conflicts.losses_elsewhere(target, bundle)
     if bundle.catalog.team_rules and TEAM_RULES_HOOK not in bundle.record.hooks:
         yield f"the team's command rules do nothing without {TEAM_RULES_HOOK}."
     if last and not last.shipped and bundle.record.shipped:
         yield "this is no hook repository, so the shipped hooks replace a repository's; see `hookbook rollback`."
     if route is Route.settings:
         for link in links.taken_links(target.layout):
-            yield f"{link} is not ours and stays, so ours of that name is not installed."
+            yield f"{link} is not installed, since something that is not ours is in its place and stays."
 
 
 def _left_out(bundle: Bundle) -> list[str]:

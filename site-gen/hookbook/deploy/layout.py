@@ -86,7 +86,9 @@ class Layout(NamedTuple):
         scope = "" if self.scope is Scope.user else f" --scope {self.scope}"
         if self.name == AUTHORIZER:
             return f"bash-authorize --{'install' if verb == 'deploy' else 'uninstall'}{scope}"
-        return f"hookbook {verb}{' --plugin' if (verb, route) == ('deploy', Route.plugin) else ''}{scope}"
+        if verb == "undeploy":
+            return f"hookbook undeploy {self.name}{scope}"
+        return f"hookbook deploy{' --plugin' if route is Route.plugin else ''}{scope}"
 
     def in_scope(self, scope: Scope) -> "Layout":
         return self._replace(scope=scope)

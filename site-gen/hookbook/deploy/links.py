@@ -19,9 +19,14 @@ def our_links(layout: Layout) -> list[Path]:
 
 
 def taken_links(layout: Layout) -> list[Path]:
-    """The places where someone else's skill or command has the name of ours."""
-    places = [path for path in (SKILL, COMMAND) if os.path.lexists(layout.base / path)]
-    return [layout.base / path for path in places if not _is_ours(layout, path)]
+    """The places where something of the user's is in the way of our skill or command."""
+    return [layout.base / path for path in (SKILL, COMMAND) if _is_taken(layout, path)]
+
+
+def _is_taken(layout: Layout, path: str) -> bool:
+    link = layout.base / path
+    blocked = any(os.path.lexists(folder) and not folder.is_dir() for folder in link.parents)
+    return blocked or (os.path.lexists(link) and not _is_ours(layout, path))
 
 
 def missing_links(layout: Layout) -> dict[Path, str]:

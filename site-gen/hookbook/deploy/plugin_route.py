@@ -2,17 +2,18 @@
 
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from hookbook import HookbookError, traces
+from hookbook.deploy.editor import Change, Editor, with_entry
 from hookbook.deploy.files import replace_file
 from hookbook.deploy.layout import AUTHORIZER, Layout, Scope, plugin_name
 from hookbook.deploy.plugins import installs, known_marketplaces, marketplace_folder, plugins
-from hookbook.deploy.settings import Editor, Json, table, with_entry
+from hookbook.deploy.settings import Json, table
 
-Change = Callable[[Json], Json]
+RESTART = "Sessions that are running keep the plugin's old registrations until they are restarted."
 
 
 def has_claude() -> bool:
@@ -65,7 +66,7 @@ def declaring(layout: Layout, declared: bool) -> Change:
 @traces(spec="030", story="US-006", reqs=["REQ-030-011", "REQ-030-012"])
 def install(layout: Layout, editor: Editor, unregister: Change) -> None:
     """Install the copy in the plugin folder. One write enables it and drops the settings route's entries."""
-    user = editor if layout.scope is Scope.user else Editor(layout.in_scope(Scope.user))
+    user = _user_editor(layout, editor)
     before = {each: each.read().text for each in (user, editor)}
     try:
         user.apply(declaring(layout, True))
@@ -90,8 +91,12 @@ def uninstall(layout: Layout, editor: Editor) -> bool:
         return False
     if plugin_name(layout.name) in known_marketplaces(layout):
         _claude(layout, "marketplace", "remove", plugin_name(layout.name))
-    (editor if layout.scope is Scope.user else Editor(layout.in_scope(Scope.user))).apply(declaring(layout, False))
+    _user_editor(layout, editor).apply(declaring(layout, False))
     return True
+
+
+def _user_editor(layout: Layout, editor: Editor) -> Editor:
+    return editor if layout.scope is Scope.user else Editor(layout.in_scope(Scope.user))
 
 
 def _claude(layout: Layout, *arguments: str) -> None:

@@ -1,6 +1,5 @@
 """What the client's own files say about its plugins. This only reads."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from hookbook.deploy.entries import Entry, entries
 from hookbook.deploy.layout import Layout, Scope
 from hookbook.deploy.manifests import MARKETPLACE
-from hookbook.deploy.settings import Json, table
+from hookbook.deploy.settings import Json, read_json, table
 
 
 class Install(NamedTuple):
@@ -35,14 +34,6 @@ class Plugin(NamedTuple):
         declared = read_json(self.root / ".claude-plugin/plugin.json").get("hooks")
         paths = {self.root / "hooks/hooks.json", *([self.root / declared] if isinstance(declared, str) else [])}
         return [entry for path in sorted(paths) for entry in entries(table(read_json(path), "hooks"))]
-
-
-def read_json(path: Path) -> Json:
-    """The object in a file; empty if there is none to read."""
-    try:
-        return table(json.loads(path.read_bytes()))
-    except (OSError, ValueError, RecursionError):
-        return {}
 
 
 def _installed(layout: Layout) -> Json:

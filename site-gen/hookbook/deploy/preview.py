@@ -7,9 +7,10 @@ from pathlib import Path
 from hookbook import traces
 from hookbook.deploy import links, plugin_route
 from hookbook.deploy.bundle import Bundle
+from hookbook.deploy.editor import Change, Editor
 from hookbook.deploy.layout import Route, Scope
 from hookbook.deploy.record import files_in
-from hookbook.deploy.settings import Editor, Json
+from hookbook.deploy.settings import Json
 from hookbook.deploy.target import Target
 
 
@@ -45,7 +46,7 @@ def _files(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
             yield from _diff(file, old, new)
 
 
-def _settings(editor: Editor, change: plugin_route.Change) -> Iterator[str]:
+def _settings(editor: Editor, change: Change) -> Iterator[str]:
     current, wanted = editor.preview(change)
     return _diff(editor.path, current.text or "", wanted.text or "")
 

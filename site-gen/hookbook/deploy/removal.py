@@ -1,13 +1,12 @@
 """`hookbook rollback` and `hookbook undeploy`. Neither needs the repository."""
 
 import os
-import shutil
 
 from hookbook import HookbookError, traces
-from hookbook.deploy import links, plugin_route, switch
+from hookbook.deploy import files, links, plugin_route, switch
 from hookbook.deploy.entries import entries
-from hookbook.deploy.install import RESTART
 from hookbook.deploy.layout import Layout, Route, spare_folder
+from hookbook.deploy.plugin_route import RESTART
 from hookbook.deploy.record import Copy, Record, inspect_copy
 from hookbook.deploy.survey import survey
 from hookbook.deploy.target import listing, opened
@@ -19,13 +18,15 @@ def rollback(layout: Layout, *, force: bool = False) -> list[str]:
     with opened(layout) as target:
         route = Route.plugin if target.has_plugin and not target.is_registered else Route.settings
         current = target.copies[route]
+        if current.record is None and target.is_registered:
+            raise HookbookError(f"{current.folder} has lost its record, so it has no way back; see `hookbook status`")
         if current.record is None or (route is Route.settings and target.neighbour):
             raise HookbookError(" ".join([_nothing_here(layout), *_elsewhere(layout)]))
         previous = inspect_copy(switch.previous_folder(current.folder, current.record), layout.name)
         record = _usable_record(previous, current, layout, force=force)
         target.require_unedited(route, force=force)
         with switch.staging(current, record) as staged:
-            shutil.copytree(previous.folder, staged, symlinks=True)
+            files.copy_folder(previous.folder, staged)
         target.activate(route, record, staged)
         lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}."]
         return [*lines, *[RESTART] * (route is Route.plugin), *target.notes]

@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog import Catalog, Hook
-from hookbook.deploy.bundle import Source, chosen_hooks, working_files
+from hookbook.deploy.bundle import SHIPPED, Source, chosen_hooks, working_files
 from hookbook.deploy.entries import same_entries
 from hookbook.deploy.layout import AUTHORIZER, PLUGIN_ROOT, Layout, Route, spare_folder
-from hookbook.deploy.plugins import read_json
 from hookbook.deploy.probe import deployed_hooks, missing_program, missing_script, probe
-from hookbook.deploy.record import Choice, digest, file_digest, inspect_copy
-from hookbook.deploy.settings import table
+from hookbook.deploy.record import Choice, Record, digest, file_digest, inspect_copy
+from hookbook.deploy.settings import read_json, table
 from hookbook.deploy.survey import Installation, repeated, survey
 from hookbook.deploy.target import listing
 from hookbook.deploy.validity import Obstacle, obstacles
@@ -56,25 +55,25 @@ def status(source: Source, layout: Layout) -> Report:
     working = {each.layout.name for each in found if each.enabled and each.entries}
     # Switching a plugin off is how one takes the other route.
     sets = [each for each in found if each.layout.name and (each.enabled or each.layout.name not in working)]
-    checks = [_Check(each, _reference(source, each), blocking) for each in sets]
+    checks = [_Check(each, source, blocking) for each in sets]
     for check in checks:
         report.hooks += check.rows()
         report.problems += check.problems
     report.problems += _doubles(checks, [each for each in found if not each.layout.name])
     if not any(source.shipped or each.layout.name == layout.name for each in sets):
-        report.problems.append(Problem(f"{layout.name} is not deployed in any scope.", "Run `hookbook deploy`."))
+        fix = f"Run `hookbook deploy{source.root_option}`."
+        report.problems.append(Problem(f"{layout.name} is not deployed in any scope.", fix))
     if source.catalog.findings:
         cause = f"The repository has mistakes, so nothing was compared with it: {source.catalog.findings[0]}"
-        report.problems.append(Problem(cause, "Run `hookbook check`."))
+        report.problems.append(Problem(cause, f"Run `hookbook check{source.root_option}`."))
     report.problems = list(dict.fromkeys(report.problems))
     return report
 
 
-def _reference(source: Source, installation: Installation) -> Catalog | None:
-    name = installation.layout.name
+def _reference(source: Source, name: str, record: Record | None) -> Catalog | None:
+    """The hooks that the set `name` should match, if they are at hand."""
     if name == AUTHORIZER:
         return Source.at(None, AUTHORIZER).catalog
-    record = installation.folder and inspect_copy(installation.folder, name).record
     comparable = name == source.catalog.name and (not source.shipped or (record and record.shipped))
     return source.catalog if comparable and not source.catalog.findings else None
 
@@ -82,10 +81,11 @@ def _reference(source: Source, installation: Installation) -> Catalog | None:
 class _Check:
     """Looks at one installation."""
 
-    def __init__(self, installation: Installation, reference: Catalog | None, blocking: list[Obstacle]) -> None:
-        self.installation, self.reference, self.layout = installation, reference, installation.layout
+    def __init__(self, installation: Installation, source: Source, blocking: list[Obstacle]) -> None:
+        self.installation, self.source, self.layout = installation, source, installation.layout
         self.folder = installation.folder or self.layout.plugin_folder
         self.copy = inspect_copy(self.folder, self.layout.name)
+        self.reference = _reference(source, self.layout.name, self.copy.record)
         self.choice = self.copy.record.choice if self.copy.record else Choice()
         self.headers = deployed_hooks(self.folder, self.layout.name)
         self.stopped = not installation.enabled or any(each.file in (None, self.layout.settings) for each in blocking)
@@ -118,8 +118,18 @@ class _Check:
             market = plugin.id.partition("@")[2]
             verb = "update" if self.installation.folder else "install"
             return f"Run `claude plugin marketplace update {market}`, then `claude plugin {verb} {plugin.id}`."
-        force = " --force" if self.copy.edited else ""
-        return f"Run `{self.layout.command('deploy', self.installation.route)}{force}`."
+        name, source = self.layout.name, self.source
+        command = self.layout.command("deploy", self.installation.route)
+        if name == AUTHORIZER:
+            return f"Run `{command}`."
+        # A deploy acts on the repository that it is run in, or else on the shipped hooks.
+        command += " --force" if self.copy.edited else ""
+        shipped = self.copy.record.shipped if self.copy.record else source.shipped and name == SHIPPED
+        if shipped:
+            return f"Run `{command}`{'' if source.shipped else ' outside a hook repository'}."
+        if name == source.catalog.name and not source.shipped:
+            return f"Run `{command}{source.root_option}`."
+        return f"Run `{command} --root DIR`, where DIR is the repository of {name}."
 
     def rows(self) -> list[Row]:
         self._check_copy()
@@ -196,7 +206,8 @@ class _Check:
                     self._report(f"The script {script} is missing, which can block every call that it guards.")
                 return False
         problem = probe(self.installation, header) if header else None
-        if problem:
+        # A lost module explains the failure, and is reported already.
+        if problem and not self.copy.missing:
             fix = f"Run `hookbook test {name}`, and mend the hook if that fails too. {self._redeploy()}"
             self._report(f"{name} in {self.installation.place} is not live: {problem}", fix)
         return False if problem or self.stopped else None if problem is None else True

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from hookbook import traces
 from hookbook.catalog import Hook
 from hookbook.deploy.entries import Entry, entries, ownership, words
-from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
-from hookbook.deploy.plugins import Plugin, plugins, read_json
+from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route, Scope
+from hookbook.deploy.plugins import Plugin, plugins
 from hookbook.deploy.record import RECORD, inspect_copy, read_record, set_name
-from hookbook.deploy.settings import table
+from hookbook.deploy.settings import read_json, table
 
 _ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)
 
@@ -63,7 +63,7 @@ def _plain(filename: str) -> str:
 
 
 def survey(layout: Layout) -> list[Installation]:
-    """It finds the set that `layout` names even when its folder is gone, and any other by its record."""
+    """Every installation that a session in this project would get, whichever set it holds."""
     found = [installation for each in layout.scopes() for installation in _in_settings(each)]
     for plugin in plugins(layout):
         owner = layout._replace(name=_plugin_set(layout, plugin), scope=plugin.scope)
@@ -72,14 +72,14 @@ def survey(layout: Layout) -> list[Installation]:
 
 
 def _plugin_set(layout: Layout, plugin: Plugin) -> str:
-    expected = (name for name in (layout.name, AUTHORIZER) if layout._replace(name=name).plugin_id == plugin.id)
+    names = (layout.name, AUTHORIZER, *_set_names(layout.in_scope(Scope.user)))
+    expected = (name for name in names if layout._replace(name=name).plugin_id == plugin.id)
     return (plugin.root and set_name(plugin.root)) or next(expected, "")
 
 
 def _in_settings(layout: Layout) -> Iterator[Installation]:
     rest = list(entries(table(read_json(layout.settings), "hooks")))
-    folders = (record.parent for record in layout.base.glob(f"hooks/*/{RECORD}"))
-    for name in sorted({layout.name, *(folder.name for folder in folders if set_name(folder) == folder.name)}):
+    for name in _set_names(layout):
         one = layout._replace(name=name)
         is_ours = ownership(one, inspect_copy(one.folder, name).strangers)
         ours = [entry for entry in rest if is_ours(entry.handler)]
@@ -88,6 +88,13 @@ def _in_settings(layout: Layout) -> Iterator[Installation]:
         if ours or (record and record.scope is one.scope):
             yield Installation(one, Route.settings, one.folder, ours)
     yield Installation(layout._replace(name=""), Route.settings, None, rest)
+
+
+def _set_names(layout: Layout) -> list[str]:
+    """The sets that may be registered in this scope. One whose folder is gone is still known by its backups."""
+    folders = (record.parent for record in layout.base.glob(f"hooks/*/{RECORD}"))
+    recorded = (folder.name for folder in folders if set_name(folder) == folder.name)
+    return sorted({layout.name, *recorded, *(folder.name for folder in layout.backups.parent.glob("*/"))})
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-012"])

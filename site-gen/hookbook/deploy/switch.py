@@ -1,12 +1,12 @@
 """Putting another copy in the place of the deployed one, so that one whole set is registered at every instant."""
 
-import shutil
+import os
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hookbook import traces
+from hookbook import HookbookError, traces
 from hookbook.deploy import files
 from hookbook.deploy.layout import spare_folder
 from hookbook.deploy.record import Copy, Record, read_record
@@ -31,26 +31,23 @@ def last_record(copy: Copy) -> Record | None:
 def staging(current: Copy, record: Record) -> Iterator[Path]:
     """The place for the copy that `record` describes. If filling it fails, nothing is left of it."""
     spare = spare_folder(current.folder)
-    files.make_untracked(spare)
     # Repairing a copy must not cost the way back to the one before it.
     staged = spare / "repair" if record == current.record else previous_folder(current.folder, record)
-    files.remove(staged)
     try:
-        yield staged
-        copy_files(current.folder, staged, [path for path in current.strangers if path not in record.files])
-    except BaseException:
+        files.make_untracked(spare)
         files.remove(staged)
-        if [path.name for path in spare.iterdir()] == [".gitignore"]:
-            files.remove(spare)
-            files.remove_if_empty(spare.parent)
+        yield staged
+        files.copy_files(current.folder, staged, [path for path in current.strangers if path not in record.files])
+    except BaseException as error:
+        with suppress(OSError):
+            files.remove(staged)
+            if set(os.listdir(spare)) <= {".gitignore"}:
+                files.remove(spare)
+                files.remove_if_empty(spare.parent)
+        if isinstance(error, OSError):
+            cause = f"{error.filename or spare.parent}: {error.strerror}"
+            raise HookbookError(f"{cause}; nothing was deployed") from error
         raise
-
-
-def copy_files(source: Path, target: Path, paths: list[str]) -> None:
-    for path in paths:
-        (target / path).parent.mkdir(parents=True, exist_ok=True)
-        (target / path).unlink(missing_ok=True)
-        shutil.copy2(source / path, target / path, follow_symlinks=False)
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-006"])
@@ -64,7 +61,7 @@ def switch(staged: Path, folder: Path, register: Callable[[Path], None], *, same
         staged.rename(folder)
     elif not (same_registrations and files.exchange(staged, folder)):
         bridge = staged.with_name(f"bridge-{uuid.uuid4().hex[:12]}")
-        shutil.copytree(staged, bridge, symlinks=True)
+        files.copy_folder(staged, bridge)
         register(bridge)
         swap(staged, folder)
     register(folder)
@@ -97,7 +94,7 @@ def discard(copy: Copy, stand_ins: Sequence[str] = ()) -> None:
         files.make_untracked(spare)
         files.remove(removed := spare / "removed")
         if copy.strangers or stand_ins:
-            copy_files(copy.folder, removed, copy.strangers)
+            files.copy_files(copy.folder, removed, copy.strangers)
             add_stand_ins(removed, stand_ins)
             swap(removed, copy.folder)
         else:

@@ -1,5 +1,6 @@
 """One scope as a command finds it, and the steps that deploy, rollback and undeploy share."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -8,10 +9,11 @@ from pathlib import Path
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.hooks import LANGUAGES
 from hookbook.deploy import files, links, plugin_route, sessions, switch
+from hookbook.deploy.editor import Change, Editor
 from hookbook.deploy.entries import our_entries, ownership, same_entries, with_registrations
 from hookbook.deploy.layout import Layout, Route, Scope
 from hookbook.deploy.record import Copy, Record, inspect_copy
-from hookbook.deploy.settings import Editor, InvalidSettings, Json, table
+from hookbook.deploy.settings import InvalidSettings, Json, table
 
 
 class Target:
@@ -33,7 +35,7 @@ class Target:
     def is_registered(self) -> bool:
         return bool(our_entries(self.editor.read().value, self.is_ours))
 
-    def registering(self, record: Record, folder: Path) -> plugin_route.Change:
+    def registering(self, record: Record, folder: Path) -> Change:
         """The change that registers the copy in `folder`, and in the same write switches our plugin off."""
         wanted = record.registrations(self.layout.registered(folder))
 
@@ -62,8 +64,10 @@ class Target:
     def keep_edits(self, copy: Copy) -> None:
         if copy.edited:
             files.make_untracked(self.layout.backups)
-            switch.copy_files(copy.folder, self.layout.backups / "edited", copy.edited)
-            self.notes.append(f"The files that were edited by hand are kept in {self.layout.backups / 'edited'}.")
+            folders = (self.layout.backups / f"edited/{number}" for number in itertools.count(1))
+            kept = next(folder for folder in folders if not folder.exists())
+            files.copy_files(copy.folder, kept, copy.edited)
+            self.notes.append(f"The files that were edited by hand are kept in {kept}.")
 
     def activate(self, route: Route, record: Record, staged: Path | None) -> None:
         """Make the staged copy, or without one the copy that is in place, what the client runs."""

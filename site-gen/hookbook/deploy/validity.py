@@ -10,8 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from hookbook import traces
 from hookbook.deploy.layout import Layout
-from hookbook.deploy.plugins import read_json
-from hookbook.deploy.settings import InvalidSettings, Json, read_settings, table
+from hookbook.deploy.settings import InvalidSettings, Json, read_json, read_settings, table
 
 _MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 # A mistake under another event costs only that entry.

@@ -9,6 +9,19 @@ from hookbook import HookbookError, traces
 from hookbook.catalog import Catalog, Hook, compile_policy
 
 _LITTER = {"__pycache__", ".DS_Store"}
+# On a full disk Python writes half a .pyc and says nothing, and each import of it then fails. So each is read back.
+_COMPILE = """\
+import marshal, pathlib, py_compile, sys
+for source in pathlib.Path(sys.argv[1]).rglob("*.py"):
+    try:
+        marshal.loads(pathlib.Path(py_compile.compile(str(source), doraise=True)).read_bytes()[16:])
+    except py_compile.PyCompileError:
+        pass  # The examples that reach this module report it.
+    except OSError as error:
+        sys.exit(error.strerror)
+    except (EOFError, ValueError):
+        sys.exit("a file was cut short, as on a full disk")
+"""
 
 
 def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
@@ -32,10 +45,12 @@ def stage(catalog: Catalog, folder: Path, python: str, hooks: Iterable[Hook] | N
 
 
 def compile_bytecode(folder: Path, python: str) -> None:
-    if (folder / "hooklib").is_dir():
-        # A module that does not compile is reported by the examples that reach it.
-        command = [python, "-I", "-S", "-m", "compileall", "-qq", str(folder / "hooklib")]
-        try:
-            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        except OSError as error:
-            raise HookbookError(f"cannot run {python}: {error.strerror}") from error
+    if not (folder / "hooklib").is_dir():
+        return
+    command = [python, "-I", "-S", "-c", _COMPILE, str(folder / "hooklib")]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        raise HookbookError(f"cannot run {python}: {error.strerror}") from error
+    if done.returncode:
+        raise HookbookError(f"cannot compile the hooks in {folder}: {done.stderr.strip() or f'{python} failed'}")

@@ -1,9 +1,12 @@
-"""A command runs in a forked process, which is killed, or finds the disk full, at its first file operation, then at
-its second, and so on."""
+"""A command runs in a forked process, which stops before each of its file operations.
+
+What the disk holds then is what a kill there would leave. For a full disk, that operation fails.
+"""
 
 import errno
 import itertools
 import os
+import pickle
 import resource
 import shutil
 import signal
@@ -21,7 +24,8 @@ from support.deployments import THEIRS
 
 pytestmark = [pytest.mark.traces("REQ-030-006"), pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
 
-CHANGES = {"os.chmod", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.symlink", "ctypes.dlopen"}
+NEED_SPACE = {"os.mkdir", "os.rename", "os.symlink"}
+CHANGES = {*NEED_SPACE, "os.chmod", "os.remove", "os.rmdir", "ctypes.dlopen"}
 FINISHED, STOPPED, CRASHED = 0, 1, 2
 
 
@@ -38,22 +42,33 @@ def wait(child):
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def interrupted(command, step, fault):
-    steps = itertools.count()
+def before_each_change(action, events):
+    """Call `action` before each of this process's file operations, but not before those of `action` itself."""
+    acting = False
 
     def audit(event, arguments):
-        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        # Most of these calls find nothing to do, and a kill there is the same as one at the next.
-        idle = (event == "os.mkdir" and os.path.isdir(arguments[0])) or (
-            event == "os.remove" and os.path.isabs(arguments[0]) and not os.path.lexists(arguments[0])
-        )
-        can_fail = fault == "kill" or event not in ("os.remove", "os.rmdir", "os.chmod", "ctypes.dlopen")
-        if (writes or event in CHANGES) and can_fail and not idle and next(steps) == step:
-            if fault == "kill":
-                os._exit(STOPPED)
-            raise OSError(errno.ENOSPC, "No space left on device")
+        nonlocal acting
+        if acting or not (event in events or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))):
+            return
+        if event == "os.mkdir" and os.path.isdir(arguments[0]):
+            return
+        acting = True
+        try:
+            action()
+        finally:
+            acting = False
 
     sys.addaudithook(audit)
+
+
+def on_a_full_disk(command, step):
+    steps = itertools.count()
+
+    def fail():
+        if next(steps) == step:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    before_each_change(fail, NEED_SPACE)
     with suppress(OSError, HookbookError):
         command()
     return FINISHED if next(steps) <= step else STOPPED
@@ -99,47 +114,113 @@ def away(team):
     return "undeploy"
 
 
+class Trial:
+    """A command, with the states before and after it."""
+
+    def __init__(self, team, prepare):
+        team.write_settings({"hooks": {"PreToolUse": [THEIRS]}})
+        self.team, self.name, self.old = team, prepare(team), registered(team)
+        source, layout = Source.at(team.repo.root), locate("team")
+        self.command = {
+            "deploy": lambda: deploy(source, layout, Options()),
+            "rollback": lambda: rollback(layout),
+            "undeploy": lambda: undeploy(layout),
+        }[self.name]
+        self.start = self.save("start")
+        self.command()
+        self.new, self.final = registered(team), team.settings.read_bytes()
+        self.restore(self.start)
+
+    def save(self, name):
+        return shutil.copytree(self.team.config, self.team.config.with_name(name), symlinks=True)
+
+    def restore(self, saved):
+        shutil.rmtree(self.team.config)
+        shutil.copytree(saved, self.team.config, symlinks=True)
+
+    def progress(self):
+        """0 while the old set is registered and 1 for the new one; anything else fails."""
+        assert "keep me" in self.team.settings.read_text()
+        return [self.old, self.new].index(registered(self.team))
+
+    def finish(self):
+        if self.name != "rollback":  # A second one would undo the first.
+            self.command()
+            assert (registered(self.team), self.team.settings.read_bytes()) == (self.new, self.final)
+            assert not list(self.team.config.glob("hooks/.team/bridge-*"))
+
+
 @pytest.mark.parametrize(
-    ("prepare", "fault", "can_exchange"),
-    [
-        (first, "kill", True),
-        (upgrade, "kill", False),
-        (other_hooks, "kill", True),
-        (upgrade, "full disk", True),
-        (back, "full disk", True),
-        (away, "kill", True),
-    ],
+    ("prepare", "can_exchange"), [(first, True), (upgrade, False), (other_hooks, True), (back, True), (away, True)]
 )
-def test_one_whole_set_is_registered_at_every_step(team, unproven, monkeypatch, prepare, fault, can_exchange):
+def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tmp_path, prepare, can_exchange):
     if not can_exchange:
         monkeypatch.setattr("hookbook.deploy.files.exchange", lambda *_: False)
-    team.write_settings({"hooks": {"PreToolUse": [THEIRS]}})
-    name, old = prepare(team), registered(team)
-    source, layout = Source.at(team.repo.root), locate("team")
-    command = {
-        "deploy": lambda: deploy(source, layout, Options()),
-        "rollback": lambda: rollback(layout),
-        "undeploy": lambda: undeploy(layout),
-    }[name]
-    start = shutil.copytree(team.config, team.config.with_name("start"), symlinks=True)
-    command()
-    new, final = registered(team), team.settings.read_bytes()
-    seen, recovered = [], set()
+    trial, seen, saved = Trial(team, prepare), [], {}
+
+    def look():
+        try:
+            seen.append(trial.progress())
+        except Exception as error:  # The command must not get to handle it.
+            seen.append(repr(error))
+        if (state := shape(team)) not in saved:
+            saved[state] = trial.save(f"step-{len(seen)}")
+
+    def watched():
+        with open(tmp_path / "report", "wb") as report:
+            before_each_change(look, CHANGES)
+            trial.command()
+            look()
+            pickle.dump((seen, saved), report)
+        return FINISHED
+
+    assert wait(forked(watched)) == FINISHED
+    steps, states = pickle.loads((tmp_path / "report").read_bytes())
+    assert (steps[0], set(steps), steps[-1]) == (0, {0, 1}, 1)
+    for state in states.values():
+        trial.restore(state)
+        trial.finish()
+
+
+@pytest.mark.parametrize("prepare", [upgrade, back])
+def test_a_full_disk_at_any_step_leaves_one_whole_set(team, unproven, prepare):
+    trial, seen, finished = Trial(team, prepare), [], set()
     for step in itertools.count():
-        shutil.rmtree(team.config)
-        shutil.copytree(start, team.config, symlinks=True)
-        status = wait(forked(lambda step=step: interrupted(command, step, fault)))
+        status = wait(forked(lambda step=step: on_a_full_disk(trial.command, step)))
         assert status != CRASHED, step
-        seen.append([old, new].index(registered(team)))
-        assert "keep me" in team.settings.read_text()
+        seen.append(trial.progress())
         if status == FINISHED:
             break
-        if name != "rollback" and shape(team) not in recovered:
-            recovered.add(shape(team))
-            command()
-            assert (registered(team), team.settings.read_bytes()) == (new, final), step
-            assert not list(team.config.glob("hooks/.team/bridge-*"))
+        if (state := shape(team)) not in finished:
+            finished.add(state)
+            trial.finish()
+        trial.restore(trial.start)
     assert (seen[0], seen[-1]) == (0, 1)
+
+
+def no_space(*_, **__):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_a_full_disk_is_named_and_no_half_copy_stays(team, unproven, monkeypatch):
+    other_hooks(team)
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.copyfile", no_space)
+        [line] = team.run("deploy").stderr.splitlines()
+    assert (line.count("No space left"), list(team.config.glob("hooks/.team/bridge-*"))) == (1, [])
+    monkeypatch.setattr("pathlib.Path.write_bytes", no_space)
+    assert f"{team.config}/hooks: No space left on device; nothing was deployed" in team.run("deploy").stderr
+
+
+def test_bytecode_that_is_cut_short_is_never_deployed(team):
+    """No example imports the module, so only a later call would have failed."""
+    team.repo.write("hooks/hooklib/rare.py", "TEXT = [" + "len(''), " * 2000 + "]")
+
+    def cut_short():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+        return STOPPED if "cannot compile" in team.run("deploy").stderr else FINISHED
+
+    assert (wait(forked(cut_short)), team.names()) == (STOPPED, [])
 
 
 def test_a_write_that_is_cut_short_leaves_the_settings_whole(team, unproven):

@@ -89,7 +89,7 @@ def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
 @pytest.mark.traces("REQ-030-003", "REQ-030-012")
 def test_local_scope_follows_a_moved_project_and_excludes_project_scope(team, unproven, tmp_path, monkeypatch):
     team.ok("deploy", "--scope", "local")
-    assert "hookbook undeploy --scope local" in team.run("deploy", "--scope", "project").stderr
+    assert "hookbook undeploy team --scope local" in team.run("deploy", "--scope", "project").stderr
     assert "is not deployed in project scope" in team.ok("undeploy", "--scope", "project").stdout
     moved = team.project.rename(tmp_path / "moved")
     monkeypatch.chdir(moved)
@@ -178,7 +178,7 @@ def test_an_edited_copy_is_replaced_only_with_force(team, unproven, path):
     assert (run.status, "--force" in run.stderr, (team.folder / path).read_text()) == (1, True, "mine")
     team.ok("deploy", "--force")
     team.ok("status")
-    assert path.startswith(".") or (team.config / "hookbook/team/edited" / path).read_text() == "mine"
+    assert path.startswith(".") or (team.config / "hookbook/team/edited/1" / path).read_text() == "mine"
 
 
 @pytest.mark.traces("REQ-030-008")
@@ -208,7 +208,7 @@ def test_rollback_restores_files_registrations_and_choice(team, unproven):
 @pytest.mark.traces("REQ-030-009", "REQ-030-013")
 def test_undeploy_removes_ours_and_only_ours(team, unproven):
     team.write_settings(b"mine", team.config / "commands/why-refused.md")
-    assert "why-refused.md is not ours and stays" in team.ok("deploy").stderr
+    assert "why-refused.md is not installed" in team.ok("deploy").stderr
     team.write_settings(b"exit 0", team.folder / "mine.sh")
     neighbours = [f"{team.folder}/mine.sh", f"{team.folder}-2/guard.py", f"true && python3 {team.folder}/guard.py"]
     own = [{"type": "command", "command": command} for command in neighbours]
@@ -241,7 +241,9 @@ def test_a_folder_of_the_same_name_is_not_taken_over(team, unproven):
 def test_two_teams_live_side_by_side(team, unproven):
     team.ok("deploy")
     team.repo.edit("pyproject.toml", '"team"', '"second"')
-    assert "twice" not in team.ok("deploy").stderr
+    warnings = team.ok("deploy").stderr
+    assert "the set team also runs guard, under its own policy" in warnings
+    assert "to keep only second, run `hookbook undeploy team`" in warnings
     assert [row["set"] for row in team.ok("status", "--format", "json").json["hooks"]] == ["second", "team"]
     team.ok("undeploy")
     assert team.scripts() == [team.folder / "guard.py"]
@@ -313,4 +315,62 @@ def test_a_repository_with_no_active_hook_deploys_nothing(team, unproven):
     team.ok("deploy")
     team.repo.edit("hooks/guard.py", "active", "retired")
     run = team.ok("deploy")
-    assert ("nothing to deploy" in run.stdout, "run `hookbook undeploy`" in run.stderr) == (True, True)
+    assert ("nothing to deploy" in run.stdout, "run `hookbook undeploy team`" in run.stderr) == (True, True)
+
+
+@pytest.mark.traces("REQ-030-008")
+def test_no_edit_is_lost_to_a_later_one(team, unproven):
+    team.ok("deploy")
+    for command in (["deploy", "--force"], ["undeploy"]):
+        (team.folder / "guard.py").write_text(command[0])
+        team.ok(*command)
+    kept = sorted(team.config.glob("hookbook/team/edited/*/guard.py"))
+    assert [file.read_text() for file in kept] == ["deploy", "undeploy"]
+
+
+@pytest.mark.traces("REQ-030-009")
+def test_a_set_whose_folder_is_gone_is_found_without_its_repository(team, unproven):
+    team.ok("deploy")
+    shutil.rmtree(team.config / "hooks")
+    assert f"whose folder is missing: {team.folder}" in hookbook("status").stdout
+    assert "The set team is there" in hookbook("undeploy").stdout
+    assert "has lost its record" in hookbook("rollback", "team").stderr
+
+
+@pytest.mark.traces("REQ-030-013")
+def test_a_broken_link_in_the_place_of_the_skills_is_only_a_warning(team, unproven):
+    team.config.mkdir()
+    (team.config / "skills").symlink_to("unmounted")
+    assert "SKILL.md is not installed" in team.ok("deploy").stderr
+    assert (team.config / "commands/why-refused.md").is_file()
+
+
+@pytest.mark.traces("REQ-030-001")
+def test_advice_that_a_changed_verdict_defeats_is_a_warning(team):
+    team.repo.guard().hooklib().edit("hooks/guard.py", 'passes = ["ls"]', 'instead = ["rm y"]')
+    team.repo.edit("hooks/guard.py", "blocks", "asks").edit("hooks/guard.py", "import deny", "import ask")
+    team.repo.edit("hooks/guard.py", "deny(", "ask(")
+    team.repo.write("hooks/policy.toml", '[hook.guard]\nverdicts.delete = "deny"')
+    assert "under the team's settings, this advice does not work" in team.ok("deploy").stderr
+
+
+@pytest.fixture
+def plugin(team, unproven, monkeypatch):
+    """The team's plugin in user scope, as the client would list it."""
+    monkeypatch.setattr("hookbook.deploy.plugin_route.has_claude", lambda: True)
+    monkeypatch.setattr("hookbook.deploy.plugin_route._claude", lambda *_: None)
+    team.add("other").ok("deploy", "--plugin")
+    team.write_settings({"plugins": {"team@team": [{"scope": "user"}]}}, team.config / "plugins/installed_plugins.json")
+
+
+@pytest.mark.traces("REQ-030-015")
+def test_a_plugin_whose_folder_is_gone_is_found_without_its_repository(team, plugin):
+    shutil.rmtree(team.config / "hooks")
+    assert "team@team (user scope) names hooks whose folder is missing" in hookbook("status").stdout
+
+
+@pytest.mark.traces("REQ-030-011")
+def test_leaving_a_hook_out_of_a_plugin_that_other_scopes_use_is_pointed_out(team, plugin):
+    assert team.ok("deploy", "--plugin", "--only", "other", "--dry-run").stderr == ""
+    warning = team.ok("deploy", "--plugin", "--only", "other", "--scope", "local").stderr
+    assert "its other scopes and projects lose guard too" in warning

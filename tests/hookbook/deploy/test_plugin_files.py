@@ -10,7 +10,7 @@ from support.repos import HEADER, Repo
 
 @pytest.mark.traces("REQ-030-010")
 def test_sync_makes_a_marketplace_and_check_notices_a_stale_one(team):
-    team.repo.guard().hook("sketch.py", HEADER.replace("active", "draft")).sync()
+    team.repo.guard().hooklib().hook("sketch.py", HEADER.replace("active", "draft")).sync()
     [plugin] = json.loads(team.repo.read(".claude-plugin/marketplace.json"))["plugins"]
     manifest = json.loads(team.repo.read(f"{plugin['source']}/.claude-plugin/plugin.json"))
     [handler] = team.handlers(team.repo.root / "hooks" / manifest["hooks"])

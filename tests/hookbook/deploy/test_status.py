@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 from hookbook.deploy.validity import mistakes
+from support.cli import hookbook
 from support.deployments import THEIRS
 
 
@@ -53,28 +54,34 @@ def test_only_a_real_call_counts_as_fired(team, unproven):
     assert "secret" not in run.stdout
 
 
+DEPLOY = "`hookbook deploy --root"
 FAULTS = {
-    "script": (lambda t: (t.folder / "guard.py").unlink(), "guard.py is missing", "`hookbook deploy`", False),
-    "folder": (lambda t: shutil.rmtree(t.folder), "whose folder is missing", "`hookbook deploy`", False),
+    "script": (lambda t: (t.folder / "guard.py").unlink(), "guard.py is missing", DEPLOY, False),
+    "folder": (lambda t: shutil.rmtree(t.folder), "whose folder is missing", DEPLOY, False),
     "interpreter": (
         lambda t: t.change_settings(lambda s: handler(s).update(command="/gone/python3")),
         "The interpreter /gone/python3 is missing",
-        "`hookbook deploy`",
+        DEPLOY,
         False,
     ),
-    "edited": (lambda t: (t.folder / "guard.py").write_text(""), "edited by hand: guard.py", "deploy --force`", False),
-    "outdated": (lambda t: t.repo.edit("hooks/guard.py", "No.", "Never."), "is outdated", "`hookbook deploy`", True),
+    "edited": (
+        lambda t: (t.folder / "guard.py").write_text(""),
+        "edited by hand: guard.py",
+        "`hookbook deploy --force --root",
+        False,
+    ),
+    "outdated": (lambda t: t.repo.edit("hooks/guard.py", "No.", "Never."), "is outdated", DEPLOY, True),
     "policy": (
         lambda t: t.repo.write("hooks/policy.toml", '[hook.guard]\non_failure = "block"'),
         "differs in policy.json",
-        "`hookbook deploy`",
+        DEPLOY,
         True,
     ),
-    "unregistered": (lambda t: t.write_settings({}), "were edited or removed", "`hookbook deploy`", False),
+    "unregistered": (lambda t: t.write_settings({}), "were edited or removed", DEPLOY, False),
     "matcher": (
         lambda t: t.change_settings(lambda s: s["hooks"]["PreToolUse"][0].update(matcher="bash")),
         "no registration fires",
-        "`hookbook deploy`",
+        DEPLOY,
         False,
     ),
     "disabled": (
@@ -85,7 +92,12 @@ FAULTS = {
     ),
     "wrong type": (lambda t: t.change_settings(lambda s: s.update(model=5)), "`model` is wrong", "Mend it", False),
     "not JSON": (lambda t: t.write_settings(b"{,}"), "line 1, column 2", "Mend it", False),
-    "two scopes": (lambda t: t.ok("deploy", "--scope", "local"), "Registered twice", "undeploy --scope local", True),
+    "two scopes": (
+        lambda t: t.ok("deploy", "--scope", "local"),
+        "Registered twice",
+        "undeploy team --scope local",
+        True,
+    ),
     "two routes": (install_from_git, "Registered twice", "claude plugin uninstall team@team", True),
     "unsound": (lambda t: t.repo.edit("hooks/guard.py", "blocks", "blcks"), "has mistakes", "hookbook check", True),
 }
@@ -101,8 +113,22 @@ def test_the_cause_and_the_fix_are_named(team, unproven, fault):
     assert (run.status, run.json["hooks"][0]["live"]) == (1, live)
     assert any(cause in problem["cause"] and fix in problem["fix"] for problem in run.json["problems"]), run.stdout
     if "hookbook deploy" in fix:
-        team.ok("deploy")
+        team.ok("deploy", *["--force"] * ("--force" in fix))
         team.ok("status")
+
+
+@pytest.mark.traces("REQ-030-015")
+def test_the_fix_deploys_the_set_that_is_at_fault(team, unproven, monkeypatch):
+    team.repo.write("hooks/hooklib/shared.py", "").edit("hooks/guard.py", "import sys", "import sys, hooklib.shared")
+    team.ok("deploy")
+    (team.folder / "hooklib/shared.py").unlink()
+
+    def fixes():
+        return [problem["fix"] for problem in hookbook("status", "--format", "json").json["problems"]]
+
+    assert fixes() == ["Run `hookbook deploy --root DIR`, where DIR is the repository of team."]
+    monkeypatch.chdir(team.repo.root)
+    assert fixes() == ["Run `hookbook deploy`."]
 
 
 @pytest.mark.traces("REQ-030-015")

@@ -1,0 +1,87 @@
+"""What is in the way of a deploy: others' files, and registrations that would run a hook a second time."""
+
+from collections.abc import Iterator
+
+from hookbook import HookbookError, traces
+from hookbook.deploy import plugin_route
+from hookbook.deploy.bundle import Bundle
+from hookbook.deploy.layout import AUTHORIZER, Layout, Route, Scope, plugin_name
+from hookbook.deploy.plugins import installs, marketplace_folder, plugins
+from hookbook.deploy.survey import Installation, repeated, survey
+from hookbook.deploy.target import Target, listing
+
+
+def require_room(target: Target, route: Route, bundle: Bundle) -> None:
+    layout, copy = target.layout, target.copies[route]
+    if clashing := [path for path in copy.strangers if path in bundle.contents]:
+        raise HookbookError(f"hookbook did not deploy {listing(clashing)} in {copy.folder}; move that away first")
+    if route is Route.settings and (other := target.neighbour):
+        raise HookbookError(
+            f"{layout.folder} holds the deployment of {other} scope, and each hook would run twice; "
+            f"run `{layout.in_scope(other).command('undeploy')}` first"
+        )
+    market = plugin_name(layout.name)
+    if route is Route.plugin and marketplace_folder(layout, market) and not plugin_route.is_ours(layout):
+        raise HookbookError(
+            f"the client already has a marketplace named {market} from another source; keep it and run "
+            f"`claude plugin update {layout.plugin_id}`, or run `claude plugin marketplace remove {market}` first"
+        )
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
+def second_runs(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
+    """Refuses a deploy that would put a hook on both routes, and warns of any other second run."""
+    layout = target.layout
+    for other in survey(layout):
+        hooks = repeated(layout.name, bundle.record.hooks, other, bundle.hooks)
+        if not hooks or _is_replaced(target, route, other):
+            continue
+        twice = f"{listing(hooks)} would run twice, being registered in {other.place} too; {other.removal}"
+        if other.layout.name and Route.plugin in (route, other.route):
+            raise HookbookError(f"{twice} first")
+        yield f"{twice}."
+    if (layout.scope, route) == (Scope.user, Route.settings) and (projects := _projects_with_plugin(layout)):
+        raise HookbookError(
+            f"the hooks would run twice in {listing(projects)}, where the plugin {layout.plugin_id} is enabled; "
+            "remove it there first, or pass --plugin"
+        )
+
+
+def _projects_with_plugin(layout: Layout) -> list[str]:
+    """The user's settings reach every project, and the client lists the projects that have a plugin."""
+    projects = {install.project for install in installs(layout, layout.plugin_id) if install.project}
+    return sorted(
+        str(project)
+        for project in projects
+        for plugin in plugins(layout._replace(project=project))
+        if plugin.id == layout.plugin_id and plugin.enabled and plugin.scope is not Scope.user
+    )
+
+
+def _is_replaced(target: Target, route: Route, other: Installation) -> bool:
+    """Whether this deploy takes the place of `other`. A plugin that two scopes enable runs once."""
+    same_plugin = route is other.route is Route.plugin
+    same_set = other.is_deployed and other.layout.name == target.layout.name
+    return same_set and (same_plugin or other.layout.scope is target.layout.scope)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
+def other_sets(layout: Layout, bundle: Bundle) -> Iterator[str]:
+    """Sets may live side by side, but one that is left from a first try would undo what this one's policy relaxes."""
+    for other in survey(layout):
+        name = other.layout.name
+        if not other.enabled or name in ("", layout.name) or AUTHORIZER in (name, layout.name):
+            continue
+        if hooks := [hook for hook, file in bundle.record.hooks.items() if other.entries_of(file)]:
+            yield (
+                f"the set {name} also runs {listing(hooks)}, under its own policy, and the stricter answer wins; "
+                f"to keep only {layout.name}, {other.removal}."
+            )
+
+
+def losses_elsewhere(target: Target, bundle: Bundle) -> Iterator[str]:
+    """Every scope runs the one copy of a plugin, so a hook that is left out here goes there too."""
+    layout, record = target.layout, target.copies[Route.plugin].record
+    lost = [hook for hook in (record.hooks if record else ()) if not bundle.record.choice.takes(hook)]
+    if lost and any(not install.is_in(layout) for install in installs(layout, layout.plugin_id)):
+        yield f"the plugin has one copy on this machine, so its other scopes and projects lose {listing(lost)} too."
