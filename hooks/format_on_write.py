@@ -73,7 +73,7 @@ def decide(event: Event, settings: Settings) -> Decision | None:
     report = run_all(commands_for(path, project, settings["formatters"]), project, settings["time_limit"])
     if not report:
         return None
-    return note("findings", f"After formatting {os.path.relpath(path, project)}:\n{shorten(report, MAX_REPORT)}")
+    return note("findings", f"The checks on {os.path.relpath(path, project)} report:\n{shorten(report, MAX_REPORT)}")
 
 
 if __name__ == "__main__":

@@ -126,6 +126,7 @@
 #   { command = "cp draft.txt app.py", why = "Where an earlier command got the file from is not remembered." },
 #   { command = "cp -r /tmp/claude-1/src .", why = "A folder's contents are not listed." },
 # ]
+# overblocks = [{ command = "mv /tmp/claude-trash/app.py .", why = "Putting a file back looks the same." }]
 #
 # [[rule]]
 # id = "inline-code"
@@ -141,7 +142,7 @@
 # passes = ['''python3 -c "print(open('app.py').read())"''', '''python3 -c "print('call os.remove(path)')"''']
 # instead = [{ tool = "Write", input = { file_path = "app.py", content = "" } }]
 # misses = [
-#   { command = "python3 edit.py", why = "A script file is not opened." },
+#   { command = "python3 edit.py", why = "A script file is not opened, even one that the same line wrote to scratch." },
 #   { command = '''python3 -c "import numpy; numpy.savetxt('a.py', [])"''', why = "Libraries are not known." },
 # ]
 # overblocks = [
@@ -171,6 +172,7 @@
 # misses = [
 #   { command = "sh cleanup.sh", why = "A script file is not opened." },
 #   { command = '"$remover" notes.txt', why = "A program whose name is built at run time is not known." },
+#   { command = "ls | sed 's/^/rm /' | sh", why = "Commands that another program writes are not known." },
 #   { command = "git clean -fd", why = "Git manages its own files; bash_authorize asks about this one." },
 #   { command = "for f (*.md) rm $f", why = "Syntax that only zsh has is not read." },
 # ]
@@ -271,7 +273,7 @@ def refusals(change: ShellChange) -> Iterator[Decision]:
     elif change.kind == "overwrite" and change.is_guarded:
         yield deny("overwrite", f"{found}, a guarded file.", instead=instead)
     elif change.kind == "copy-in" and change.is_guarded:
-        yield deny("copy-in", f"{found}, a guarded file, with text that came through the shell.", instead=instead)
+        yield deny("copy-in", f"{found}, a guarded file, from a throwaway one.", instead=instead)
 
 
 if __name__ == "__main__":

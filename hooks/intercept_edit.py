@@ -87,7 +87,7 @@
 """The rules of `intercept_write`, for the tools that change part of a file. An edit to a settings file is
 applied to the file's current text, so the hook judges the result and not the fragment.
 
-A secret that the old text already held is not asked about again.
+A secret that the replaced text already held is not asked about again.
 """
 
 from __future__ import annotations

@@ -43,6 +43,11 @@
 # passes = [{ tool = "Write", input = { file_path = "pyproject.toml", content = "" } }]
 # instead = ["uv lock", "npm install"]
 #
+# [[rule.overblocks]]
+# tool = "Write"
+# input = { file_path = "tests/fixtures/package-lock.json", content = "{}" }
+# why = "A lock file is known by its name alone, so a test's fixture is refused too."
+#
 # [[rule]]
 # id = "secret-file"
 # summary = "A change to a secret file is put to the user."

@@ -15,6 +15,7 @@
 #   "bun test", "bun run test", "deno test", "node --test", "jest", "vitest", "mocha", "playwright test",
 #   "dotnet test", "make test", "make check", "just test", "ctest", "mvn test", "mvn verify", "mvnw test",
 #   "gradle test", "gradlew test", "rspec", "rake test", "rails test", "phpunit", "mix test", "swift test", "bats",
+#   "npm run test:unit", "npm run test:e2e", "python manage.py test",
 # ]
 #
 # [[rule]]
@@ -38,6 +39,8 @@
 # instead = ["set -o pipefail; pytest 2>&1 | tail -5"]
 # misses = [
 #   { command = "./run-tests.sh | tail", why = "A project's own script is not known to run tests." },
+#   { command = "docker compose exec web pytest | tail", why = "A run in a container is not followed." },
+#   { command = "for d in a b; do pytest $d; done", why = "A loop's earlier turns are not counted as hidden." },
 #   { command = 'echo "$(pytest)"', why = "A status lost in a substitution is not followed." },
 # ]
 # ---
@@ -58,10 +61,11 @@ sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 from hooklib import Decision, Event, Settings, note, run
 from hooklib.command_patterns import may_match
 
+RUNS_NO_TEST = frozenset(("--version", "--help", "-h", "--collect-only", "--co", "--list", "--no-run"))
 ADVICE = {
     "|": "Start the command with `set -o pipefail;` to keep it.",
     "||": "Leave out the `||` part to keep it.",
-    ";": "Join the commands with `&&` to keep it.",
+    ";": 'Put `echo "status $?"` right after the run to see its own.',
 }
 
 
@@ -69,7 +73,7 @@ def decide(event: Event, settings: Settings) -> Decision | None:
     """Name the first test run whose result would be hidden, and the command that hides it."""
     patterns = [command.split() for command in settings["test_commands"] if command.strip()]
     tests = [each for each in event.effects.runs if any(may_match(pattern, each) for pattern in patterns)]
-    tests = [each for each in tests if "--version" not in each.args and "--help" not in each.args]
+    tests = [each for each in tests if RUNS_NO_TEST.isdisjoint(each.args)]
     if not tests or event.effects.too_large:
         return None
     from hooklib.exit_status import hidden_statuses

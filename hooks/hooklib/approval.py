@@ -24,6 +24,9 @@ def objections(event: Event, settings: Settings, trusted: Container[Run] = ()) -
         yield "there is no command"
     yield from (str(unknown) for unknown in effects.unknowns if unknown.run not in trusted)
     readable = Readable(settings["readable"], event.places)
+    for change in (*effects.writes, *effects.deletions):
+        if change.run not in trusted or not readable.is_in_project(change):
+            yield f"it changes {change}"
     yield from filter(None, map(readable.refuses_repository, effects.repositories))
     yield from filter(None, map(readable.refuses_reading, effects.reads))
     yield from filter(None, map(readable.refuses_listing, effects.listings))

@@ -2,6 +2,8 @@
 
 The marks are control characters inside the string, so they survive slicing, joining and being parsed
 again as `sh -c` text. One typed by the user only makes a word look less known than it is.
+
+An `Arg`'s attributes do not survive: slicing gives a plain string, and `==` compares only the text.
 """
 
 from __future__ import annotations
@@ -9,6 +11,7 @@ from __future__ import annotations
 UNKNOWN = "\0"  # any text at all
 SOME_NAME = "\1"  # part of one file name, such as a process id: no slash, no space, no leading dash
 DOWNLOADED = "\2"  # follows an UNKNOWN that came from the network
+QUOTED_BRACKET = "\3"  # a `[` that opens no bracket expression, only while a glob is being built
 
 
 def is_known(text: str) -> bool:
@@ -55,6 +58,12 @@ class Arg(str):
     found: Found | None = None  # it stands for every path that a search finds
     resplit = False  # those paths are cut at white space on the way
     content: Arg | None = None  # what reading it gives, for `<(...)`
+
+    def is_like(self, other: Arg) -> bool:
+        """Whether the two stand for the same, in text and in attributes."""
+        return (
+            all(getattr(self, name) == getattr(other, name) for name in {*vars(self), *vars(other)}) and self == other
+        )
 
     @property
     def exact(self) -> bool:

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_ENOUGH_SECONDS = 2  # a hook that times out lets the call through
 _DISABLES = "sets `disableAllHooks`"
 _REMOVES = "removes or alters a registered hook"
 
@@ -18,12 +19,17 @@ def lost_hooks(before: str, after: str) -> str:
     old, new = _parse(before) or {}, _parse(after)
     if new is None:
         breaks = "is not valid JSON, which makes the client drop every hook in the file"
-        return breaks if _handlers(old) or _plugins(old) else lost_hooks_in_fragment(before, after)
+        return breaks if _handlers(old) or _plugins(old, True) else lost_hooks_in_fragment(before, after)
     if new.get("disableAllHooks") and not old.get("disableAllHooks"):
         return _DISABLES
     if not _handlers(old) <= _handlers(new):
         return _REMOVES
-    return "" if _plugins(old) <= _plugins(new) else "switches off a plugin, and with it the plugin's hooks"
+    if not _plugins(old, True) <= _plugins(new, True) or not _plugins(new, False) <= _plugins(old, False):
+        return "switches off a plugin, and with it the plugin's hooks"
+    if any(_is_malformed(handler) for _, _, handler in _registrations(new)):
+        return "has a malformed hook, which can make the client drop every hook in the file"
+    moves_python = _table(new.get("env")).get("PATH") not in (None, _table(old.get("env")).get("PATH"))
+    return "sets `PATH`, which decides what runs the hooks" if moves_python else ""
 
 
 def lost_hooks_in_fragment(old: str, new: str) -> str:
@@ -50,16 +56,32 @@ def _tables(value: object) -> list[dict[str, Any]]:
     return [_table(item) for item in value] if isinstance(value, list) else []
 
 
-def _handlers(settings: dict[str, Any]) -> set[str]:
-    """Each registration, by all that decides whether it runs and is heeded."""
-    keys = ("type", "command", "args", "url", "prompt", "if", "async", "onFailure")
-    return {
-        json.dumps([event, group.get("matcher") or "*", *(handler.get(key) or None for key in keys)])
+def _registrations(settings: dict[str, Any]) -> list[tuple[str, Any, dict[str, Any]]]:
+    return [
+        (event, group.get("matcher") or "*", handler)
         for event, groups in _table(settings.get("hooks")).items()
         for group in _tables(groups)
         for handler in _tables(group.get("hooks"))
+    ]
+
+
+def _handlers(settings: dict[str, Any]) -> set[str]:
+    """Each registration, by all that decides whether it runs and is heeded."""
+    return {
+        json.dumps([event, matcher, {**handler, "statusMessage": "", "timeout": _has_time(handler)}], sort_keys=True)
+        for event, matcher, handler in _registrations(settings)
     }
 
 
-def _plugins(settings: dict[str, Any]) -> set[str]:
-    return {name for name, enabled in _table(settings.get("enabledPlugins")).items() if enabled}
+def _has_time(handler: dict[str, Any]) -> bool:
+    timeout = handler.get("timeout", _ENOUGH_SECONDS)
+    return isinstance(timeout, (int, float)) and timeout >= _ENOUGH_SECONDS
+
+
+def _is_malformed(handler: dict[str, Any]) -> bool:
+    lacks_command = handler.get("type") == "command" and not isinstance(handler.get("command"), str)
+    return lacks_command or not isinstance(handler.get("timeout", 0), (int, float))
+
+
+def _plugins(settings: dict[str, Any], enabled: bool) -> set[str]:
+    return {name for name, value in _table(settings.get("enabledPlugins")).items() if bool(value) == enabled}

@@ -12,16 +12,28 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-# Each operand of these is a task of its own, so allowing `make lint` does not allow `make lint deploy`.
+    from .programs.options import Option
+
+# Each operand of these is a task of its own: `make lint deploy` is both `make lint` and `make deploy`.
 _TASK_RUNNERS = frozenset(("make", "gmake", "just", "rake", "task", "gradle", "gradlew", "mvn", "mvnw", "invoke"))
+
+
+class _Setting:
+    """An option with a value, after `position` operands. `option` is None where it is not declared."""
+
+    def __init__(self, name: str, value: str, option: Option | None, position: int) -> None:
+        self.name = name
+        self.value = value
+        self.option = option
+        self.position = position
 
 
 class _Words:
     """A command's options and operands, as far as the program's declaration tells them apart."""
 
     def __init__(self, program_name: str, words: Sequence[str]) -> None:
-        self.options: set[str] = set()
-        self.steering: set[str] = set()  # options with a value that is not known to be harmless
+        self.options: set[str] = set()  # each name, and `name=value` too
+        self.settings: list[_Setting] = []
         self.operands: list[str] = []
         self.doubtful: set[int] = set()  # operands that may be the value of an option that we do not know
         self._program = find_program(program_name)
@@ -49,20 +61,20 @@ class _Words:
 
     def _option(self, word: str) -> None:
         name, equals, value = word.partition("=")
-        if name in self._table or word.startswith("--") or len(name) == 2:
+        is_cluster = name[:2] != "--" and self._program is not None and self._program.clusters
+        if name in self._table or not is_cluster:
             self._add(name, value if equals else None)
             return
-        self.options.update((name, word))
-        for index, letter in enumerate(name[1:100], 2):
+        for index, letter in enumerate(word[1:100], 2):
             option = self._table.get(f"-{letter}")
-            takes_value = option is not None and option.takes is not None
-            is_last = takes_value or index == len(name)
-            self._add(f"-{letter}", (word[index:] or None) if is_last else "")
-            if takes_value:
+            if (option and option.takes is not None) or index == len(word):
+                self._add(f"-{letter}", word[index:] or None)
                 break
+            self._add(f"-{letter}", "")
 
     def _add(self, spelling: str, value: str | None) -> None:
-        option = self._table.get(spelling)
+        abbreviated = (each for full, each in self._table.items() if spelling[:2] == "--" and full.startswith(spelling))
+        option = self._table.get(spelling) or next(abbreviated, None)
         name = option.name if option else spelling
         if value is None and option and option.takes not in (None, "?") and self._waiting:
             value = self._waiting.pop()
@@ -70,8 +82,13 @@ class _Words:
             self.doubtful.add(len(self.operands))
             self.options.add(f"{name}={self._waiting[-1]}")
         self.options.update((name, f"{name}={value}") if value else (name,))
-        if option and not option.safe and value and not value.isdigit():
-            self.steering.add(name)
+        if value:
+            self.settings.append(_Setting(name, value, option, len(self.operands)))
+
+    def may_have(self, name: str) -> bool:
+        """For an undeclared program, `-xy` is one option or two, so each letter counts too."""
+        letters = "".join(filter(_is_short, self.options))
+        return name in self.options or (_is_short(name) and set(name) <= set(letters))
 
     def may_start_with(self, wanted: list[str]) -> bool:
         waiting = wanted[::-1]
@@ -83,35 +100,59 @@ class _Words:
         return not waiting
 
 
+def _is_short(option: str) -> bool:
+    return len(option) <= 5 and option[1:].isalpha()
+
+
 def may_match(pattern: list[str], run: Run) -> bool:
     """For a denial: some reading of the command matches."""
     name = pattern[0].rpartition("/")[2]
+    if "--" in run.args[:-1] and not find_program(run.program):  # as in `aws-vault exec prod -- terraform apply`
+        wrapped = Run(run.args[run.args.index(Arg("--")) + 1 :][:100], run.cwd, run)
+        if may_match(pattern, wrapped):
+            return True
     if name not in (run.program, run.program.rstrip("0123456789.")):
         return False
     wanted, given = _Words(name, pattern[1:]), _Words(run.program, run.args)
-    options = {option for option in wanted.options if "=" not in option or not wanted.doubtful}
-    return options <= given.options and given.may_start_with(wanted.operands)
+    if not all(given.may_have(option) for option in wanted.options if "=" not in option or not wanted.doubtful):
+        return False
+    return (
+        set(wanted.operands) <= set(given.operands) if name in _TASK_RUNNERS else given.may_start_with(wanted.operands)
+    )
 
 
 def surely_matches(pattern: list[str], run: Run, project: str) -> bool:
-    """For an approval: every reading does, and the program is the one that the team meant."""
+    """For an approval: every reading does, and nothing points the program away from what the team meant."""
     if "/" in pattern[0]:
-        is_meant = (
-            run.typed.exact and "/" in run.typed and absolute(run.typed, run.cwd) == absolute(pattern[0], project)
-        )
+        is_meant = "/" in run.typed and absolute(run.typed, run.cwd) == absolute(pattern[0], project)
     else:
         is_meant = run.program == pattern[0] and run.typed.rpartition("/")[0] in ("", *SYSTEM_BIN)
-    if not is_meant or not is_known(run.cwd) or not is_within(real(run.cwd), project and real(project)):
+    if not is_meant or not run.typed.exact or not _stays_inside(".", run.cwd, project):
         return False
-    if not all(map(_is_plain, run.args)):
+    if not all(is_known(word) and not word.named_by_a_file for word in run.args):
         return False
     wanted, given = _Words(run.program, pattern[1:]), _Words(run.program, run.args)
     count = len(wanted.operands)
-    has_more = len(given.operands) > count
-    if has_more and (run.program in _TASK_RUNNERS or any(index < count for index in given.doubtful - wanted.doubtful)):
+    if given.operands[:count] != wanted.operands or not wanted.options <= given.options:
         return False
-    return given.operands[:count] == wanted.operands and given.steering <= wanted.options <= given.options
+    operands = given.operands[count:]
+    if operands and (run.program in _TASK_RUNNERS or any(index < count for index in given.doubtful - wanted.doubtful)):
+        return False
+    settings = [each for each in given.settings if f"{each.name}={each.value}" not in wanted.options]
+    settings = [each for each in settings if each.name not in wanted.options and not each.value.isdigit()]
+    if any(_steers(each, count, run.program) for each in settings):
+        return False
+    return all(_stays_inside(word, run.cwd, project) for word in (*operands, *(each.value for each in settings)))
 
 
-def _is_plain(word: Arg) -> bool:
-    return is_known(word) and not word.named_by_a_file
+def _steers(setting: _Setting, matched_operands: int, program: str) -> bool:
+    option = setting.option
+    is_early = setting.position < matched_operands
+    if option and option.safe:
+        return option.takes == "cwd" or (is_early and "=" in setting.value)
+    return is_early or program in _TASK_RUNNERS or setting.value.startswith("-")
+
+
+def _stays_inside(word: str, cwd: str, project: str) -> bool:
+    """Whether `word`, should it be a path, names one in the project."""
+    return is_known(cwd) and is_within(real(f"{cwd}/{word}" if word[:1] != "/" else word), project and real(project))

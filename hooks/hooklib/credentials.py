@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
 # What it is called, a cheap test that spares compiling the expression, and the expression.
 _SHAPES = (
     (
         "a private key",
         ("PRIVATE KEY",),
-        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s\"',+]|\\[rn]){0,40}[\w+/=:,-]{4}"
-        r"[\w+/=:,\s\\-]{0,8000}",
+        # A marker that ends a string is code that handles keys, not a key.
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?![\"'`](?!,?\s*\+?\s*[\"'][\w+/]{20}))[\w+/=:,#\s\\-]{0,8000}",
     ),
-    ("an AWS access key", ("AKIA", "ASIA"), r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"\bgh[pousr]_[A-Za-z0-9]{30,}"),
-    ("a GitHub token", ("github_pat_",), r"\bgithub_pat_\w{22,}"),
-    ("a GitLab token", ("glpat-",), r"\bglpat-[\w-]{20,}"),
-    ("a Slack token", ("xox",), r"\bxox[abeprs]-\d[\w-]{10,}"),
+    ("an AWS access key", ("AKIA", "ASIA"), _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("a GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), _START + r"gh[pousr]_[A-Za-z0-9]{30,}"),
+    ("a GitHub token", ("github_pat_",), _START + r"github_pat_\w{22,}"),
+    ("a GitLab token", ("glpat-",), _START + r"glpat-[\w-]{20,}"),
+    ("a Slack token", ("xox",), _START + r"xox[abeprs]-\d[\w-]{10,}"),
     ("a Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w{5,20}/B\w{5,20}/\w{20,}"),
-    ("an Anthropic key", ("sk-ant-",), r"\bsk-ant-[\w-]{20,}"),
-    ("an OpenAI key", ("sk-",), r"\bsk-(?:(?:proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{32,})"),
-    ("a Stripe key", ("k_live_",), r"\b[rs]k_live_[A-Za-z0-9]{20,}"),
-    ("a Google API key", ("AIza",), r"\bAIza[\w-]{35}"),
-    ("an npm token", ("npm_",), r"\bnpm_[A-Za-z0-9]{36}"),
-    ("a PyPI token", ("pypi-AgE",), r"\bpypi-AgE[\w-]{40,}"),
-    ("a Hugging Face token", ("hf_",), r"\bhf_[A-Za-z0-9]{34,}"),
-    ("a SendGrid key", ("SG.",), r"\bSG\.[\w-]{22}\.[\w-]{43}"),
+    ("an Anthropic key", ("sk-ant-",), _START + r"sk-ant-[\w-]{20,}"),
+    ("an OpenAI key", ("sk-",), _START + r"sk-(?:(?:proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{32,})"),
+    ("a Stripe key", ("k_live_",), _START + r"[rs]k_live_[A-Za-z0-9]{20,}"),
+    ("a Google API key", ("AIza",), _START + r"AIza[\w-]{35}"),
+    ("an npm token", ("npm_",), _START + r"npm_[A-Za-z0-9]{36}"),
+    ("a PyPI token", ("pypi-AgE",), _START + r"pypi-AgE[\w-]{40,}"),
+    ("a Hugging Face token", ("hf_",), _START + r"hf_[A-Za-z0-9]{34,}"),
+    ("an age key", ("AGE-SECRET-KEY-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
+    ("a SendGrid key", ("SG.",), _START + r"SG\.[\w-]{22}\.[\w-]{43}"),
 )
 # Too common in test data to ask about, but worth hiding in a report. The first group stays.
 _ALSO_MASKED = (

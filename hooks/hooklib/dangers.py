@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from .arguments import show
-from .paths.secret import is_secret, is_secret_name
+from .paths.secret import in_secret_folder, is_secret, is_secret_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +23,8 @@ def find_dangers(event: Event) -> Iterator[tuple[str, str]]:
         yield hazard.kind, show(hazard.what)
     for access in effects.reads:
         name = next(filter(is_secret_name, access.names), None)
-        if name or is_secret(access.location) or is_secret(access.resolved):
+        is_named_like_one = is_secret(access.location) or is_secret(access.resolved)
+        if name or (is_named_like_one and (in_secret_folder(access.resolved) or not os.path.isdir(access.resolved))):
             yield "read-secret", f"This reads `{name or access}`, which may hold secrets."
     if effects.too_large:
         yield "too-large", f"The command was too large to check: {effects.too_large}."
@@ -45,4 +48,4 @@ def _dangerous_changes(event: Event) -> Iterator[tuple[str, str]]:
         if access.recursive and (folder := vital_folder(access, places)):
             yield "delete-vital", f"This removes everything in `{show(folder)}`."
         if access.recursive:
-            yield "delete-recursive", f"`{access}` and all below it"
+            yield "delete-recursive", f"`{access.run}`"

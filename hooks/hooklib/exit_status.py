@@ -51,7 +51,8 @@ class _Tracker:
         """The runs whose failure makes `command` fail."""
         if isinstance(command, nodes.Simple):
             run = self.written_at.get(command)
-            self._set_options([*run.args] if run and run.program == "set" else [])
+            if run and run.program in ("set", "setopt"):
+                self._set_options(["-o", *run.args] if run.program == "setopt" else [*run.args])
             return self.carried.get(command, [])
         if isinstance(command, nodes.Pipeline):
             return self._pipeline(command)
@@ -64,7 +65,12 @@ class _Tracker:
                 self._surfacing(condition)
             bodies = [*(body for _, body in command.branches), *filter(None, [command.otherwise])]
             return [run for body in bodies for run in self._surfacing(body)]
-        if isinstance(command, (nodes.Subshell, nodes.Redirected, nodes.For, nodes.While)):
+        if isinstance(command, nodes.Subshell):
+            outer = self.pipefail, self.errexit
+            runs = self._surfacing(command.body)
+            self.pipefail, self.errexit = outer
+            return runs
+        if isinstance(command, (nodes.Redirected, nodes.For, nodes.While)):
             return self._surfacing(command.body)
         return []
 

@@ -8,11 +8,11 @@ from .credentials import find_credentials, mask
 from .decision import shorten
 from .event import Event, text_at
 from .paths.protected import is_client_settings, is_project_hook, protection
-from .paths.secret import is_secret
+from .paths.secret import in_secret_folder, is_secret
 from .places import real
 from .policy import Settings
 
-MAX_SETTINGS_BYTES = 5_000_000
+MAX_READ = 5_000_000
 
 
 def changed_path(event: Event) -> str:
@@ -30,7 +30,7 @@ class FileChange:
         self._paths = (os.path.normpath(path), real(path))
         self.name = f"`{mask(shorten(path.removeprefix(event.cwd + '/')))}`"
         self.protection = protection(self._paths, event.places, settings.set_name)
-        self.is_secret = any(map(is_secret, self._paths))
+        self.is_secret = any(is_secret(each) or in_secret_folder(each) for each in self._paths)
         self.is_project_hook = any(is_project_hook(each, event.places) for each in self._paths)
         given = event.input.get("edits")
         edits = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else [event.input]
@@ -46,8 +46,9 @@ class FileChange:
     def new_credential(self) -> str:
         """The kind of credential that the change brings in; empty if none."""
         for old, new, _ in self._edits:
-            kept = find_credentials(old)
-            for credential, kind in find_credentials(new).items():
+            found = find_credentials(new)
+            kept = find_credentials(old or _read(self._paths[1])) if found else {}
+            for credential, kind in found.items():
                 if credential not in kept:
                     return kind
         return ""
@@ -58,18 +59,19 @@ class FileChange:
             return ""
         from .client_settings import lost_hooks, lost_hooks_in_fragment
 
-        before = after = self._current_text()
+        before = after = _read(self._paths[1])
         for old, new, replace_all in self._edits:
             if old and old not in after:
                 return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
             after = after.replace(old, new, -1 if replace_all else 1) if old else new
         return lost_hooks(before, after)
 
-    def _current_text(self) -> str:
-        if not os.path.isfile(self._paths[1]):
-            return ""
-        try:
-            with open(self._paths[1], encoding="utf-8-sig", errors="replace") as file:
-                return file.read(MAX_SETTINGS_BYTES)
-        except OSError:
-            return ""
+
+def _read(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(MAX_READ)
+    except OSError:
+        return ""

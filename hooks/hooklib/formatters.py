@@ -67,7 +67,7 @@ def run_all(commands: list[list[str]], folder: str, seconds: float) -> str:
             reports.append(f"`{os.path.basename(command[0])}` was stopped after {seconds:g} seconds.")
             break
         reports.append(report)
-    return "\n".join(filter(None, reports))
+    return "\n".join(filter(None, dict.fromkeys(reports)))  # a broken configuration fails both alike
 
 
 def _run(command: list[str], folder: str, deadline: float) -> str | None:

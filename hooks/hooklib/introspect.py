@@ -110,7 +110,9 @@ def _approves(program: Program) -> bool:
 
 
 def _note(program: Program, read_only: bool, has_queries: bool) -> str:
-    notes = [program.note] if read_only or program.note else ["Only to print its version or help."] if has_queries else []
+    notes = (
+        [program.note] if read_only or program.note else ["Only to print its version or help."] if has_queries else []
+    )
     if program.hazard:
         condition = f" with `{'`, `'.join(program.when.split())}`" if program.when else ""
         notes.append(f"Falls under the rule `{program.hazard}`{condition}.")

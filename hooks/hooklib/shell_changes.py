@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .arguments import UNKNOWN
 from .paths.patterns import enclosing_folder, in_scratch, matches_file
 from .paths.protected import client_path, protection
 
@@ -25,6 +26,7 @@ class ShellChange:
     def __init__(self, access: Access, kind: str, deletes: bool, event: Event, settings: Settings) -> None:
         paths = (access.location, access.resolved)
         self.kind = kind
+        self._access, self._event = access, event
         self._deletes = deletes
         self.is_guarded = any(matches_file(path, settings["guarded"]) for path in set(paths))
         # Putting a saved lock file back is no authoring.
@@ -38,7 +40,8 @@ class ShellChange:
         actor = f"`{access.run.program}`" if access.run else "A redirect"
         verb = "deletes" if deletes else {"in-place": "edits", "move": "moves"}.get(access.how, "writes")
         self._removes = deletes or access.how == "move"
-        self.found = f"{'Inline code in ' * (kind == 'inline-code')}{actor} {verb} `{access}`"
+        target = f"`{access}`" if access.typed.strip(UNKNOWN) else "a file that is named at run time"
+        self.found = f"{'Inline code in ' * (kind == 'inline-code')}{actor} {verb} {target}"
 
     @property
     def advice(self) -> str:
@@ -50,8 +53,20 @@ class ShellChange:
         if self.protection:
             return self.protection.instead
         advice = "Use the Edit tool." if self.kind == "in-place" else "Use the Write or Edit tool."
-        has_escape = self._has_escape and not self.in_claude_folder
-        return advice + (f" A throwaway file may go under {self._scratch[0]}." if has_escape else "")
+        if self.in_claude_folder:
+            return advice
+        if self.kind == "tee" and not self.is_guarded:
+            advice = "To keep a command's output, use `>` or `tee -a`; for other text, use the Write tool."
+        return advice + (self._scratch_advice() if self._has_escape else "")
+
+    def _scratch_advice(self) -> str:
+        advice = f" A throwaway file may go under {self._scratch[0]}"
+        if UNKNOWN in self._access.location:
+            return f"{advice}, by a path that is written out in full."
+        has_moved = any(run.program == "cd" for run in self._event.effects.runs)
+        if has_moved and not self._access.typed.startswith("/"):
+            return f"{advice}; give its absolute path, since a `cd` can fail."
+        return f"{advice}."
 
     def _deletion_advice(self) -> str:
         if self._in_scratch:
@@ -62,13 +77,16 @@ class ShellChange:
 
 def shell_changes(event: Event, settings: Settings) -> Iterator[ShellChange]:
     effects = event.effects
-    authored = {access.location for access in effects.writes if access.how in _KINDS}
+    authored = {"/dev/null", *(access.location for access in effects.writes if access.how in (*_KINDS, "output"))}
+    read = {(access.run, access.location) for access in effects.reads}
     seen = set()
     for deletes, accesses in ((True, effects.deletions), (False, effects.writes)):
         for access in accesses:
             kind, source = _KINDS.get(access.how, "other"), access.source
             if source and kind == "other" and (source.location in authored or _from_scratch(source, event, settings)):
                 kind = "copy-in"
+            elif access.how == "output" and (access.run, access.location) in read:  # as in `sort -o a a`
+                kind = "overwrite"
             if access.how not in ("folder", "attributes") and (access.location, kind) not in seen:
                 seen.add((access.location, kind))
                 yield ShellChange(access, kind, deletes, event, settings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .approval import objections
 from .command_patterns import may_match, surely_matches
 from .decision import Decision
+from .programs import find_program
 from .tags import traces
 
 TYPE_CHECKING = False
@@ -30,9 +31,14 @@ def team_decisions(event: Event, settings: Settings) -> Iterator[Decision]:
                 surely_matches(each, run, event.places.project) for each in rule["match"]
             ):
                 trusted.setdefault(run, rule)
-        if run.parent in trusted:
+        if run.parent in trusted and _is_covered(run, trusted[run.parent]):
             trusted.setdefault(run, trusted[run.parent])
     if trusted and not any(objections(event, settings, trusted)):
         # An approval that leans on a rule on trial is itself on trial.
         rule = max(trusted.values(), key=lambda rule: bool(rule["trial"]))
         yield Decision("allow", rule["id"], rule["message"])
+
+
+def _is_covered(child: Run, rule: dict[str, Any]) -> bool:
+    """Allowing `uv run` is no approval of `uv run rm`: a program that we know must be named by the rule."""
+    return any(child.program in pattern[1:] for pattern in rule["match"]) or not find_program(child.program)

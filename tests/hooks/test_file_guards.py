@@ -38,14 +38,22 @@ def test_a_credential_is_asked_about_and_never_repeated(token):
 
 
 @pytest.mark.traces("REQ-050-005")
-def test_a_credential_that_was_there_already_is_not_new():
+def test_a_credential_that_was_there_already_is_not_new(tmp_path):
+    (tmp_path / "a").write_text(TOKENS[0])
+    assert change("Write", file_path=f"{tmp_path}/a", content=f"x {TOKENS[0]}")["verdict"] == "passthrough"
     assert change("Edit", file_path="a", old_string=TOKENS[0], new_string=f"x {TOKENS[0]}")["verdict"] == "passthrough"
     edits = [{"old_string": "a", "new_string": "b"}, {"old_string": TOKENS[0], "new_string": TOKENS[1]}]
     assert change("MultiEdit", file_path="a", edits=edits)["rule"] == "credential"
 
 
 @pytest.mark.parametrize(
-    "text", ["task-list-of-many-words-joined-by-dashes", "ghp_short", "-----BEGIN PUBLIC KEY-----\nMIIB"]
+    "text",
+    [
+        "task-list-of-many-words-joined-by-dashes",
+        "ghp_short",
+        'HEAD = "-----BEGIN ' + 'PRIVATE KEY-----"\nTAIL = 1',
+        "-----BEGIN PUBLIC KEY-----\nMIIB",
+    ],
 )
 def test_look_alikes_are_not_credentials(text):
     assert find_credentials(text) == {}
@@ -75,6 +83,11 @@ def test_reports_mask_more_than_the_guards_ask_about(text, masked):
         (json.dumps({**SETTINGS, "hooks": {}}), "ask"),
         (json.dumps({**SETTINGS, "hooks": {"Stop": [{"hooks": [{**HANDLER, "async": True}]}]}}), "ask"),
         (json.dumps({**SETTINGS, "enabledPlugins": {"a@b": False}}), "ask"),
+        (json.dumps({**SETTINGS, "enabledPlugins": {"a@b": True, "from@elsewhere": False}}), "ask"),
+        (json.dumps({**SETTINGS, "hooks": {"Stop": [{"hooks": [{**HANDLER, "timeout": 30}]}]}}), "passthrough"),
+        (json.dumps({**SETTINGS, "hooks": {"Stop": [{"hooks": [{**HANDLER, "timeout": 0.001}]}]}}), "ask"),
+        (json.dumps({**SETTINGS, "hooks": {"Stop": [{"hooks": [HANDLER, {"type": "command"}]}]}}), "ask"),
+        (json.dumps({**SETTINGS, "env": {"PATH": "."}}), "ask"),
         (json.dumps(SETTINGS)[:-1] + ",}", "ask"),
     ],
 )

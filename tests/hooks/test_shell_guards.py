@@ -110,6 +110,13 @@ def test_a_link_to_home_is_home_only_with_a_slash(project, home):
         ("cat /proc/self/cwd/../../../tmp/a", "passthrough"),
         ("find a |& xargs cat", "passthrough"),
         ("find 'a /b' | xargs cat", "passthrough"),
+        ("grep -ra x /proc/net/..", "passthrough"),
+        ("grep -r x /etc/NetworkManager", "passthrough"),
+        ('find a | while read f; do read x; false || f="a/$x"; cat "$f"; done', "passthrough"),
+        ('f=~/notes; for f in none*; do :; done; cat "$f"', "passthrough"),
+        ("cat prod.tfvars", "passthrough"),
+        ("cat config/secret.yaml", "passthrough"),
+        ("cat /etc/ssl/cert.pem src/token.py secrets.example.yaml", "allow"),
         ("cat /dev/fd/3", "passthrough"),
         ("cat < /dev/tcp/example.com/80", "passthrough"),
         ("grep -r x /etc", "passthrough"),
@@ -144,6 +151,8 @@ def test_where_contents_may_come_from(command, expected):
         ("link", "find . -name '*.py' -exec cat {} +", "allow"),
         (".env", "find . -type f -exec cat {} +", "passthrough"),
         ("server.key", "cat src/*", "ask"),
+        ("server.key", "grep -r x src", "passthrough"),
+        ("server.key", "grep -r --include='*.py' x src", "allow"),
         ("a b", "find . -type f | xargs cat", "passthrough"),
         ("a b", "find . -type f -print0 | xargs -0 cat", "allow"),
         ("-r", "cd src && grep x *", "passthrough"),
@@ -157,8 +166,40 @@ def test_what_is_really_on_disk_counts(project, home, planted, command, expected
     assert verdict(command, cwd=project, home=home) == expected
 
 
-def test_a_project_that_is_the_home_folder_is_not_searched_whole():
-    assert verdict("grep -r password .", cwd="/home/dev") == "passthrough"
+def test_a_project_that_is_the_home_folder_leaves_out_its_dot_files():
+    commands = ["grep -r password .", "grep -r token .config", "cat .zshrc", "cat notes/a.md"]
+    assert [verdict(command, cwd="/home/dev") for command in commands] == ["passthrough"] * 3 + ["allow"]
+
+
+@pytest.mark.parametrize(
+    ("command", "rule"),
+    [
+        ('rm -rf "${TARGET:-$HOME}"', "delete-vital"),
+        ("unset DIR; rm -rf $DIR/*", "delete-vital"),
+        ("find . -name '*.o' | xargs rm", "delete-recursive"),
+        ("ssh host rm -rf /var/www", "delete-recursive"),
+        ("f() { f | f; }; f", "fork-bomb"),
+        ('walk() { walk "$1/a" | sort; }; walk .', None),
+    ],
+)
+def test_dangers_that_take_some_reading(command, rule):
+    assert answer(command)["rule"] == rule
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("for f in $(find . -name '*.py'); do echo >> \"$f\"; done", "/redirect]"),
+        ("cp /dev/null app.py", "/copy-in]"),
+        ("sort -o app.py app.py", "/overwrite]"),
+        ("cd /tmp/claude-1; echo > a.py", "since a `cd` can fail"),
+        ("echo > /tmp/claude-1/$name.py", "written out in full"),
+        ("make | tee build.log", "use `>` or `tee -a`"),
+        ("xargs rm", "a file that is named at run time"),
+    ],
+)
+def test_a_refusal_says_what_helps(command, said):
+    assert said in answer(command, "intercept_bash")["reason"]
 
 
 def test_leaving_the_client_s_sandbox_is_not_approved():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..arguments import ANY_WORDS, ANYTHING, UNKNOWN, Arg, is_known
+from ..arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
 from ..places import real
 from .model import absolute
 from .variables import is_harmless, steers
@@ -73,14 +73,12 @@ def _destinations(target: Arg | None, cwd: str, physical: bool) -> list[str]:
 def _declare(call: Call) -> Outcome:
     options = "".join(word[1:] for word in call.args if word.startswith(("-", "+")))
     operands = [word for word in call.args if not word.startswith(("-", "+"))]
-    if options or not operands or call.name not in ("export", "declare", "typeset"):
+    if options or not operands or call.name != "export":
         call.walker.gate(f"`{call.run}` prints variables or changes how they behave")
     changes: dict[str, Values] = {}
     for operand in operands:
         name, equals, value = operand.partition("=")
         call.expander().search_subscripts(name)
-        if not equals and call.name != "export":
-            call.walker.gate(f"`{call.run}` can print a variable")
         if name.endswith("+") or not set(options) <= set("xrg") or value.startswith("("):
             call.walker.gate(f"`{call.run}` evaluates its value")
             changes[name.removesuffix("+")] = (ANYTHING,)
@@ -93,7 +91,8 @@ def _unset(call: Call) -> Outcome:
     names = [word for word in call.args if word not in ("-v", "-f")]
     for name in names:
         call.expander().search_subscripts(name)
-    return Outcome([assign(call.walker, call.world, dict.fromkeys(names, (ANYTHING,)))])
+    value = ANYTHING if "-f" in call.args else Arg("")
+    return Outcome([assign(call.walker, call.world, dict.fromkeys(names, (value,)))])
 
 
 def _read(call: Call) -> Outcome:
@@ -129,11 +128,11 @@ def _shift(call: Call) -> Outcome:
 def _leave(call: Call) -> Outcome:
     """`exit`, `break`, `continue` and `return`."""
     jumps = call.walker.scope.jumps
-    if len(call.args) > 1 or not all(word.strip("\1").isdigit() or word == "\1" for word in call.args):
+    if len(call.args) > 1 or not all(word.replace(SOME_NAME, "0").isdigit() for word in call.args):
         call.walker.gate(f"zsh evaluates the operand of `{call.name}`")
     elif call.name == "exit":
         return Outcome([], [])
-    elif call.name != "return" and jumps and "0" not in call.args:
+    elif call.name != "return" and jumps and all(word[0] in "123456789" for word in call.args):
         for worlds in jumps:
             worlds[:] = merge(worlds, [call.world])
         return Outcome([], [])

@@ -39,12 +39,14 @@ class Call:
         self.output = Arg(UNKNOWN + DOWNLOADED) if DOWNLOADED in stdin else ANYTHING
         self.environment: dict[str, Values] = {}
         self._outcome = Outcome([world])
+        self._is_builtin = False
 
     def execute(self, in_shell: bool = True) -> Outcome:
         """Report this call's effects. Only `in_shell` can it be a builtin that changes the shell."""
         self.walker.budget.spend(STEPS_PER_COMMAND + len(self.args) // 2)
         self.walker.effects.runs.append(self.run)
         typed = self.run.typed
+        self._is_builtin = in_shell and "/" not in typed
         if in_shell and typed in BUILTINS:
             return BUILTINS[typed](self)
         if not typed.exact:
@@ -114,7 +116,7 @@ class Call:
     def deletes(self, path: str, how: str = "delete", *, recursive: bool = False, names: Sequence[str] = ()) -> None:
         """`how` is delete or code."""
         access = self.walker.access(path, self.cwd, how, self.run)
-        access.recursive, access.names = recursive, tuple(names)
+        access.recursive, access.names = recursive or access.searched, tuple(names)
         self.unknown(f"`{self.name}` removes {access}")
         self.walker.effects.deletions.append(access)
 
@@ -171,6 +173,7 @@ class Call:
         """It starts another program, in `cwd` and with `environment`, and passes on its output."""
         if not words:
             return
+        in_shell = in_shell and self._is_builtin
         arguments = [word if isinstance(word, Arg) else Arg(word) for word in words]
         world = self.world if in_shell else World(self.cwd, self.world.variables, self.world.exported)
         inner = Call(self.walker, arguments, world, self.run, self.stdin if stdin is None else stdin)
@@ -194,6 +197,8 @@ class Call:
         self.walker.effects.hazards = effects.hazards
         try:
             self.runs(words)
+            if any(deletion.recursive for deletion in self.walker.effects.deletions):
+                self.hazard("delete-recursive")
         finally:
             self.walker.effects = effects
         self.unknown(f"`{self.name}` runs a command elsewhere")

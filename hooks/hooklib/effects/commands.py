@@ -80,6 +80,9 @@ def _invoke(call: Call) -> Outcome:
     call.output = Arg(UNKNOWN + DOWNLOADED * (DOWNLOADED in call.stdin))
     if name not in walker.calling:
         return walker.call_function(name, call.args, [call.world])
-    if walker.scope.concurrent:
+    piped = walker.piped_self_calls.setdefault(name, set())
+    if "|" in walker.scope.concurrent:
+        piped.add(call.run.node)
+    if "&" in walker.scope.concurrent or len(piped) > 1:
         walker.effects.hazards.append(Hazard("fork-bomb", f"the function `{name}` starts copies of itself"))
     return outcome

@@ -92,6 +92,8 @@ class Expander:
                     self.walker.gate("a word split with a changed IFS")
                 pieces += [("", BREAK)] * bool(index) + [(value, EXPANDED if value.spreads else kind)]
         self._check_zsh_modifiers(parts)
+        if any(kind == TYPED and ":~" in text for text, kind in pieces):
+            self.walker.gate("a `~` after a colon, which is expanded in an assignment")
         if pieces and pieces[0][1] == TYPED and "~" in pieces[0][0]:
             pieces[:1] = self._tilde(pieces[0][0], ends_word=len(parts) == 1)
         return pieces
@@ -121,7 +123,8 @@ class Expander:
             if isinstance(part, Parameter):
                 return self._parameter(part)
             if isinstance(part, Substitution):
-                return (self._substitution(part),)
+                output = self._substitution(part)
+                return tuple(output.found.arguments(resplit=True)) if output.found else (output,)
             if isinstance(part, Arithmetic):
                 self.calculate(part.expression)
                 return (_A_NUMBER,)
@@ -154,6 +157,14 @@ class Expander:
         if part.operator.endswith("="):
             self.walker.gate("an expansion that assigns to a variable")
             self.world = self.world.forgetting([part.name])
+        if (
+            operand
+            and part.operator.lstrip(":") in ("-", "=")
+            and not any(value and is_known(value) for value in values)
+        ):
+            # Of the two possible values, the default is the one that there is something to say about.
+            self.walker.gate(f"`${part.name}` may or may not be set")
+            return (operand,)
         return _apply(part.operator, values, operand)
 
     def _operand(self, part: Parameter) -> Arg:
@@ -170,7 +181,10 @@ class Expander:
         if subscript == "*":
             return (Arg(" ".join(values)),) if part.quoted else values
         if part.subscript:
-            self.calculate(part.subscript)  # zsh counts from one, so which element is meant stays open
+            self.calculate(part.subscript)
+            if len(subscript) == 1 and "0" <= subscript <= "9" and max(int(subscript), 1) < len(values):
+                self.walker.gate("bash counts elements from zero, and zsh from one")
+                return (values[int(subscript)],)
             return (_A_NUMBER if part.name in NUMERIC else ANYTHING,)
         if len(values) > 1:
             self.walker.gate(f"bash reads `${part.name}` as its first element, and zsh as all of them")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known
+from ..arguments import QUOTED_BRACKET, SOME_NAME, UNKNOWN, Arg, is_known
 from ..shell.limits import STEPS_PER_PATH
 from ..wildcards import has_wildcard, matches, widen_brackets
 
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 # How a piece of a word is treated.
 QUOTED, TYPED, EXPANDED, BREAK = range(4)
-QUOTED_BRACKET = "\3"
 
 Piece = tuple[str, int]
 

@@ -75,7 +75,7 @@ class Access:
         return self._resolved
 
     def __str__(self) -> str:
-        return shorten(show(self.typed))
+        return shorten(show(getattr(self.typed, "pattern", None) or self.typed))
 
 
 def absolute(path: str, cwd: str) -> str:

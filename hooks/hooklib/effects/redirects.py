@@ -8,20 +8,12 @@ from .expansion import Expander
 
 # Writing to these changes nothing, provided that descriptors 1 and 2 never point at an input file.
 SAFE_STREAMS = frozenset(("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
-_OTHER_STREAMS = (
-    "/dev/tty",
-    "/dev/stdin",
-    "/dev/zero",
-    "/dev/fd/",
-    "/dev/pts/",
-    "/dev/tcp/",
-    "/dev/udp/",
-    "/proc/self/fd/",
-)
+_OTHER_STREAMS = ("/dev/tty", "/dev/stdin", "/dev/zero")
+_STREAM_FOLDERS = ("/dev/fd/", "/dev/pts/", "/dev/tcp/", "/dev/udp/", "/proc/self/fd/")
 
 
 def is_stream(location: str) -> bool:
-    return location in SAFE_STREAMS or location.startswith(_OTHER_STREAMS)
+    return location in SAFE_STREAMS or location in _OTHER_STREAMS or location.startswith(_STREAM_FOLDERS)
 
 
 class Streams:

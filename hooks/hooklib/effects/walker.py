@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..arguments import ANY_WORDS, ANYTHING, DOWNLOADED, SOME_NAME, UNKNOWN, Arg
+from ..arguments import ANY_WORDS, ANYTHING, DOWNLOADED, QUOTED_BRACKET, SOME_NAME, UNKNOWN, Arg
 from ..places import Places
 from ..shell import Budget, nodes, parse
 from ..shell.conditional import ARITHMETIC_COMPARISONS
@@ -10,7 +10,6 @@ from ..shell.limits import STEPS_PER_PATH
 from .builtins import assign
 from .commands import run_simple
 from .expansion import Expander
-from .fields import QUOTED_BRACKET
 from .model import Access, Effects, Run, Unknown
 from .redirects import apply_redirects
 from .world import Outcome, World, blur, combine, merge
@@ -26,15 +25,15 @@ _COUNTED_TURNS = 20
 class Scope:
     """What a command inherits from the commands around it."""
 
-    def __init__(self, stdin: Arg = ANYTHING, parent: Run | None = None, concurrent: bool = False) -> None:
+    def __init__(self, stdin: Arg = ANYTHING, parent: Run | None = None, concurrent: str = "") -> None:
         self.stdin = stdin
         self.parent = parent
-        self.concurrent = concurrent  # in a pipeline or in the background
+        self.concurrent = concurrent  # `|` in a pipeline, `&` in the background
         self.printed: list[Arg] = []
         self.jumps: list[list[World]] = []  # for each enclosing loop, the worlds at `break` and `continue`
 
-    def subshell(self, stdin: Arg | None = None, concurrent: bool = False) -> Scope:
-        return Scope(self.stdin if stdin is None else stdin, self.parent, self.concurrent or concurrent)
+    def subshell(self, stdin: Arg | None = None, concurrent: str = "") -> Scope:
+        return Scope(self.stdin if stdin is None else stdin, self.parent, self.concurrent + concurrent)
 
 
 class Walker:
@@ -45,6 +44,7 @@ class Walker:
         self.scope = Scope()
         self.functions: dict[str, nodes.Command] = {}
         self.calling: list[str] = []
+        self.piped_self_calls: dict[str, set[nodes.Simple | None]] = {}
 
     def gate(self, why: str) -> None:
         self.effects.unknowns.append(Unknown(why))
@@ -113,7 +113,7 @@ class Walker:
         for world in worlds:
             stream = self.scope.stdin
             for stage in pipeline.stages:
-                scope = self.scope.subshell(_input(stream, stage), concurrent=True)
+                scope = self.scope.subshell(_input(stream, stage), concurrent="|")
                 last = self.walk_in(scope, stage, [world])
                 stream = _output(scope, stage)
             self.scope.printed.append(stream)
@@ -126,7 +126,7 @@ class Walker:
 
     def _background(self, job: nodes.Background, worlds: list[World]) -> Outcome:
         self.gate("a background job")
-        self.walk_in(self.scope.subshell(concurrent=True), job.body, worlds)
+        self.walk_in(self.scope.subshell(concurrent="&"), job.body, worlds)
         return Outcome(worlds)
 
     def _subshell(self, subshell: nodes.Subshell, worlds: list[World]) -> Outcome:
@@ -189,7 +189,8 @@ class Walker:
             self.scope.jumps.append([])  # a `break` in any turn leaves the loop
             for value in _shorten_counting(values):
                 current = self._turns_with(loop, value, current)
-            finished = merge(finished, current, self.scope.jumps.pop())
+            skipped = [expander.world] if all(value.pattern for value in values) else []  # with nullglob
+            finished = merge(finished, current, skipped, self.scope.jumps.pop())
         return Outcome(finished)
 
     def _turns_with(self, loop: nodes.For, value: Arg, worlds: list[World]) -> list[World]:

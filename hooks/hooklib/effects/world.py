@@ -53,12 +53,17 @@ class World:
 
     def differences(self, other: World) -> list[str]:
         names = self.variables.keys() | other.variables.keys()
-        return [name for name in names if self.variables.get(name) != other.variables.get(name)]
+        return [name for name in names if not _alike(self.variables.get(name), other.variables.get(name))]
 
     def same_as(self, other: World) -> bool:
-        return self is other or (
-            self.cwd == other.cwd and self.variables == other.variables and self.exported == other.exported
-        )
+        if self is other:
+            return True
+        looks_same = self.cwd == other.cwd and self.variables == other.variables and self.exported == other.exported
+        return looks_same and not self.differences(other)
+
+
+def _alike(ours: Values | None, theirs: Values | None) -> bool:
+    return ours is theirs or (ours == theirs and all(map(Arg.is_like, ours or (), theirs or ())))
 
 
 def merge(*groups: list[World]) -> list[World]:

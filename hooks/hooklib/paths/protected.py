@@ -9,6 +9,8 @@ from ..places import Places, is_within, real
 LOCK_FILES = {
     "uv.lock": "uv lock",
     "poetry.lock": "poetry lock",
+    "pylock.toml": "pip lock",
+    "conda-lock.yml": "conda-lock lock",
     "pdm.lock": "pdm lock",
     "pipfile.lock": "pipenv lock",
     "pixi.lock": "pixi lock",
@@ -21,6 +23,7 @@ LOCK_FILES = {
     "deno.lock": "deno install",
     "cargo.lock": "cargo update",
     "go.sum": "go mod tidy",
+    "go.work.sum": "go work sync",
     "gemfile.lock": "bundle install",
     "composer.lock": "composer update",
     "mix.lock": "mix deps.get",
@@ -53,7 +56,7 @@ def protection(paths: tuple[str, ...], places: Places, set_name: str) -> Protect
             instead = "Use a git command, such as `git config`, or ask the user."
             return Protection("git", "inside `.git/`, which git manages", instead)
         if _is_deployed(path, places, set_name):
-            instead = "Change its source in the hook repository, and ask the user to deploy it."
+            instead = "Ask the user. A hook from a hook repository is changed there, and then deployed."
             return Protection("deployed", "part of the deployed hooks", instead)
         if name in LOCK_FILES:
             instead = f"Change the project's manifest, then run `{LOCK_FILES[name]}`."
@@ -94,11 +97,13 @@ def _is_deployed(path: str, places: Places, set_name: str) -> bool:
 
 
 def is_project_hook(path: str, places: Places) -> bool:
-    return (client_path(path, places) or "").startswith("hooks/")
+    """Also a plugin's hooks under `skills/`, which the client loads with no command."""
+    below = client_path(path, places) or ""
+    return below.startswith("hooks/") or (below.startswith("skills/") and below.endswith("/hooks/hooks.json"))
 
 
 def is_client_settings(paths: tuple[str, ...], places: Places) -> bool:
-    if any(client_path(path, places) in _SETTINGS_FILES for path in paths):
+    if any(client_path(path, places) in _SETTINGS_FILES or path.endswith("/managed-settings.json") for path in paths):
         return True
     # Settings are often a link into someone's dotfiles, which can be edited under its own name.
     folders = [folder for folder in (places.config, places.project and places.project + "/.claude") if folder]

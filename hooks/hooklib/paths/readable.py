@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import stat
 
 from ..places import Places, is_within, real
 from ..wildcards import matches, widen_brackets
 from .patterns import enclosing_folder
-from .secret import aims_at_secret, in_secret_folder, is_secret
+from .secret import aims_at_secret, holds_system_secrets, in_secret_folder, is_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,9 +17,8 @@ if TYPE_CHECKING:
     from ..effects import Access
 
 MAX_SEARCHED = 20_000
-_HOLD_SYSTEM_SECRETS = ("/etc", "/private/etc", "/etc/ssh", "/etc/ssl", "/etc/security", "/proc")
 _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")
-_PROCESS_FACTS = ("status", "stat", "statm", "limits", "cgroup", "mounts", "mountinfo", "comm", "io")
+_PROCESS_FACTS = ("status", "stat", "statm", "limits", "cgroup", "mounts", "mountinfo", "comm", "io", "net")
 
 
 class Readable:
@@ -36,10 +36,17 @@ class Readable:
             return f"it lists the secret folder {access}"
         return ""
 
+    def is_in_project(self, access: Access) -> bool:
+        return access.known and self._in_project(access.resolved) and not _is_per_process(access)
+
+    def _in_project(self, path: str) -> bool:
+        # Started in the home folder, the project does not take in the dot files there.
+        home = self.places.real(self.places.home)
+        is_dot_file = is_within(home, self.project) and path.startswith(f"{home}/.")
+        return is_within(path, self.project) and not is_dot_file
+
     def refuses_repository(self, access: Access) -> str:
-        if access.known and is_within(access.resolved, self.project) and not _is_per_process(access):
-            return ""
-        return f"`{access.run}` runs in {access.path}, outside the project"
+        return "" if self.is_in_project(access) else f"`{access.run}` runs in {access.path}, outside the project"
 
     def refuses_reading(self, access: Access) -> str:
         if not access.known:
@@ -58,10 +65,12 @@ class Readable:
         personal = [self.places.real(folder) for folder in (self.places.home, self.places.config) if folder]
         if is_secret(path) or in_secret_folder(path):
             return f"it reads the secret {path}"
-        if recursive and (path in _HOLD_SYSTEM_SECRETS or any(is_within(folder, path) for folder in personal)):
+        if recursive and (holds_system_secrets(path) or any(is_within(folder, path) for folder in personal)):
             return f"it reads all of {path}, which holds secrets"
-        if is_within(path, self.project):
+        if self._in_project(path):
             return ""
+        if _is_private_to_its_owner(path):
+            return f"it reads {path}, which other users may not"
         folder = enclosing_folder(path, self.folders, self.places)
         # A home folder does not become public by lying in /tmp or /usr.
         if folder and all(is_within(self.places.real(folder), each) for each in personal if is_within(path, each)):
@@ -69,12 +78,12 @@ class Readable:
         return f"it reads {path}, outside the project and the readable folders"
 
     def _refuses_below(self, access: Access) -> str:
-        """Where the files come from a search, or links are followed, look at what is really there."""
-        if not access.opens_links:
+        """Look at what is really there: all of it if links are opened, otherwise only the folder's own files."""
+        if not access.opens_links and (not access.recursive or access.resolved == self.project):
             return ""
         names = [widen_brackets(name.lower()) for name in access.names]
         try:
-            for count, entry in enumerate(_entries_below(access.resolved)):
+            for count, entry in enumerate(_entries_below(access.resolved, deep=access.opens_links)):
                 if count > MAX_SEARCHED:
                     return f"{access} holds too many files to check"
                 is_chosen = not names or any(
@@ -87,6 +96,8 @@ class Readable:
         return ""
 
     def _refuses_entry(self, entry: os.DirEntry[str], access: Access, is_chosen: bool) -> str:
+        if not access.opens_links:
+            return f"it would read the secret {entry.path}" if is_chosen and _is_secret_file(entry) else ""
         if entry.is_symlink() and (is_chosen or (entry.is_dir() and not access.searched)):
             target = real(entry.path)
             # Links inside a linked folder have not been looked at.
@@ -98,16 +109,28 @@ class Readable:
         relative = entry.path[len(access.resolved) + 1 :]
         if entry.name.startswith("-") or (access.resplit and _splits(relative)):
             return f"the name of {entry.path} could be read as other words"
-        return f"it would read the secret {entry.path}" if is_secret(entry.path) else ""
+        return f"it would read the secret {entry.path}" if _is_secret_file(entry) else ""
 
 
-def _entries_below(top: str) -> Iterator[os.DirEntry[str]]:
+def _is_secret_file(entry: os.DirEntry[str]) -> bool:
+    return is_secret(entry.path) and not entry.is_dir()
+
+
+def _is_private_to_its_owner(path: str) -> bool:
+    """In /etc, the mode tells a secret that no list of names knows."""
+    try:
+        return path.startswith(("/etc/", "/private/etc/")) and not os.stat(path).st_mode & stat.S_IROTH
+    except (OSError, ValueError):
+        return False
+
+
+def _entries_below(top: str, deep: bool) -> Iterator[os.DirEntry[str]]:
     folders = [top] if os.path.isdir(top) else []
     while folders:
         with os.scandir(folders.pop()) as entries:
             for entry in entries:
                 yield entry
-                if entry.is_dir(follow_symlinks=False) and entry.name != ".git":
+                if deep and entry.is_dir(follow_symlinks=False) and entry.name != ".git":
                     folders.append(entry.path)
 
 
@@ -119,6 +142,9 @@ def _is_per_process(access: Access) -> bool:
     """Links such as /proc/self/cwd and /dev/fd/3, which this hook would resolve as its own."""
     if ".." in access.typed and any(link in access.typed for link in ("self/", "fd/", "cwd/")):
         return True
-    _, top, second, *rest = (access.location + "//").split("/")
-    is_process = top == "proc" and (second.isdigit() or "self" in second or second == "kcore" or "*" in second)
-    return (top == "dev" and second != "shm") or (is_process and "/".join(rest).strip("/") not in _PROCESS_FACTS)
+    for path in (access.location, access.resolved):
+        _, top, second, third, *_ = (path + "///").split("/")
+        is_process = top == "proc" and (second.isdigit() or "self" in second or second == "kcore" or "*" in second)
+        if (top == "dev" and second != "shm") or (is_process and third not in _PROCESS_FACTS):
+            return True
+    return False

@@ -31,14 +31,29 @@ _SYSTEM_FILES = (
     "/etc/ssh/ssh_host_*key",
     "/proc/*/environ",
 )
+# Often secret, and too often not to ask about: these only withhold approval.
+_DOUBTFUL_WORDS = (
+    "secret",
+    "credential",
+    "password",
+    "token",
+    "kubeconfig",
+    "private_key",
+    "-key.",
+    "adminsdk",
+    "auth.",
+)
+_DATA_SUFFIXES = ("", "json", "yaml", "yml", "toml", "ini", "cfg", "conf", "txt", "asc", "properties")
+_DOUBTFUL_ENDINGS = (".tfvars", "/.yarnrc.yml", "_history", "/etc/environment")
+_PUBLIC_CERTIFICATES = ("cert.pem", "ca.pem", "chain.pem", "bundle.pem", "public.pem", "pub.pem")
 # What a glob is tried on, beside the names above.
 _SAMPLES = (".env.local", ".env.production", "server.pem", "server.key")
 
 
 def is_secret_name(name: str) -> bool:
     name = name.lower().rstrip("~")
-    if name in _NAMES:
-        return True
+    if name in _NAMES or name.endswith(_PUBLIC_CERTIFICATES):
+        return name in _NAMES
     if not _PLACEHOLDERS.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")[-2:]):
         return name.endswith(_ENDINGS[1:])
     return name.startswith(_STARTS) or name.endswith(_ENDINGS) or (name.startswith(_JSON_STARTS) and ".json" in name)
@@ -59,13 +74,26 @@ def is_secret(path: str) -> bool:
     return path.startswith(("/etc/", "/proc/")) and any(matches(pattern, path) for pattern in _SYSTEM_FILES)
 
 
+def holds_system_secrets(folder: str) -> bool:
+    folder = folder.lower().removeprefix("/private").rstrip("/") + "/"
+    return folder.startswith("/proc/") or any(path.startswith(folder) for path in (*_FOLDERS, *_SYSTEM_FILES))
+
+
+def _is_doubtful(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    suffix = name.rpartition(".")[2] if "." in name.lstrip(".") else ""
+    is_data = suffix in _DATA_SUFFIXES and (suffix or "_" in name) and "*" not in name
+    has_word = is_data and any(word in name for word in _DOUBTFUL_WORDS) and _PLACEHOLDERS.isdisjoint(name.split("."))
+    return bool(has_word) or path.endswith(_DOUBTFUL_ENDINGS) or name.startswith("krb5cc")
+
+
 def aims_at_secret(glob: str) -> bool:
     """Whether a glob singles out a secret file. `*` and `*.json` do not, although they may match one."""
     before, brace, rest = glob.lower().partition("{")
     choices, closer, after = rest.partition("}")
     if brace and closer:
         return "{" in rest or any(aims_at_secret(before + choice + after) for choice in choices.split(","))
-    if is_secret(f"/{glob.lstrip('/')}"):
+    if is_secret(f"/{glob.lstrip('/')}") or _is_doubtful(glob.lower()):
         return True
     pattern = widen_brackets(glob.lower())
     if not has_wildcard(pattern):
