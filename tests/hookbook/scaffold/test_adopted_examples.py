@@ -15,9 +15,16 @@ def result_of(folder, event, examples, body):
     return result
 
 
-def test_an_approval_needs_no_reason(tmp_path):
-    answer = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
-    assert result_of(tmp_path, "PreToolUse", 'allows = ["ls"]', f"echo '{answer}'")["outcome"] == "passed"
+@pytest.mark.parametrize(
+    ("event", "verdict", "problem"),
+    [
+        ("PermissionRequest", '"decision": {"behavior": "allow"}', ""),
+        ("PreToolUse", '"permissionDecision": "allow"', "the approval has no reason"),
+    ],
+)
+def test_an_approval_needs_a_reason_wherever_it_can_have_one(tmp_path, event, verdict, problem):
+    answer = f'{{"hookSpecificOutput": {{"hookEventName": "{event}", {verdict}}}}}'
+    assert result_of(tmp_path, event, 'allows = ["ls"]', f"echo '{answer}'")["problem"].partition(",")[0] == problem
 
 
 @pytest.mark.parametrize("example", ['"rm x"', '{ command = "rm x", expect = "Blocked" }'])
