@@ -1,7 +1,6 @@
 """Reading `@traces` decorators and `pytest.mark.traces` marks from the syntax tree."""
 
 import ast
-import os
 import re
 from collections.abc import Container, Iterator
 from pathlib import Path
@@ -9,14 +8,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import traces
+from hookbook.catalog.code import python_files
 from hookbook.catalog.files import read_text
 from hookbook.catalog.model import Citation, Finding, Location, Tag
 from hookbook.catalog.python_source import FUNCTIONS, dotted_name, parse_python
-from hookbook.catalog.root import is_root
 
 _MAY_HOLD_A_TAG = re.compile(rb"[@.]traces\s*\(")
-_SKIPPED = ("__pycache__", "node_modules")
-_BUILT = ("site", "build", "dist")
 _FORM = 'write @traces(spec="020", story="US-004", reqs=["REQ-020-137"]) or @pytest.mark.traces("REQ-020-137")'
 
 
@@ -29,24 +26,12 @@ class _Mark(Struct, frozen=True):
 
 def read_tags(root: Path, already_read: Container[str], findings: list[Finding]) -> Iterator[Tag]:
     """The tags in the repository's Python files."""
-    for path in _python_files(root):
+    for path in python_files(root):
         if path in already_read or not _MAY_HOLD_A_TAG.search((root / path).read_bytes()):
             continue
         source = read_text(root, path, findings)
         if source is not None and (tree := parse_python(source, path, findings)):
             yield from tags_in(tree, path, findings)
-
-
-def _python_files(root: Path) -> Iterator[str]:
-    for walked, folders, files in os.walk(root):
-        folder = Path(walked)
-        if folder != root and ("pyvenv.cfg" in files or ("pyproject.toml" in files and is_root(folder))):
-            folders.clear()
-            continue
-        skipped = _SKIPPED + _BUILT if folder == root else _SKIPPED
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in skipped)
-        prefix = "" if folder == root else f"{folder.relative_to(root).as_posix()}/"
-        yield from (prefix + name for name in sorted(files) if name.endswith(".py") and (folder / name).is_file())
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-010"])

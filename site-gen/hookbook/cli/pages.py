@@ -48,6 +48,7 @@ def build(
         else:
             built = export_markdown(repository, markdown, results or [], progress)
     print(f"Wrote {count(built.pages, 'page')} to {built.folder}", summary(built.rows), sep="\n")
+    _warn_of_stale(built.stale_results)
     if built.failed_examples:
         print(f"{count(built.failed_examples, 'example')} failed, and the pages say so; run `hookbook test`.")
 
@@ -68,7 +69,7 @@ def serve(
 def trace(
     name: Annotated[
         str | None,
-        typer.Argument(metavar="ID", help="Only this requirement, story, spec, hook, hook/rule, file or folder."),
+        typer.Argument(metavar="ID", help="Only this requirement, story, spec, ruling, hook, rule, file or folder."),
     ] = None,
     results: ResultsOption = None,
     root: RootOption = None,
@@ -89,8 +90,10 @@ def trace(
     require_sound(catalog)
     findings = list(catalog.findings)
     read_reviews(catalog.root, findings)
+    tests = read_results(catalog.root, results or [])
+    _warn_of_stale(tests.stale)
     with progress_bar("Examples") as progress:
-        rows = slices.trace(catalog, name, read_results(results or []), progress)
+        rows = slices.trace(catalog, name, tests, progress)
     if format is MatrixFormat.json:
         print_json(requirements=exports.as_json(catalog, rows))
     else:
@@ -117,6 +120,11 @@ def review(
     recorded = reviews.review(load_catalog(repository_root(root)), ids)
     for id in dict.fromkeys(id.upper() for id in ids):
         print(f"Recorded {id} in {reviews.REVIEWS_PATH}" if id in recorded else f"{id} has not changed.")
+
+
+def _warn_of_stale(files: tuple[str, ...]) -> None:
+    for name in files:
+        print(f"The results in {name} do not count: they come from other code. Run pytest again.", file=sys.stderr)
 
 
 COMMANDS: list[Callable[..., None]] = [build, serve, trace, review]

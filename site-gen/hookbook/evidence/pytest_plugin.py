@@ -22,3 +22,16 @@ def pytest_collect_file(
     # It replaces the others, or pytest would import a hook named test_*.py.
     ours = collector_for(file_path, parent)
     return [ours] if ours else others
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Note in the JUnit file which code was tested, so that the matrix does not credit other code with the results."""
+    if not config.getoption("xmlpath", None):
+        return
+    from hookbook.catalog import find_root
+    from hookbook.catalog.code import DIGEST_PROPERTY, code_digest
+
+    if root := find_root(config.rootpath):
+        digest = code_digest(root)
+        for item in items:
+            item.user_properties.append((DIGEST_PROPERTY, digest))

@@ -16,6 +16,7 @@ from hookbook.errors import suggest
 from hookbook.scaffold.shipment import digest, installed_version, shipment
 from hookbook.scaffold.writing import mark_if_script, settle
 from hookbook.shipped import shipped_root
+from hookbook.trace.reviews import accept_specs
 
 Action = Literal["added", "updated", "removed", "kept"]
 
@@ -86,6 +87,7 @@ def apply_upgrade(upgrade: Upgrade) -> None:
             _replace(file, upgrade.shipped[step.path])
     _replace(upgrade.root / COPIES_PATH, upgrade.record.as_json().encode())
     try:
+        accept_specs(upgrade.root, upgrade.shipped.keys() - {s.path for s in upgrade.steps if s.action == "kept"})
         settle(upgrade.root)
     except HookbookError as error:
         raise HookbookError(f"the copies are upgraded, but `hookbook sync` has yet to run; {error}") from None

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +28,7 @@ class Built(Struct, frozen=True):
     pages: int
     rows: list[Row]
     failed_examples: int
+    stale_results: tuple[str, ...]
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-014"])
@@ -44,18 +46,19 @@ def build_site(root: Path, results: list[Path], progress: Progress | None = None
 @traces(spec="040", story="US-007", reqs=["REQ-040-015"])
 def export_markdown(root: Path, folder: Path, results: list[Path], progress: Progress | None = None) -> Built:
     """Write the manual, the generated pages and their assets. An earlier export is replaced, and nothing else is."""
-    if folder.exists() and not (folder / _EXPORT_MARK).exists() and (folder.is_file() or any(folder.iterdir())):
+    folder = Path(os.path.realpath(folder))
+    if os.path.lexists(folder) and not (folder / _EXPORT_MARK).exists() and (folder.is_file() or any(folder.iterdir())):
         raise UsageError(f"{folder} holds files that are not an earlier export; name a new or empty folder")
     with _mkdocs(logging.WARNING):
         config, plugin = _load(root, results, progress)
-        if folder.resolve().is_relative_to(Path(config.docs_dir).resolve()):
+        if folder.is_relative_to(Path(config.docs_dir).resolve()):
             raise UsageError(f"{folder} is inside the manual, which is part of the export; name a folder outside it")
         files = config.plugins.on_files(get_files(config.plugins.on_config(config)), config=config)
     earlier = (folder / _EXPORT_MARK).read_text("utf-8").splitlines() if (folder / _EXPORT_MARK).exists() else []
     exported = [file for file in files if file.inclusion.value >= InclusionLevel.NOT_IN_NAV.value]
     names = [file.src_uri for file in exported]
     for stale in (folder / name for name in set(earlier).difference(names)):
-        if stale.resolve().is_relative_to(folder.resolve()) and stale.is_file():
+        if stale.resolve().is_relative_to(folder) and stale.is_file():
             stale.unlink()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _EXPORT_MARK).write_text("".join(f"{name}\n" for name in names), "utf-8")
@@ -98,7 +101,7 @@ def _load(root: Path, results: list[Path], progress: Progress | None) -> tuple[M
 def _built(plugin: HookbookPlugin, folder: Path, pattern: str) -> Built:
     site = plugin.renderer.site
     failed = sum(result.outcome == "failed" for result in site.observed.results.values())
-    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed)
+    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed, site.tests.stale)
 
 
 @contextmanager

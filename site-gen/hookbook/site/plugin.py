@@ -49,6 +49,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @event_priority(50)  # so that other plugins see the generated pages
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         try:
+            _require_utf8(files)
             self.renderer = self._renderer(config)
         except HookbookError as error:
             raise PluginError(str(error)) from None
@@ -84,7 +85,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for finding in findings:
             log.warning("%s", finding)
         configured = [folder / name for name in self.config.results]
-        tests = read_results(self.results or [file for file in configured if file.exists()])
+        tests = read_results(root, self.results or [file for file in configured if file.exists()])
         self._observed = observe(catalog, self.progress, self._observed)
         docs = Path(os.path.relpath(os.path.realpath(config.docs_dir), root)).as_posix()
         return Renderer(gather(catalog, self._observed, tests, docs, config.repo_url or ""))
@@ -103,9 +104,23 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @traces(spec="040", story="US-007", reqs=["REQ-040-014"])
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         site = self.renderer.site
+        (site.catalog.root / "rulings").mkdir(exist_ok=True)  # or the first ruling would go unnoticed
         folders = {path.partition("/")[0] for path in site.sources}
         results = (Path(config.config_file_path).parent / name for name in self.config.results)
         names = sorted({"hooks", "rulings", "docs/specs", "pyproject.toml", *folders})
         for path in (*(site.catalog.root / name for name in names), *results):
             if path.exists():
                 server.watch(str(path))
+
+
+def _require_utf8(files: Files) -> None:
+    """MkDocs would end in a traceback."""
+    for file in files:
+        try:
+            file.src_uri.encode()
+            if file.is_documentation_page():
+                file.content_bytes.decode()
+        except UnicodeEncodeError:
+            raise HookbookError(f"the name of {file.src_uri!a} in the manual is not UTF-8; rename it") from None
+        except UnicodeDecodeError:
+            raise HookbookError(f"the page {file.src_uri} is not UTF-8; save it as UTF-8") from None

@@ -5,14 +5,15 @@ from collections import defaultdict
 from hookbook import traces
 from hookbook.catalog import Catalog, Finding, Requirement
 from hookbook.trace.matrix import implementations, is_covered
-from hookbook.trace.reviews import is_reviewed_here, is_suspect, read_reviews
+from hookbook.trace.reviews import is_suspect, read_reviews
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-008"])
 def requirement_gaps(catalog: Catalog) -> list[Finding]:
     """A finding for each requirement that is uncovered, suspect, or without a fingerprint."""
     findings: list[Finding] = []
-    own = [r for r in catalog.requirements.values() if is_reviewed_here(r, catalog.config)]
+    demanded = [r for r in catalog.requirements.values() if not r.planned]
+    own = [r for r in demanded if not catalog.config.is_copied(r.location.path)]
     # What a header that could not be read would cover is not known.
     if not any(finding.location.path.startswith("hooks/") and _hides_rules(finding) for finding in catalog.findings):
         implemented = implementations(catalog)
@@ -21,8 +22,8 @@ def requirement_gaps(catalog: Catalog) -> list[Finding]:
         findings.extend(Finding(r.location, f"{r.id} is uncovered: nothing implements it; {fix}") for r in uncovered)
     if (recorded := read_reviews(catalog.root, findings)) is None:
         return findings
-    for r in own:
-        if is_suspect(r, recorded, catalog.config):
+    for r in demanded:
+        if is_suspect(r, recorded):
             fix = f"see that its code and tests still fit (`hookbook trace {r.id}`), then run `hookbook review {r.id}`"
             findings.append(Finding(r.location, f"{r.id} is suspect: it was reworded; {fix}"))
     return findings + _unrecorded([r for r in own if r.id not in recorded])

@@ -14,8 +14,10 @@ from hookbook.trace.reviews import is_suspect, read_reviews
 STATUSES = {
     "verified": "An example or test of it ran and passed, and none failed.",
     "verified with known misses": "Verified, and its rules list cases that they do not catch.",
+    "overridden": "Its tests passed, but one of its rules is on trial, switched off or given another verdict.",
     "linked": "It has examples or tests, but no result shows one of them passing.",
     "untested": "It is implemented, but nothing that can run tests it.",
+    "copied": "It was copied from another repository with its code, and its tests stayed there.",
     "failing": "An example or test of it failed.",
     "suspect": "It was reworded after its code and tests were checked against it.",
     "uncovered": "No rule or function implements it.",
@@ -33,6 +35,10 @@ class Implementation(Struct, frozen=True):
     inactive: str = ""  # why it does nothing: draft, retired or switched off
     caveat: str = ""  # how it does less than its examples show
 
+    @property
+    def decides(self) -> bool:
+        return not self.inactive and self.caveat != "on trial"
+
 
 class Evidence(Struct, frozen=True):
     kind: str  # "test", or the list that an example stands in
@@ -48,7 +54,6 @@ class Row(Struct, frozen=True):
     implementations: tuple[Implementation, ...]
     evidence: tuple[Evidence, ...]
     in_force: tuple[str, ...]  # the hooks whose registrations put it in force
-    copied: bool
 
     @property
     def tests(self) -> list[Evidence]:
@@ -76,7 +81,7 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
     implemented = implementations(catalog)
     evidence: dict[str, list[Evidence]] = defaultdict(list)
     for rule in catalog.rules:
-        if _is_active(catalog, rule):
+        if not _inactive(rule, catalog.hooks.get(rule.hook)):
             found = list(_evidence_of(rule, examples, results))
             for id in {citation.id for citation in rule.traces}:
                 evidence[id].extend(found)
@@ -88,9 +93,9 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
     rows = {}
     for id, requirement in catalog.requirements.items():
         parts, shown = tuple(implemented.get(id, ())), tuple(dict.fromkeys(evidence[id]))
-        status = _status(requirement, parts, shown, suspect=is_suspect(requirement, recorded, catalog.config))
-        copied = catalog.config.is_copied(requirement.location.path)
-        rows[id] = Row(requirement, status, parts, shown, _in_force(parts, library_users), copied)
+        copied = all(map(catalog.config.is_copied, (requirement.location.path, *(p.location.path for p in parts))))
+        status = _status(requirement, parts, shown, suspect=is_suspect(requirement, recorded), copied=copied)
+        rows[id] = Row(requirement, status, parts, shown, _in_force(parts, library_users))
     return rows
 
 
@@ -116,10 +121,6 @@ def is_covered(parts: Iterable[Implementation]) -> bool:
 def implementing_line(rule: Rule) -> Location:
     """The line that names the rule or, in a hook that names none, its entry in the header."""
     return rule.implemented_at[0] if rule.implemented_at else rule.location
-
-
-def _is_active(catalog: Catalog, rule: Rule) -> bool:
-    return not _inactive(rule, catalog.hooks.get(rule.hook))
 
 
 def _inactive(rule: Rule, hook: Hook | None) -> str:
@@ -153,13 +154,18 @@ def _evidence_of(rule: Rule, examples: Mapping[str, Outcome], results: TestResul
 
 def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...]) -> tuple[str, ...]:
     if any(part.hook for part in parts):
-        return tuple(dict.fromkeys(part.hook for part in parts if part.hook and not part.inactive))
+        return tuple(dict.fromkeys(part.hook for part in parts if part.hook and part.decides))
     return library_users if any(part.location.path.startswith("hooks/hooklib/") for part in parts) else ()
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012"])
 def _status(
-    requirement: Requirement, parts: tuple[Implementation, ...], evidence: tuple[Evidence, ...], *, suspect: bool
+    requirement: Requirement,
+    parts: tuple[Implementation, ...],
+    evidence: tuple[Evidence, ...],
+    *,
+    suspect: bool,
+    copied: bool,
 ) -> str:
     if requirement.planned:
         return "planned"
@@ -170,8 +176,12 @@ def _status(
     if suspect:
         return "suspect"
     telling = [item for item in evidence if item.kind not in _SHOWS_NOTHING]
-    if not telling or all(part.inactive for part in parts):
+    if all(part.inactive for part in parts):
         return "untested"
+    if not telling:
+        return "copied" if copied else "untested"
     if not any(item.outcome == "passed" for item in telling):
         return "linked"
+    if any(part.caveat or part.inactive == "switched off" for part in parts):
+        return "overridden"
     return "verified with known misses" if any(item.kind == "misses" for item in evidence) else "verified"

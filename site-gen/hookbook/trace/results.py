@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from hookbook import UsageError, traces
 from hookbook.catalog import Tag
+from hookbook.catalog.code import DIGEST_PROPERTY, code_digest
 
 Outcome = Literal["failed", "passed", "skipped", "not run"]
 # Of several runs of one test (its parameters, or two files), the first of these stands.
@@ -25,6 +26,7 @@ class TestResults(Struct, frozen=True):
     tests: dict[str, Outcome] = {}  # by JUnit's dotted name, without parameters
     examples: dict[str, Outcome] = {}  # by the example's id
     runs: tuple[str, ...] = ()  # when each file's tests ran, as far as it says
+    stale: tuple[str, ...] = ()  # the names of the files that were left out, because they come from other code
 
     def of_test(self, tag: Tag) -> Outcome:
         module = tag.location.path.removesuffix(".py").replace("/", ".")
@@ -32,13 +34,17 @@ class TestResults(Struct, frozen=True):
         return "failed" if self.tests.get(module) == "failed" else own  # a module that could not be collected
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-004"])
-def read_results(files: Iterable[Path]) -> TestResults:
+@traces(spec="045", story="US-008", reqs=["REQ-045-004", "REQ-045-011"])
+def read_results(root: Path, files: Iterable[Path]) -> TestResults:
     tests: dict[str, Outcome] = {}
     examples: dict[str, Outcome] = {}
-    runs = []
+    runs, stale = [], []
     for file in files:
         report = _parse(file)
+        digests = {found.get("value") for found in report.iterfind(f".//property[@name='{DIGEST_PROPERTY}']")}
+        if digests and digests != {code_digest(root)}:
+            stale.append(file.name)
+            continue
         runs.append(next((suite.get("timestamp", "") for suite in report.iter("testsuite")), "")[:16].replace("T", " "))
         for case in report.iter("testcase"):
             if (example := case.find("properties/property[@name='hookbook_example']")) is not None:
@@ -47,7 +53,7 @@ def read_results(files: Iterable[Path]) -> TestResults:
                 name = case.get("name", "").partition("[")[0].partition("@")[0]  # xdist appends @group
                 table, key = tests, f"{case.get('classname', '')}.{name}".removeprefix(".")
             table[key] = combined(table.get(key, "not run"), _outcome(case))
-    return TestResults(tests, examples, tuple(runs))
+    return TestResults(tests, examples, tuple(runs), tuple(stale))
 
 
 def _parse(file: Path) -> ElementTree.Element:

@@ -4,11 +4,11 @@ import hashlib
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog import Catalog, Config, Finding, Location, Requirement
+from hookbook.catalog import Catalog, Finding, Location, Requirement
 from hookbook.catalog.files import read_text
 from hookbook.catalog.specs import read_specs
 from hookbook.errors import suggest
@@ -28,14 +28,9 @@ def fingerprint(requirement: Requirement) -> str:
     return hashlib.sha256(unicodedata.normalize("NFC", requirement.text).encode()).hexdigest()[:16]
 
 
-def is_reviewed_here(requirement: Requirement, config: Config) -> bool:
-    """A planned requirement is still being worded, and a copied one is reviewed where it comes from."""
-    return not requirement.planned and not config.is_copied(requirement.location.path)
-
-
-def is_suspect(requirement: Requirement, recorded: dict[str, str], config: Config) -> bool:
-    was = recorded.get(requirement.id)
-    return was is not None and was != fingerprint(requirement) and is_reviewed_here(requirement, config)
+def is_suspect(requirement: Requirement, recorded: dict[str, str]) -> bool:
+    """A planned requirement is still being worded."""
+    return not requirement.planned and recorded.get(requirement.id) not in (None, fingerprint(requirement))
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-007"])
@@ -70,8 +65,14 @@ def record_new(catalog: Catalog) -> list[str]:
     """
     requirements = (requirement for spec in read_specs(catalog.root, []) for requirement in spec.requirements)
     recorded = _require_reviews(catalog.root)
-    new = [r for r in requirements if r.id not in recorded and is_reviewed_here(r, catalog.config)]
+    new = [r for r in requirements if r.id not in recorded and not r.planned]
     return _record(catalog.root, recorded, new)
+
+
+def accept_specs(root: Path, paths: Container[str]) -> None:
+    """Accept the wording of these spec files, which was reviewed where they were copied from."""
+    specs = (spec for spec in read_specs(root, []) if spec.location.path in paths)
+    _record(root, _require_reviews(root), (r for spec in specs for r in spec.requirements if not r.planned))
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-005"])

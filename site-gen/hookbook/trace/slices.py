@@ -26,22 +26,25 @@ def trace(catalog: Catalog, name: str | None, results: TestResults, progress: Pr
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-009"])
 def select(catalog: Catalog, rows: Iterable[Row], name: str) -> list[Row]:
-    """The rows of a requirement, story, spec, hook, `hook/rule`, file or folder."""
+    """The rows of a requirement, story, spec, ruling, hook, `hook/rule`, file or folder."""
     known = {
         *catalog.requirements,
         *(story.id for spec in catalog.specs for story in spec.stories),
         *(spec.number for spec in catalog.specs),
+        *catalog.rulings,
         *catalog.hooks,
         *(rule.name for rule in catalog.rules),
     }
     for spelling in (name.strip("[]"), name.upper()):  # a refusal writes `[hook/rule]`
         if spelling in known:
-            return [row for row in rows if spelling in _names(row)]
+            return [row for row in rows if spelling in _names(catalog, row)]
     for file in (Path(os.path.realpath(base / name)) for base in (Path.cwd(), catalog.root)):
         if os.path.exists(file) and file.is_relative_to(catalog.root):
             path = file.relative_to(catalog.root).as_posix()
             return [row for row in rows if any(PurePosixPath(p).is_relative_to(path) for p in paths_of(row))]
-    raise UsageError(f"`{name}` is no requirement, story, spec, hook, rule or file; {suggest(name, sorted(known))}")
+    raise UsageError(
+        f"`{name}` is no requirement, story, spec, ruling, hook, rule or file; {suggest(name, sorted(known))}"
+    )
 
 
 def paths_of(row: Row) -> set[str]:
@@ -50,8 +53,9 @@ def paths_of(row: Row) -> set[str]:
     return {row.requirement.location.path, *implementing, *(item.location.path for item in row.evidence)}
 
 
-def _names(row: Row) -> set[str]:
+def _names(catalog: Catalog, row: Row) -> set[str]:
     requirement = row.requirement
     rules = (part.name for part in row.implementations if part.kind == "rule")
-    hooks = (part.hook for part in row.implementations)
-    return {requirement.id, requirement.story, requirement.spec, *rules, *hooks}
+    hooks = [catalog.hooks[part.hook] for part in row.implementations if part.hook in catalog.hooks]
+    rulings = (citation.id for cited in (requirement.rulings, *(hook.rulings for hook in hooks)) for citation in cited)
+    return {requirement.id, requirement.story, requirement.spec, *rules, *(hook.name for hook in hooks), *rulings}

@@ -35,6 +35,8 @@ def test_untouched_copies_follow_the_new_release(shipped, team):
     assert team.read("hooks/policy.toml") == "# Ours.\n"
     assert hookbook("check").status == 0
     assert "all up to date" in hookbook("upgrade").stdout
+    team.edit("docs/specs/001-guards.md", "stop a", "undo a")
+    assert (hookbook("upgrade").status, "REQ-001-001 is suspect" in hookbook("check").stdout) == (0, True)
 
 
 @pytest.mark.traces("REQ-065-004")

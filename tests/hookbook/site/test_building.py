@@ -59,12 +59,22 @@ def test_a_mistake_fails_the_build_with_its_cause(repo, path, text, message):
     assert (run.status, message in run.stderr) == (1, True), run.stderr
 
 
+@pytest.mark.traces("REQ-040-014", "REQ-010-015")
+@pytest.mark.parametrize(("name", "content"), [("a.md", b"# caf\xe9"), ("caf\udce9.png", b"")])
+def test_a_manual_in_another_encoding_is_named(repo, name, content):
+    (repo.root / "docs" / name).write_bytes(content)
+    run = hookbook("build")
+    assert (run.status, "is not UTF-8" in run.stderr) == (1, True)
+
+
 @pytest.mark.traces("REQ-040-014")
 def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook(repo):
     config, server = configured(repo), mock.Mock()
     plugin = config.plugins["hookbook"]
+    (repo.root / "rulings").replace(repo.root / "later")
     plugin.on_serve(server, config=config, builder=None)
     assert {str(repo.root / "hooks"), str(repo.root / "rulings")} <= {call.args[0] for call in server.watch.mock_calls}
+    (repo.root / "later").replace(repo.root / "rulings")
     first = plugin.renderer.site.observed
     assert configured(repo.write("docs/a.md", "# A")).plugins["hookbook"].renderer.site.observed is first
     changed = configured(repo.edit("hooks/guard.sh", "No.", "Never.")).plugins["hookbook"]

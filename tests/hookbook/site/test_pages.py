@@ -114,7 +114,7 @@ def test_indexes_rulings_and_specs(page):
     assert (spec.text.count("as text"), "Closing words." in spec.text) == (1, True)
     assert "MUST work:</p>\n<ul>\n<li>by day</li>" in spec.html
     assert "test_helper passed" in spec.text
-    assert "3 of 4 verified" in page("reference/matrix").text
+    assert all(words in page("reference/matrix").text for words in ("2 of 4 verified", "overridden 1"))
 
 
 @pytest.mark.traces("REQ-040-009")

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from hookbook.trace.matrix import build_matrix
 from hookbook.trace.results import read_results
 from support.cli import hookbook
-from support.repos import Repo
+from support.repos import HEADER, Repo
 from support.sites import simple_repo
 
 ID, SPEC, HOOK = "REQ-001-001", "docs/specs/001-guards.md", "hooks/guard.sh"
@@ -97,14 +97,34 @@ def test_a_rule_that_is_off_or_only_has_its_defects_shown_verifies_nothing(tmp_p
 
     def status(*passed):
         outcomes = {f"guard/delete/{example}": "passed" for example in passed}
-        return build_matrix(repo.catalog(), outcomes, read_results([]))[ID].status
+        return build_matrix(repo.catalog(), outcomes, read_results(repo.root, []))[ID].status
 
     assert (status("instead[ls]"), status("blocks[rm x]")) == ("linked", "verified")
     repo.write("hooks/policy.toml", '[hook.guard]\nverdicts.delete = "off"')
     assert status("blocks[rm x]") == "untested"
 
 
-@pytest.mark.traces("REQ-045-004")
+@pytest.mark.traces("REQ-045-012")
+@pytest.mark.parametrize(
+    ("policy", "in_force"),
+    [('verdicts.move = "off"', ("guard",)), ('verdicts.delete = "ask"', ("guard",)), ('status = "trial"', ())],
+)
+def test_a_rule_that_does_not_decide_as_tested_leaves_its_requirement_unverified(tmp_path, policy, in_force):
+    second = f'\n[[rule]]\nid = "move"\nsummary = "S."\ntraces = ["{ID}"]\nblocks = ["mv x y"]'
+    repo = (
+        Repo(tmp_path).guard().hook("guard.py", HEADER + second).write("hooks/policy.toml", f"[hook.guard]\n{policy}")
+    )
+    found = build_matrix(repo.catalog(), {"guard/delete/blocks[rm x]": "passed"}, read_results(repo.root, []))[ID]
+    assert (found.status, found.in_force) == ("overridden", in_force)
+
+
+@pytest.mark.parametrize(("copies", "status"), [([SPEC, "lib.py"], "copied"), ([SPEC], "untested")])
+def test_a_copy_without_its_tests_is_not_the_teams_to_test(repo, copies, status):
+    repo.edit(HOOK, f'"{ID}"', "").write("lib.py", CODE).edit("pyproject.toml", "name", f"copied = {copies}\nname")
+    assert row()["status"] == status
+
+
+@pytest.mark.traces("REQ-045-004", "REQ-045-011")
 def test_a_real_junit_file(repo):
     tests = f"""
         import pytest
@@ -121,7 +141,12 @@ def test_a_real_junit_file(repo):
     subprocess.run([sys.executable, "-m", "pytest", *options], env=environment, capture_output=True, check=False)
     outcomes = {test["name"]: test["outcome"] for test in row("--results", "junit.xml")["tests"]}
     assert outcomes == {"TestGroup.test_passes": "passed", "test_expected": "skipped", "test_it": "failed"}
-    assert read_results([repo.root / "junit.xml"]).examples["guard/delete/blocks[rm x]"] == "passed"
+    assert read_results(repo.root, [repo.root / "junit.xml"]).examples["guard/delete/blocks[rm x]"] == "passed"
+    assert not read_results(repo.write("docs/a.md", "# Not code").root, [repo.root / "junit.xml"]).stale
+    repo.edit(HOOK, "exit 2", "exit  2")
+    stale = hookbook("trace", ID, "--results", "junit.xml")
+    assert "junit.xml do not count" in stale.stderr
+    assert stale.stdout.count(": not run") == 3
 
 
 @pytest.mark.traces("REQ-045-004")
@@ -140,6 +165,8 @@ def test_slices(repo):
 
     assert [ids(name) for name in (ID.lower(), "US-001", "guard", "[guard/delete]", HOOK)] == [[ID]] * 5
     assert [ids(name) for name in ("002", "lib", "lib/a.py")] == [["REQ-002-001"]] * 3
+    repo.ruling("RUL-002").edit("docs/specs/002-more.md", "More.", "More (RUL-002).")
+    assert ids("RUL-002") == ["REQ-002-001"]
     assert "in force by     guard on PreToolUse (Bash)" in hookbook("trace", "guard").stdout
     assert hookbook("trace").stdout.endswith("2 requirements: 1 verified, 1 untested.\n")
     wrong = hookbook("trace", "gaurd")

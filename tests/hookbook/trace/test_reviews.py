@@ -52,8 +52,10 @@ def test_an_uncovered_requirement_fails_unless_planned_or_copied(repo):
     assert hookbook("check").status == 0
     repo.edit(SPEC, " (planned)", "").sync()
     assert hookbook("check").stdout.startswith(f"{SPEC}:6: REQ-001-002 is uncovered")
-    repo.edit("pyproject.toml", "name", f'copied = ["{SPEC}"]\nname').edit(SPEC, "MUST", "MAY")
+    repo.edit("pyproject.toml", "name", f'copied = ["{SPEC}"]\nname')
     assert hookbook("check").status == 0
+    repo.edit(SPEC, "MUST", "MAY")
+    assert hookbook("check").stdout.startswith(f"{SPEC}:5: {ID} is suspect")
 
 
 @pytest.mark.traces("REQ-045-008")
