@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 
 from hookbook import traces
 from hookbook.catalog import Catalog, Finding
+from hookbook.catalog.hook_checks import missing_library
 from hookbook.generated import stale_files
 from hookbook.trace.gaps import requirement_gaps
 
 # Each reads only, and runs no hook.
 CHECKS: list[Callable[[Catalog], Iterable[Finding]]] = [
     lambda catalog: catalog.findings,
+    missing_library,
     stale_files,
     requirement_gaps,
 ]

@@ -6,7 +6,7 @@ from typing import Protocol
 from hookbook import traces
 from hookbook.catalog import client
 from hookbook.catalog.examples import call_of
-from hookbook.catalog.model import VERDICT_OF_KIND, Citation, Finding, Hook, Location, Rule, Trigger
+from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Citation, Finding, Hook, Location, Rule, Trigger
 from hookbook.errors import suggest
 
 NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go on deciding as before"
@@ -45,6 +45,13 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
     if not hook.uses_hooklib:
         on_trial = [hook.location] * (hook.status == "trial") + [rule.location for rule in hook.rules if rule.trial]
         yield from (Finding(location, f"cannot be on trial: {NEEDS_HOOKLIB}") for location in on_trial)
+
+
+def missing_library(catalog: Catalog) -> Iterator[Finding]:
+    """The hooks that would crash because the repository's copy of hooklib has been deleted."""
+    if catalog.config.is_copied("hooks/hooklib") and not (catalog.root / "hooks/hooklib").is_dir():
+        message = "this hook imports hooks/hooklib, which is missing; restore it from git"
+        yield from (Finding(hook.location, message) for hook in catalog.deployable_hooks if hook.uses_hooklib)
 
 
 def _check_triggers(hook: Hook) -> Iterator[Finding]:

@@ -96,6 +96,8 @@ def _convert(name: str, value: Any, key: Key) -> Any:
     try:
         converted = msgspec.convert(value, key.shape.type)
     except msgspec.ValidationError:
+        if name == "rule" and isinstance(value, dict):
+            raise ValueError("a rule opens with double brackets; write [[rule]]") from None
         raise ValueError(f"`{name}` must be {key.shape.name}") from None
     if key.choices and value not in key.choices:
         raise ValueError(f"unknown {name} `{value}`; {suggest(value, key.choices)}")
@@ -115,6 +117,10 @@ def parse_toml(text: str, path: str, findings: list[Finding], first_line: int = 
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
         if "\N{NO-BREAK SPACE}" in text.split("\n")[line - 1]:
             cause += "; the line holds a no-break space, so retype its spaces"
+        elif re.search(r"[=\[,]\s*[\u201c\u201d\u2018\u2019]", text.split("\n")[line - 1]):
+            cause += "; the line holds curly quotes, so retype them as straight ones"
+        elif cause == "Invalid value":
+            cause += "; text needs quotes around it"
         findings.append(Finding(Location(path, first_line + line - 1), f"this is not valid TOML: {cause}"))
         return None
     except (RecursionError, ValueError):

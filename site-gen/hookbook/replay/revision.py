@@ -1,6 +1,7 @@
 """The hooks as they were at a git revision."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ from hookbook.evidence.workspace import temporary_folder
 def catalog_at(catalog: Catalog, revision: str) -> Iterator[Catalog]:
     """A temporary copy of hooks/ at `revision`. It goes through an index of its own, so the repository is only read."""
     root = catalog.root
+    if not shutil.which("git"):
+        raise UsageError("--against needs git, which is not on the PATH")
     if (inside := _git(root, "rev-parse", "--git-dir")).returncode:
         raise UsageError(f"--against needs a git repository, and git says of {root}: {inside.stderr.strip()}")
     commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}").stdout.strip()

@@ -1,5 +1,6 @@
 """A team's own repository."""
 
+import os
 import re
 from pathlib import Path
 
@@ -53,9 +54,10 @@ def init(folder: Path, name: str | None = None, *, empty: bool = False) -> Start
 
 def _name(folder: Path, given: str | None) -> str:
     """It also names a plugin, so it is in the form that the client wants of those."""
-    name = slug(folder.resolve().name).lower() if given is None else given
+    own = os.path.basename(os.path.realpath(folder))
+    name = slug(own).lower() if given is None else given
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
-        what = f"the folder's name `{folder.resolve().name}`" if given is None else f"`{given}`"
+        what = f"the folder's name `{own}`" if given is None else f"`{given}`"
         raise UsageError(f"{what} cannot name a set of hooks; give --name with a-z, 0-9 and dashes, like team-hooks")
     return name
 

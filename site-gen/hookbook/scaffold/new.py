@@ -70,7 +70,8 @@ def _require_free(catalog: Catalog, name: str) -> None:
         if hook.name.lower() == name.lower():
             raise HookbookError(f"{hook.path} exists already; choose another name")
     if not (catalog.root / "hooks/hooklib").is_dir():
-        raise HookbookError("a new hook is built on hooks/hooklib, which is missing; `hookbook upgrade` copies it in")
+        fix = "restore it from git" if catalog.config.is_copied("hooks/hooklib") else "`hookbook upgrade` copies it in"
+        raise HookbookError(f"a new hook is built on hooks/hooklib, which is missing; {fix}")
     require_sound(catalog)
 
 

@@ -58,6 +58,9 @@ def test_a_script_needs_a_header_unless_it_is_a_support_file(repo):
     [
         ('type = "block"', "type = block", "type =", "not valid TOML"),
         ("type =", "type\xa0=", "type", "no-break space"),
+        ('"block"', "\u201cblock\u201d", "type", "curly quotes"),
+        ('"block"', "block", "type", "needs quotes"),
+        ("[[rule]]", "[rule]", "[rule]", "write [[rule]]"),
         ("# ---\n", "", "--- hook", "does not end"),
         ("rulings =", "rulngs =", "rulngs", "unknown key `rulngs`; did you mean `rulings`?"),
         ('# status = "active"\n', "", "--- hook", "`status` is missing"),

@@ -101,3 +101,26 @@ def test_shell_completion(monkeypatch):
     for name, value in {"_HOOKBOOK_COMPLETE": "complete_bash", "COMP_WORDS": "hookbook ch", "COMP_CWORD": "1"}.items():
         monkeypatch.setenv(name, value)
     assert hookbook().stdout.split() == ["check"]
+
+
+@pytest.mark.traces("REQ-010-015")
+@pytest.mark.parametrize("arguments", ["init loop", "adopt ~no-such-user/x", "build --markdown loop"])
+def test_a_path_that_leads_nowhere_gets_a_message(tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(Repo(tmp_path).root)
+    (tmp_path / "loop").symlink_to("loop")
+    run = hookbook(*arguments.split())
+    assert (run.status > 0, arguments.split()[-1] in run.stderr) == (True, True)
+
+
+@pytest.mark.traces("REQ-010-007")
+def test_a_hook_whose_library_is_missing_is_reported(tmp_path):
+    repo = Repo(tmp_path).guard().edit("pyproject.toml", "name", 'copied = ["hooks/hooklib"]\nname')
+    run = hookbook("check", "--root", repo.sync().root)
+    assert run.stdout.startswith("hooks/guard.py:1: this hook imports hooks/hooklib, which is missing")
+
+
+@pytest.mark.traces("REQ-010-015")
+def test_a_comparison_without_git_says_so(repo, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    run = hookbook("replay", repo.write("a.jsonl", '{"command": "ls"}').root / "a.jsonl", "--against", "main")
+    assert (run.status, "needs git" in run.stderr) == (2, True)

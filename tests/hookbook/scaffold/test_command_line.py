@@ -79,6 +79,7 @@ def test_what_a_header_cannot_say_is_noted(command, note):
         ("/usr/bin/say done", "installed program"),
         ("python3 'a.py", "quote is not closed"),
         ("cd 'a && b.sh", "quote is not closed|inline"),
+        ('cd "a\\" && b.sh', "quote is not closed"),
         (None, "no `command`"),
     ],
 )

@@ -40,7 +40,7 @@ class Adoption(Struct, frozen=True):
 @traces(spec="065", story="US-014", reqs=["REQ-065-007", "REQ-065-009"])
 def adopt(catalog: Catalog, path: Path) -> Adoption:
     require_sound(catalog)
-    path = Path(os.path.abspath(path.expanduser()))
+    path = Path(os.path.abspath(os.path.expanduser(path)))
     if not path.exists():
         raise UsageError(f"{path} does not exist; name a settings file, a plugin's hooks.json, a folder or a script")
     if path.resolve().is_relative_to(catalog.root / "hooks"):

@@ -82,18 +82,22 @@ def _split(command: str, notes: list[str]) -> tuple[str, list[str]]:
     """The folder that a shell line changes to first, if any, and the words of its one command."""
     line, folder = _braced(command.strip()), ""
     if change := _FIRST_CD.match(line):
-        line, folder = line[change.end() :], shlex.split(change[1] + " ")[0]
+        line, folder = line[change.end() :], _words(change[1] + " ", command)[0]
         notes.append(f"`cd {folder}` is dropped, so the hook runs in the session's current folder")
     if tail := _TAIL.search(line):
         line = line[: tail.start()]
         notes.append(f"`{tail[0].strip()}` is dropped, so the script's own output and exit status count")
+    if "$(" in line or "`" in line or re.search(r"[|&;<>()\n]", _QUOTED.sub("", line)):
+        raise CannotTake(f"an inline command; put it in a script to adopt it: {command}")
+    words = _words(line, command)
+    return folder, words[words[:1] == ["exec"] :]
+
+
+def _words(part: str, command: str) -> list[str]:
     try:
-        if "$(" not in line and "`" not in line and not re.search(r"[|&;<>()\n]", _QUOTED.sub("", line)):
-            words = shlex.split(line)
-            return folder, words[words[:1] == ["exec"] :]
+        return shlex.split(part)
     except ValueError:
         raise CannotTake(f"a quote is not closed in: {command}") from None
-    raise CannotTake(f"an inline command; put it in a script to adopt it: {command}")
 
 
 def _script_index(words: list[str]) -> int:
