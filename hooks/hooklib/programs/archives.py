@@ -31,6 +31,8 @@ def _with_dashes(words: list[Arg]) -> list[Arg]:
 def _tar(call: Call, parsed: Parsed) -> None:
     archives = parsed.values("-f")
     withhold_if(call, archives, ":", why="may name an archive on another host")
+    if parsed.operands and parsed.operands[0] is call.args[0]:
+        call.unknown("`tar` reads its first word as options")
     if not archives or not parsed.has("-t"):
         call.unknown("`tar` is only approved to list a named archive")
     for archive in archives:

@@ -92,6 +92,8 @@ def _awk(call: Call, parsed: Parsed) -> None:
     programs, operands = parsed.values("-e"), parsed.operands
     if not programs and not parsed.has("-f", "-E"):
         programs, operands = operands[:1], operands[1:]
+    if any(word in ("--field-separator", "--assign") for word in call.args):
+        call.unknown("the `awk` of macOS skips a long option, and runs its value as the program")
     settings = [word.partition("=") for word in parsed.values("-v") + operands]
     variables = {name: value for name, equals, value in settings if equals and name.isidentifier()}
     if not _UNSAFE.isdisjoint(variables) or any(word.spreads for word in operands):

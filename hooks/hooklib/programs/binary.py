@@ -21,6 +21,13 @@ def _detach_numbers(words: list[Arg]) -> list[Arg]:
     return detached
 
 
+def _input_after_i(call: Call, parsed: Parsed) -> None:
+    """On macOS -i names the input. As a word of its own, that name counts as an operand."""
+    for word in call.args:
+        if word[:1] == "-" and word[:2] != "--" and (name := word.partition("i")[2]):
+            call.reads(name)
+
+
 def _no_option_file(call: Call, parsed: Parsed) -> None:
     for word in call.args:
         if word.startswith("@"):
@@ -49,14 +56,21 @@ PROGRAMS = [
         rewrite=_detach_numbers,
         note="With at most one file: a second is written.",
     ),
-    # On macOS -i names the input, which then counts as an operand.
-    reader("base64 base32", "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b|--break=", "-o|--output=write"),
+    Program(
+        "base64 base32",
+        "-d|-D|--decode -i|--ignore-garbage --input=read -w|--wrap= -b|--break=",
+        "-o|--output=write",
+        operands="read*",
+        order="both",
+        queries=HELP,
+        then=_input_after_i,
+    ),
     reader(
         "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum sum",
         "-b|--binary -t|--text --tag --untagged -z|--zero -a|--algorithm= -l|--length=",
         "-c|--check",
     ),
-    reader("md5", "-q -r -s="),
+    reader("md5", "-p -q -r -s="),
     _binutil("strings", "-a|--all -d|--data -f|--print-file-name -n|--bytes= -t|--radix= -e|--encoding= -o -w -NUM"),
     _binutil("nm", "-a -A -C|--demangle -D|--dynamic -g|--extern-only -n -u|--undefined-only -S --defined-only"),
     _binutil("readelf", "-a|--all -h -l -S -s|--symbols -d|--dynamic -n -r -V -e -W|--wide --dyn-syms"),

@@ -38,21 +38,52 @@ def _destinations(call: Call, parsed: Parsed) -> list[tuple[Arg, str]]:
     return ([] if is_folder else [(source, target) for source in sources]) + (inside if may_be_folder else [])
 
 
-def _copy(call: Call, parsed: Parsed) -> None:
+def _link(call: Call, parsed: Parsed) -> None:
     for source, destination in _destinations(call, parsed):
-        if call.name == "mv":
-            call.writes(source, "move", recursive=True)
-        elif call.name != "ln":
-            call.reads(source)
         # What arrives on standard input was typed into the command.
         is_typed = source != "-" and call.contents(source) is not None
         call.writes(destination, "overwrite" if is_typed else "copy", source=source)
 
 
+def _copy(call: Call, parsed: Parsed) -> None:
+    for source, _ in _destinations(call, parsed):
+        call.reads(source)
+    _link(call, parsed)
+
+
+def move(call: Call, parsed: Parsed) -> None:
+    for source, _ in _destinations(call, parsed):
+        call.writes(source, "move", recursive=True)
+    _link(call, parsed)
+
+
 def _rsync(call: Call, parsed: Parsed) -> None:
     _copy(call, parsed)
-    if parsed.has("--delete") and not parsed.has("-n"):
+    if parsed.has("-n") or not parsed.operands:
+        return
+    *sources, target = parsed.operands
+    for source in sources:
+        if parsed.has("--remove-source-files") and _is_local(source):
+            call.deletes(source)
+        if parsed.has("--delete") and _is_local(target):
+            # With a trailing slash the source's contents go into the target itself.
+            call.deletes(f"{target.rstrip('/')}/{source.rpartition('/')[2]}", recursive=True)
+    if parsed.has("--delete") and not _is_local(target):
         call.hazard("delete-recursive", "`rsync --delete` removes whatever its source lacks")
+
+
+def _is_local(path: str) -> bool:
+    return ":" not in path.partition("/")[0]
+
+
+def _patch(call: Call, parsed: Parsed) -> None:
+    for file in [] if parsed.has("--dry-run", "-o") else parsed.operands[:1]:
+        call.writes(file)
+
+
+def _sd(call: Call, parsed: Parsed) -> None:
+    for file in [] if parsed.has("-p") else parsed.operands[2:]:
+        call.writes(file, "in-place")
 
 
 def _tee(call: Call, parsed: Parsed) -> None:
@@ -81,7 +112,8 @@ def _dd(call: Call, parsed: Parsed) -> None:
 def _mktemp(call: Call, parsed: Parsed) -> None:
     name = parsed.operands[0].replace("XXX", SOME_NAME) if parsed.operands else f"tmp.{SOME_NAME}"
     in_temporary_folder = not parsed.operands or parsed.has("-t", "--tmpdir")
-    folders = [*filter(None, parsed.values("-p", "--tmpdir")), *["/tmp"] * in_temporary_folder]
+    default = [Arg("/tmp")] if in_temporary_folder else []
+    folders = [*filter(None, parsed.values("-p", "--tmpdir")), *default]
     path = "/".join([*folders[:1], name]) + "".join(parsed.values("--suffix"))
     call.output = Arg(f"{path}\n" if SOME_NAME in path else UNKNOWN)
 
@@ -93,33 +125,44 @@ def _change_owner_or_mode(call: Call, parsed: Parsed) -> None:
         call.writes(file, "attributes", recursive=parsed.has("-R"))
 
 
-def _changing(names: str, options: str, then: Handler, hazard: str = "") -> Program:
-    return Program(names, other=options, read_only=False, queries=HELP, then=then, hazard=hazard)
+def _changing(names: str, options: str, then: Handler, hazard: str = "", note: str = "") -> Program:
+    return Program(names, other=options, read_only=False, queries=HELP, then=then, hazard=hazard, note=note)
 
 
 _TARGET = "-t|--target-directory= -T|--no-target-directory -S|--suffix="
 
 PROGRAMS = [
-    _changing("rm", "-r|-R|--recursive -f|--force -d|--dir -i -I -v|--verbose --no-preserve-root", _remove),
+    _changing(
+        "rm grm",
+        "-r|-R|--recursive -f|--force -d|--dir -i -I -v|--verbose --no-preserve-root",
+        _remove,
+        note="With `-r`, falls under the rule `delete-recursive`, or `delete-vital` for a home or system folder.",
+    ),
     _changing("unlink rmdir", "", _remove),
-    _changing("shred", "-n|--iterations= -s|--size= --random-source=", _shred),
-    _changing("cp mv ln", _TARGET, _copy),
-    _changing("install", f"{_TARGET} -m|--mode= -o|--owner= -g|--group=", _copy),
+    _changing("shred gshred", "-n|--iterations= -s|--size= --random-source=", _shred),
+    _changing("cp gcp ditto", _TARGET, _copy),
+    _changing("mv gmv", _TARGET, move),
+    _changing("ln gln", _TARGET, _link),
+    _changing("install ginstall", f"{_TARGET} -m|--mode= -o|--owner= -g|--group=", _copy),
     _changing(
         "rsync",
         """-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= --files-from= -n|--dry-run
-        --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded""",
+        --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded
+        --remove-source-files""",
         _rsync,
+        note="With `--delete`, falls under the rule `delete-recursive`.",
     ),
-    Program("tee", "-a|--append -i|--ignore-interrupts", queries=HELP, then=_tee, note="Into a stream only."),
+    Program("tee gtee", "-a|--append -i|--ignore-interrupts", queries=HELP, then=_tee, note="Into a stream only."),
     _changing("sponge", "-a", _writes_operands("overwrite")),
-    _changing("truncate", "-s|--size= -r|--reference=", _writes_operands("overwrite")),
+    _changing("truncate gtruncate", "-s|--size= -r|--reference=", _writes_operands("overwrite")),
     _changing("touch", "-d|--date= -r|--reference= -t= -A=", _writes_operands("output")),
     _changing("mkdir", "-m|--mode=", _writes_operands("folder")),
     _changing("mktemp", "-p= --tmpdir=? --suffix= -t -d|--directory", _mktemp),
-    _changing("dd", "", _dd),
+    _changing("dd gdd", "", _dd, note="Writing to a disk falls under the rule `erase-disk`."),
+    _changing("patch", "-i|--input=read -o|--output=write -d|--directory=cwd -p|--strip= -F= -r= --dry-run", _patch),
+    _changing("sd", "-p|--preview -f|--flags= -n|--max-replacements=", _sd),
     _changing(
-        "chmod chown chgrp",
+        "chmod chown chgrp gchmod gchown",
         "-R|--recursive --reference= --from= -x|-w|-r|-X|-s|-t",
         _change_owner_or_mode,
         hazard="permissions",

@@ -52,13 +52,31 @@ _AZ = """version, account show|list|list-locations, group|resource|vm|vmss|disk|
     storage container|blob list,
     sql server|db list|show, acr repository list|show-tags, role assignment|definition list, extension list"""
 
+# Before the command's last word, any other option is skipped and its value is taken for that word.
+_GLOBAL_OPTIONS = """--profile --region --output --query --no-cli-pager --no-paginate --project --format --quiet -q
+    --subscription"""
+# Their full records hold environment variables or a cluster's keys.
+_GCLOUD_TABLE_ONLY = """functions|builds list, run services|revisions|jobs list, container clusters list,
+    app versions list"""
 
-def _is_listed(words: list[str], commands: str) -> bool:
-    patterns = (command.split() for command in commands.split(","))
-    return any(
-        len(words) >= len(pattern) and all(word in choices.split("|") for word, choices in zip(words, pattern))
-        for pattern in patterns
-    )
+_DELETING = "Deleting a resource falls under the rule `teardown`."
+
+
+def _listed_length(words: list[str], commands: str) -> int:
+    """How many of the words name one of `commands`; 0 if they name none."""
+    for pattern in map(str.split, commands.split(",")):
+        if len(words) >= len(pattern) and all(word in choices.split("|") for word, choices in zip(words, pattern)):
+            return len(pattern)
+    return 0
+
+
+def _check_listed(call: Call, parsed: Parsed, length: int) -> None:
+    end = next(index for index, word in enumerate(call.args) if word is parsed.operands[length - 1])
+    for word in call.args[:end]:
+        if word.startswith("-") and word.partition("=")[0] not in _GLOBAL_OPTIONS.split():
+            call.unknown(f"`{call.name}` may take the value of `{word}` for the command")
+    if call.name == "gcloud" and parsed.has("--format") and _listed_length([*parsed.operands], _GCLOUD_TABLE_ONLY):
+        call.unknown("with `--format`, this `gcloud` command can print secrets")
 
 
 def _may_load(value: str) -> bool:
@@ -69,7 +87,9 @@ def _may_load(value: str) -> bool:
 def _cloud(name: str, commands: str, safe: str, tears_down: Callable[[list[str], Parsed], bool]) -> Program:
     def check(call: Call, parsed: Parsed) -> None:
         words: list[str] = list(parsed.operands)
-        if not _is_listed(words, commands):
+        if length := _listed_length(words, commands):
+            _check_listed(call, parsed, length)
+        else:
             call.unknown(f"`{name} {' '.join(words[:3])}` is not known to be read-only")
             if tears_down(words, parsed) and not parsed.has("--dry-run", "--help") and words[-1:] != ["help"]:
                 call.hazard("teardown")
@@ -79,7 +99,7 @@ def _cloud(name: str, commands: str, safe: str, tears_down: Callable[[list[str],
 
     listed = ", ".join(f"`{command.strip()}`" for command in commands.split(","))
     other = "--dry-run|--dryrun --help|-h --delete --endpoint-url="
-    return Program(name, safe, other, queries="--version", then=check, note=f"{listed}.")
+    return Program(name, safe, other, queries="--version", then=check, note=f"{listed}. {_DELETING}")
 
 
 def _aws_tears_down(words: list[str], parsed: Parsed) -> bool:
@@ -127,6 +147,6 @@ PROGRAMS = [
         _deletes,
     ),
     group("gsutil", dangerous("rb", "teardown"), dangerous("rm", "teardown", "-r|-R", when="-r"), queries="version"),
-    changing("doctl hcloud linode-cli scw", then=_other_cloud),
+    changing("doctl hcloud linode-cli scw", then=_other_cloud, note=_DELETING),
     group("bq", dangerous("rm", "drop-database"), queries="version"),
 ]

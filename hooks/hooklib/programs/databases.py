@@ -62,7 +62,8 @@ def _redis(call: Call, parsed: Parsed) -> None:
 
 
 def _client(names: str, other: str, then: Handler, clusters: bool = True) -> Program:
-    return Program(names, other=other, read_only=False, queries="--version", then=then, clusters=clusters)
+    note = "Only to print its version. A command that drops or empties data falls under the rule `drop-database`."
+    return Program(names, other=other, read_only=False, queries="--version", then=then, clusters=clusters, note=note)
 
 
 _DROP = "drop-database"

@@ -13,22 +13,26 @@ if TYPE_CHECKING:
     from .options import Parsed
 
 _IMAGES = (".img", ".raw", ".iso", ".dmg", ".qcow2", ".ext4", "swapfile")
-_DISKUTIL = """erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk reformat splitpartition
-    deletecontainer deletevolume deletevolumegroup"""
+_DISKUTIL = """eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat splitPartition
+    deleteContainer deleteVolume deleteVolumeGroup"""
 
 
-def _eraser(names: str, other: str, erases: Callable[[Parsed], bool]) -> Program:
+def _eraser(names: str, other: str, erases: Callable[[Parsed], bool], when: str) -> Program:
     def check(call: Call, parsed: Parsed) -> None:
         words = call.args
         is_image = any(word.endswith(_IMAGES) for word in words) and not any("/dev/" in word for word in words)
         if erases(parsed) and not is_image and not parsed.has("--help"):
             call.hazard("erase-disk")
 
-    return Program(names, other=f"--help {other}", read_only=False, queries=HELP, then=check)
+    note = f"Only to print its version or help. Falls under the rule `erase-disk` {when}, unless on an image file."
+    return Program(names, other=f"--help {other}", read_only=False, queries=HELP, then=check, note=note)
 
 
-def _names(parsed: Parsed, verbs: str) -> bool:
-    return any(verb.lower() in verbs.split() for word in parsed.operands for verb in word.split())
+def _by_verb(names: str, verbs: str) -> Program:
+    def erases(parsed: Parsed) -> bool:
+        return any(verb.lower() in verbs.lower().split() for word in parsed.operands for verb in word.split())
+
+    return _eraser(names, "", erases, "with " + ", ".join(f"`{verb}`" for verb in verbs.split()))
 
 
 PROGRAMS = [
@@ -36,29 +40,43 @@ PROGRAMS = [
         "mkfs mkdosfs mkntfs mkexfatfs mkswap blkdiscard newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat newfs_udf",
         "",
         lambda parsed: bool(parsed.operands),
+        "when given a device",
     ),
-    _eraser("mke2fs", "-n -t= -T= -L= -E= -O=", lambda parsed: bool(parsed.operands) and not parsed.has("-n")),
+    _eraser(
+        "mke2fs",
+        "-n -t= -T= -L= -E= -O=",
+        lambda parsed: bool(parsed.operands) and not parsed.has("-n"),
+        "without `-n`",
+    ),
     _eraser(
         "wipefs",
         "-a|--all -o|--offset= -n|--no-act -t|--types= -O|--output=",
         lambda parsed: parsed.has("-a", "-o") and not parsed.has("-n"),
+        "with `-a` or `-o`",
     ),
     _eraser(
         "sgdisk",
         "-Z|--zap-all|-z|--zap|-o|--clear -d|--delete= -P|--pretend -n|--new= -c|--change-name= -b|--backup=",
         lambda parsed: parsed.has("-Z", "-d") and not parsed.has("-P"),
+        "with `-Z`, `-z`, `-o` or `-d`",
     ),
-    _eraser("parted", "", lambda parsed: _names(parsed, "mklabel mktable rm mkfs")),
+    _by_verb("parted", "mklabel mktable rm mkfs"),
     _eraser(
         "sfdisk",
         "-l|--list|-d|--dump|-J|--json|-s|--show-size|-F|--list-free|-V|--verify|-g|--show-geometry|-n|--no-act",
         lambda parsed: bool(parsed.operands) and not parsed.has("-l"),
+        "when it writes a partition table",
     ),
-    _eraser("diskutil", "", lambda parsed: _names(parsed, _DISKUTIL)),
-    _eraser("cryptsetup", "", lambda parsed: _names(parsed, "luksformat erase lukserase")),
+    _by_verb("diskutil", _DISKUTIL),
+    _by_verb("cryptsetup", "luksFormat erase luksErase"),
     dangerous("lvremove vgremove pvremove", "teardown"),
     group("zfs zpool", dangerous("destroy", "teardown", "-n", unless="-n")),
-    _eraser("nvme", "", lambda parsed: _names(parsed, "format sanitize")),
-    _eraser("badblocks", "-w -b= -c= -o= -i=", lambda parsed: parsed.has("-w")),
-    _eraser("hdparm", "--security-erase|--security-erase-enhanced=", lambda parsed: parsed.has("--security-erase")),
+    _by_verb("nvme", "format sanitize"),
+    _eraser("badblocks", "-w -b= -c= -o= -i=", lambda parsed: parsed.has("-w"), "with `-w`"),
+    _eraser(
+        "hdparm",
+        "--security-erase|--security-erase-enhanced=",
+        lambda parsed: parsed.has("--security-erase"),
+        "with `--security-erase`",
+    ),
 ]

@@ -30,12 +30,15 @@ def _head_or_tail(call: Call, parsed: Parsed) -> None:
 
 
 def _sort(call: Call, parsed: Parsed) -> None:
+    for file in parsed.values("-o"):
+        if file in parsed.operands:
+            call.writes(file, "overwrite")
     if not parsed.has("--debug"):
         passes_lines(call, parsed.operands)
 
 
 def _ls(call: Call, parsed: Parsed) -> None:
-    may_have_no_path = not parsed.operands or parsed.has("-I", "-T", "-w")
+    may_have_no_path = not parsed.operands or parsed.has("-D", "-I", "-T", "-w")
     for path in parsed.operands + [Arg(".")] * may_have_no_path:
         call.lists(path, recursive=parsed.has("-R"))
     if parsed.has("-R") and parsed.has("-L"):
@@ -74,6 +77,7 @@ PROGRAMS = [
         "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --total=",
         "--files0-from=read",
         operands="read*",
+        order="both",
         queries=HELP,
         inert=True,
     ),
@@ -88,7 +92,7 @@ PROGRAMS = [
         queries=HELP,
         then=_sort,
     ),
-    # GNU's -I, -T and -w take a value and BSD's do not. Read as flags, the value counts as one more path.
+    # -D, -I, -T and -w take a value on only one of GNU and BSD. Read as flags, the value counts as a path.
     Program(
         "ls gls",
         """-a|--all -A|--almost-all --author -b|--escape -B|--ignore-backups -c -C -d|--directory -e -f -F -g
@@ -97,7 +101,7 @@ PROGRAMS = [
         -r|--reverse -R|--recursive -s|--size -S -t -T -u -U -v -w -x -X -Z|--context -1 -@ --zero --block-size=
         --color=? --classify=? --hyperlink=? --file-type --format= --full-time --group-directories-first --hide=
         --ignore= --indicator-style= --quoting-style= --show-control-chars --sort= --time= --time-style= --tabsize=
-        --width=""",
+        --width= -D -W -% -,""",
         queries=HELP,
         then=_ls,
         inert=True,

@@ -18,7 +18,7 @@ _TESTS = frozenset("-empty -readable -writable -executable -nouser -nogroup -fal
 _TESTS_WITH_VALUE = frozenset(
     """-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -xtype -size -perm -user -group
     -uid -gid -links -inum -samefile -fstype -used -mtime -mmin -atime -amin -ctime -cmin -Btime -Bmin -newer -anewer
-    -cnewer -newermt -newerat -newerct -newerBt""".split()
+    -cnewer -newermt -newerat -newerct -newerBt -Bnewer -mnewer -flags""".split()
 )
 _STARTS_COMMAND = ("-exec", "-execdir", "-ok", "-okdir")
 _WRITES_FILE = {"-fprint": 1, "-fprint0": 1, "-fls": 1, "-fprintf": 2}
@@ -38,17 +38,29 @@ class _Search:
             word = self.waiting.pop()
             if word in _STARTS_COMMAND:
                 self._start_command(word)
-            elif word in _TESTS_WITH_VALUE or word in _SETTINGS_WITH_VALUE:
+            elif word in _TESTS_WITH_VALUE or word in _SETTINGS_WITH_VALUE or self._is_depth_test(word):
                 self.seen += [word, self._value()]
             elif word in _OPERATORS or word in _SETTINGS or word in _TESTS:
                 self.seen.append(word)
             else:
                 self._act(word)
-            self.is_filtered |= word in _TESTS or word in _TESTS_WITH_VALUE
+            self.is_filtered |= self._narrows(word)
             if not word.exact:
                 self.call.unknown(f"`find`: `{word}` could be an action")
         outputs = self.prints or [self._paths()]
         self.call.output = outputs[0] if len(outputs) == 1 else ANYTHING
+
+    def _narrows(self, word: Arg) -> bool:
+        """Whether this word, just read, spares most files."""
+        if word == "-type":
+            return set(self.seen[-1]).isdisjoint("fd") and self.seen[-3:-2] not in (["!"], ["-not"])
+        if word in ("-name", "-iname", "-path"):
+            return self.seen[-1] != "*"
+        return word in _TESTS or word in _TESTS_WITH_VALUE
+
+    def _is_depth_test(self, word: Arg) -> bool:
+        """BSD's `-depth 2`."""
+        return word == "-depth" and bool(self.waiting) and self.waiting[-1].lstrip("+-").isdigit()
 
     def _value(self) -> Arg:
         value = self.waiting.pop() if self.waiting else ANYTHING
@@ -79,8 +91,18 @@ class _Search:
             self.call.unknown(f"`find {action}`: it is not clear what runs, or where")
         del self.waiting[-1:]
         for target in self._targets():
-            self.call.runs(substitute(command, "{}", target), stdin=ANYTHING)
+            self._run_throughout(substitute(command, "{}", target), target)
         self.prints.append(ANYTHING)
+
+    def _run_throughout(self, command: list[Arg], target: Arg) -> None:
+        """To remove everything below a root, or change its mode, is to do so recursively."""
+        effects = self.call.walker.effects
+        deletions, writes = len(effects.deletions), len(effects.writes)
+        self.call.runs(command, stdin=ANYTHING)
+        for access in (*effects.deletions[deletions:], *effects.writes[writes:]):
+            spares_files = access.run is not None and access.run.program == "rmdir"
+            if access.typed == target and access.how in ("delete", "attributes") and not spares_files:
+                access.recursive = True
 
     def _targets(self) -> list[Arg]:
         """With no test that narrows it, a search yields its roots too."""
@@ -114,19 +136,25 @@ def _is_name_test(words: list[Arg], index: int) -> bool:
     return 0 <= index < len(words) and words[index] in ("-name", "-iname") and not is_negated
 
 
+def _is_leading_option(word: Arg) -> bool:
+    """BSD has more of these than GNU, and lets them share a dash."""
+    return len(word) > 1 and word[0] == "-" and not word[1:].strip("HLPEXdsx")
+
+
 def _find(call: Call, parsed: Parsed) -> None:
     words = parsed.operands
-    start = next((index for index, word in enumerate(words) if word not in ("-H", "-L", "-P", "-E", "-x", "-s")), 0)
+    start = next((index for index, word in enumerate(words) if not _is_leading_option(word)), 0)
+    follows_links = any("L" in word for word in words[:start])
     end = next((i for i in range(start, len(words)) if words[i][:1] == "-" or words[i] in ("(", "!")), len(words))
     roots = words[start:end] or [Arg(".")]
     for root in roots:
         call.lists(root, recursive=True)
         if root.may_be_option or root.named_by_a_file:
             call.unknown(f"`find`: `{root.pattern or root}` could be an action")
-    if "-L" in words[:start] and any(word in _STARTS_COMMAND for word in words):
+    if follows_links and any(word in _STARTS_COMMAND for word in words):
         call.unknown("`find -L` follows links out of its folders")
     _Search(call, roots, words[end:]).read()
-    if "-L" in words[:start]:
+    if follows_links:
         call.output = ANYTHING
 
 
@@ -136,6 +164,6 @@ PROGRAMS = [
         order="none",
         queries="--version --help",
         then=_find,
-        note="Tests, the printing actions, and `-exec` of an approved command.",
+        note="Tests, the printing actions, and `-exec` of an approved command. `-delete` counts as `rm -r`.",
     )
 ]

@@ -68,12 +68,12 @@ PROGRAMS = [
             _data("view", "-c|--comments"),
             _data("status", "-c|--conflict-status"),
             _data("checks", "--required --watch --fail-fast -i|--interval="),
-            query("diff", "--name-only --patch --color="),
+            query("diff", "--name-only --patch --color= -e|--exclude="),
             _WITH_BODY,
         ),
         _topic(
             "issue",
-            _data("list ls", f"{_FILTERS} -m|--milestone= --mention="),
+            _data("list ls", f"{_FILTERS} -m|--milestone= --mention= --type="),
             _data("view", "-c|--comments"),
             _data("status"),
             _WITH_BODY,
@@ -108,14 +108,16 @@ PROGRAMS = [
             _data(
                 "repos issues prs commits code",
                 f"""{_LIMIT} --owner= --language= --state= --label= --author= --assignee= --sort= --order= --match=
-                --created= --updated= --stars= --topic= --filename= --extension= --merged --review-requested=""",
+                --created= --updated= --stars= --topic= --filename= --extension= --merged --review-requested=
+                --archived --visibility= --license= --closed= --involves= --mentions= --commenter= --milestone=
+                --include-prs --draft --base= --head= --review= --reviewed-by= --checks= --merged-at=""",
             ),
         ),
         _topic("label", _data("list ls", f"{_LIMIT} -S|--search= --sort= --order=")),
-        _topic("cache", _data("list ls", f"{_LIMIT} -k|--key= -r|--ref=")),
-        _topic("secret variable", _data("list ls", "-e|--env= -o|--org=")),
+        _topic("cache", _data("list ls", f"{_LIMIT} -k|--key= -r|--ref= -S|--sort= -O|--order=")),
+        _topic("secret variable", _data("list ls", "-e|--env= -o|--org= -a|--app=")),
         _topic("ruleset extension alias org config codespace ssh-key gpg-key", query("list ls", operands="")),
-        group("project", query("list view item-list field-list", f"{_LIMIT} --owner= --format= --closed")),
+        group("project", _data("list view item-list field-list", f"{_LIMIT} --owner= --format= --closed")),
         _topic(
             "gist",
             query("list ls", f"{_LIMIT} --public"),
@@ -124,7 +126,7 @@ PROGRAMS = [
         ),
         group("auth", query("status", "-h|--hostname= -a|--active", operands="")),
         query("status", "-o|--org= -e|--exclude=", operands=""),
-        query("version help"),
+        query("version help", operands=""),  # `gh help NAME` runs the extension of that name
         Program(
             "api",
             f"-X|--method= -H|--header= -f|--raw-field= -F|--field= {_FORMAT} -i|--include --paginate --slurp --silent",
@@ -132,7 +134,7 @@ PROGRAMS = [
             operands="text",
             queries="--help",
             then=_api,
-            note="GET only.",
+            note="GET only. Deleting a repository falls under the rule `teardown`.",
         ),
         safe=_REPOSITORY,
         queries=HELP,

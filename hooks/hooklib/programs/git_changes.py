@@ -1,4 +1,4 @@
-"""The git subcommands that push, lose work, skip the repository's hooks or start a command. None is approved."""
+"""The git subcommands that push, move files, lose work, skip hooks or start a command. None is approved."""
 
 from __future__ import annotations
 
@@ -8,12 +8,18 @@ from .declaration import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..arguments import Arg
     from ..effects.call import Call
     from .options import Parsed
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
 _OFF_WHEN_SET = ("HUSKY_SKIP_HOOKS", "LEFTHOOK_EXCLUDE", "OVERCOMMIT_DISABLE", "SKIP")
+_SKIPPING = "Skipping the repository's hooks falls under the rule `skip-commit-hooks`."
+_BRANCH_PREFIXES = tuple(
+    "origin/ upstream/ dependabot/ renovate/ feature/ feat/ fix/ bugfix/ hotfix/ chore/ release/".split()
+)
+_CLONE = "--branch|-b= --origin|-o= --config|-c= --depth= --filter= --jobs|-j= --reference= --template="
 
 
 def _runs_hooks(call: Call, parsed: Parsed) -> None:
@@ -36,18 +42,37 @@ def _checkout(call: Call, parsed: Parsed) -> None:
         call.hazard("discard-work")
 
 
-def _is_path(call: Call, word: str) -> bool:
+def _is_path(call: Call, word: Arg) -> bool:
     """Whether the lone operand of `git checkout` names files rather than a branch."""
     stem, _, suffix = word.rpartition(".")
-    has_extension = bool(stem) and suffix.isalpha() and 1 < len(suffix) <= 4
+    has_extension = bool(stem) and suffix.isalpha() and 1 < len(suffix) <= 4 and not word.startswith(_BRANCH_PREFIXES)
+    if word.found or (word.spreads and call.run.parent and call.run.parent.program == "xargs"):
+        return True
     if has_extension or word.startswith((".", ":/")) or word.endswith("/") or "*" in word:
         return True
     return word.isprintable() and os.path.lexists(os.path.join(call.cwd, word))
 
 
 def _restore(call: Call, parsed: Parsed) -> None:
-    if parsed.has("--worktree") or not parsed.has("--staged"):
+    if (parsed.has("--worktree") or not parsed.has("--staged")) and not parsed.has("--help"):
         call.hazard("discard-work")
+
+
+def _remove(call: Call, parsed: Parsed) -> None:
+    """The files stay in the history, so they count as moved and not as deleted."""
+    for path in [] if parsed.has("--cached", "--dry-run") else parsed.operands:
+        call.writes(path, "move", recursive=parsed.has("-r"))
+
+
+def _move(call: Call, parsed: Parsed) -> None:
+    from .changes import move
+
+    move(call, parsed)
+
+
+def _clone(call: Call, parsed: Parsed) -> None:
+    for folder in parsed.operands[1:][-1:]:
+        call.writes(folder)
 
 
 def _run_command(call: Call, parsed: Parsed) -> None:
@@ -73,20 +98,46 @@ CHANGES = [
         --author= --date= --fixup= --squash= --trailer= --gpg-sign|-S=? --untracked-files|-u=?""",
         read_only=False,
         then=_runs_hooks,
+        note=_SKIPPING,
     ),
-    Program("merge pull am cherry-pick revert", other="--no-verify --message|-m=", read_only=False, then=_runs_hooks),
-    Program("rebase", other="--no-verify --exec|-x=", read_only=False, then=_runs_hooks),
+    Program(
+        "merge pull am cherry-pick revert",
+        other="--no-verify --message|-m=",
+        read_only=False,
+        then=_runs_hooks,
+        note=_SKIPPING,
+    ),
+    Program("rebase", other="--no-verify --exec|-x=", read_only=False, then=_runs_hooks, note=_SKIPPING),
     Program(
         "checkout",
         other="""-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs
         --pathspec-from-file=""",
         read_only=False,
         then=_checkout,
+        note="Checking out files, or with `--force`, falls under the rule `discard-work`.",
     ),
-    Program("restore", other="--staged|-S --worktree|-W --source|-s=", read_only=False, then=_restore),
+    Program(
+        "restore",
+        other="--staged|-S --worktree|-W --source|-s= --help|-h",
+        read_only=False,
+        then=_restore,
+        note="Restoring the work tree falls under the rule `discard-work`.",
+    ),
     _discarding("reset", "--hard", when="--hard"),
     _discarding("switch", "--force|-f|--discard-changes --create|-c= --force-create|-C=", when="--force"),
-    _discarding("clean", "--force|-f --dry-run|-n --exclude|-e=", when="--force", unless="--dry-run"),
+    _discarding("checkout-index", "--force|-f", when="--force"),
+    _discarding("read-tree", "--reset -u", when="--reset"),
+    Program(
+        "rm",
+        other="--force|-f --cached --dry-run|-n -r",
+        read_only=False,
+        hazard="discard-work",
+        when="--force",
+        unless="--cached --dry-run",
+        then=_remove,
+    ),
+    Program("mv", read_only=False, then=_move),
+    Program("clone", other=_CLONE, read_only=False, then=_clone),
     Program("filter-branch filter-repo", hazard="discard-work"),
     Program("bisect", read_only=False, commands=[Program("run", order="none", read_only=False, then=_run_command)]),
 ]

@@ -41,6 +41,9 @@ def _grep(call: Call, parsed: Parsed) -> None:
     filters = [option.name for option, _ in parsed.options if option.name.startswith(("--include", "--exclude"))]
     filters = [name for name in filters if name != "--exclude-dir"]
     names = selected_names(parsed.values("--include"), are_all=filters[:1] == ["--include"]) if recursive else ()
+    # BSD also holds a glob against the whole path, where a wildcard can stand for the end of a folder's name.
+    endings = (name.replace("?", "*").rpartition("*") for name in names)
+    names += tuple(f"*{end}" for start, _, end in endings if start)
     # GNU's `--context 3` takes the number, which leaves one operand fewer than BSD sees.
     has_files = len(files) > parsed.values("--context").count(Arg(""))
     paths = files + [Arg(".")] * (recursive and not has_files)

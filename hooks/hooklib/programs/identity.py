@@ -20,8 +20,9 @@ def _which(call: Call, parsed: Parsed) -> None:
 
 def _date(call: Call, parsed: Parsed) -> None:
     operands = parsed.operands
-    # Any other operand sets the clock, unless BSD's -j says not to.
-    if not parsed.has("-j") and not all(word.startswith("+") and not word.spreads for word in operands):
+    # Any other operand sets the clock, unless BSD's -j, before it, says not to.
+    keeps_clock = parsed.has("-j") and not parsed.late
+    if not keeps_clock and not all(word.startswith("+") and not word.spreads for word in operands):
         call.unknown("`date` with this operand sets the clock")
     elif parsed.has("-f") and not parsed.has("-j"):
         call.reads(parsed.values("-f")[-1])
@@ -54,11 +55,12 @@ PROGRAMS = [
     Program(
         "date gdate",
         """-d|--date= -I|--iso-8601=? -R|--rfc-email --rfc-3339= -r|--reference=list -u|--utc|--universal --debug
-        --resolution -j -v= -f=""",
+        --resolution -j -v= -f= -z=""",
         "-s|--set= --file=read",
+        order="both",
         queries=HELP,
         then=_date,
-        note="With a `+FORMAT` or no operand.",
+        note="With a `+FORMAT` or no operand, or after BSD's `-j`.",
     ),
     Program(
         "id",

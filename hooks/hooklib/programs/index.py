@@ -15,7 +15,8 @@ FAMILIES = {
     ),
     "builtins": "echo printf true false : pwd test [ type hash wait sleep",
     "changes": (
-        "rm unlink rmdir shred cp mv ln install rsync tee sponge truncate touch mkdir mktemp dd chmod chown chgrp"
+        "rm unlink rmdir shred cp mv ln install rsync tee sponge truncate touch mkdir mktemp dd chmod chown chgrp "
+        "grm gshred gcp gmv gln ginstall gtee gtruncate gdd gchmod gchown ditto patch sd"
     ),
     "clouds": "aws gcloud az gsutil doctl hcloud linode-cli scw bq",
     "containers": "docker podman docker-compose podman-compose",
@@ -39,7 +40,7 @@ FAMILIES = {
         "terraform tofu terragrunt pulumi cdk cdktf vagrant serverless sls sst sam azd vercel fly flyctl heroku "
         "wrangler"
     ),
-    "interpreters": "python pypy node nodejs tsx ts-node deno perl ruby php",
+    "interpreters": "python pypy ipython node nodejs tsx ts-node deno perl ruby php",
     "jq": "jq yq",
     "kubernetes": "kubectl oc helm kind minikube colima eksctl kops k3d kubeadm helmfile",
     "migrations": (
@@ -49,7 +50,7 @@ FAMILIES = {
     ),
     "node_packages": "npm pnpm yarn bun",
     "paths": "stat gstat file du tree realpath readlink grealpath greadlink basename dirname",
-    "processes": "ps pgrep pidof pstree lsof top kill pkill killall",
+    "processes": "ps pgrep pidof pstree lsof top kill pkill killall fuser kill-port",
     "publishers": (
         "twine flit maturin lerna changeset vsce ovsx jsr wasm-pack gem nuget pod dart flutter goreleaser "
         "semantic-release mvn mvnw gradle gradlew sbt"
@@ -57,7 +58,7 @@ FAMILIES = {
     "python_packages": "pip uv",
     "runners": (
         "npx bunx pnpx uvx pipx poetry pdm hatch pipenv rye pixi conda mamba micromamba bundle sail spring direnv "
-        "doppler mise dotenv cross-env rimraf"
+        "doppler mise dotenv cross-env rimraf del-cli shx aws-vault op"
     ),
     "search": "rg ag fd fdfind",
     "sed": "sed gsed",
@@ -76,13 +77,14 @@ FAMILIES = {
     "versions": (
         "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt "
         "golangci-lint pre-commit just nix tmux pandoc composer elixir ghc protoc claude tsc eslint prettier biome "
-        "corepack rustfmt java javac kotlin ffmpeg ffprobe zig openssl make gmake"
+        "corepack rustfmt java javac kotlin ffmpeg ffprobe zig openssl make gmake lefthook"
     ),
     "viewers": "less more most bat batcat view vi vim nvim nano emacs code open xdg-open zless pr look scp ssh",
     "web": "curl wget",
     "wrappers": (
         "env sudo doas pkexec timeout gtimeout nice time stdbuf exec nohup setsid unbuffer busybox chronic caffeinate "
-        "ionice chrt taskset strace command builtin nocorrect noglob flock watch"
+        "ionice chrt taskset strace command builtin nocorrect noglob flock watch fakeroot xvfb-run chroot "
+        "repeat nix-shell script"
     ),
     "xargs": "xargs gxargs parallel",
 }

@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 def _format(call: Call, parsed: Parsed) -> None:
     if not parsed.has("-check") or any(word.startswith("-check=") for word in call.args):
         call.unknown(f"`{call.name} fmt` rewrites files without `-check`")
+    # Only `-diff` prints the lines of a file of variables.
+    names = ("*.tf", "*.hcl", "*.tofu", *(("*.tfvars",) if parsed.has("-diff") else ()))
     for path in parsed.operands or [Arg(".")]:
-        call.reads(path, recursive=True, names=("*.tf", "*.tfvars", "*.hcl", "*.tofu"))
+        call.reads(path, recursive=True, names=names)
 
 
 def _teardown(names: str) -> Program:

@@ -11,7 +11,14 @@ if TYPE_CHECKING:
     from ..effects.call import Call
 
 _STRING = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\.|[^`\\])*`"""
+# The words of a pattern are text: `/unlink/`, `s/unlink/x/`.
+_PATTERN = r"(?<![\w)\]}])(?<![)\]}] )(?:m|qr)?/(?:\\.|[^/\\\n])+/"
+_HOME_ARGUMENTS = ("( os . homedir ( ) ,", "( Dir . home )")  # as tokens
 _LOOKAHEAD = 60
+
+
+def _substitution(delimiter: str) -> str:
+    return rf"(?<![\w$@%])(?:s|tr|y)[{delimiter}](?:(?:\\.|[^{delimiter}\\\n])*[{delimiter}]){{2}}"
 
 
 class Language:
@@ -34,22 +41,20 @@ JAVASCRIPT = Language(
     writeTextFile writeTextFileSync outputFile outputFileSync writeJson writeJsonSync Bun.write""",
     copies="copyFile copyFileSync cpSync renameSync fs.cp fs.rename promises.cp promises.rename",
     deletes="rm rmSync rmdir rmdirSync unlink unlinkSync removeSync Deno.remove fs.remove",
-    opens="open openSync",
+    opens="open openSync readFile readFileSync readTextFile readTextFileSync",
     starts="execSync child_process.exec",
 )
 RUBY = Language(
-    skipped=r"(?<!\S)#[^\n]*",
+    skipped=rf"(?<!\S)#[^\n]*|{_PATTERN}",
     writes="File.write File.binwrite IO.write IO.binwrite File.truncate Pathname.write",
     copies="File.rename FileUtils.cp FileUtils.cp_r FileUtils.copy FileUtils.mv FileUtils.move",
     deletes="""File.delete Dir.delete unlink rmdir rmtree rm rm_f rm_r rm_rf FileUtils.remove remove_dir remove_file
     remove_entry remove_entry_secure""",
-    opens="open File.new",
+    opens="open File.new File.read File.readlines IO.read",
     starts="system",
 )
 PERL = Language(
-    # Patterns, whose words are text: `/unlink/`, `s/unlink/x/`.
-    skipped=r"(?<!\S)#[^\n]*|\b(?:s|tr|y)/(?:(?:\\.|[^/\\\n])*/){2}|"
-    r"(?<![\w)\]}])(?<![)\]}] )(?:m|qr)?/(?:\\.|[^/\\\n])+/",
+    skipped="|".join((r"(?<!\S)#[^\n]*", *map(_substitution, "/|#!"), _PATTERN)),
     writes="truncate write_file write_text spew spew_utf8",
     copies="rename copy move",
     deletes="unlink rmdir rmtree remove_tree",
@@ -79,13 +84,22 @@ def search_code(call: Call, code: str, language: Language) -> None:
     for index, token in enumerate(tokens):
         if token.isidentifier() and (action := _action(tokens, index, language)):
             call.walker.budget.spend(5)
-            _report(call, action, token, _arguments(tokens[index + 1 : index + _LOOKAHEAD]), language)
+            following = " ".join(tokens[index + 1 : index + 9])
+            if action == "delete" and following.startswith(_HOME_ARGUMENTS):
+                call.deletes(call.walker.places.home, "code", recursive=True)
+            else:
+                _report(call, action, token, _arguments(tokens[index + 1 : index + _LOOKAHEAD]), language)
 
 
 def _action(tokens: list[str], index: int, language: Language) -> str:
     before, after = ["", "", "", "", *tokens[max(index - 5, 0) : index]][-5:], tokens[index + 1 : index + 2]
     needs_parentheses = language in (JAVASCRIPT, PYTHON)
-    is_call = after == ["("] or not (needs_parentheses or (after in (["="], [":"], ["}"]) and before[-1] in "{,"))
+    is_passed = after == [")"] and before[-1] == "." and before[-4:-2] in (["forEach", "("], ["map", "("])
+    is_call = (
+        is_passed
+        or after == ["("]
+        or not (needs_parentheses or (after in (["="], [":"], ["}"]) and before[-1] in "{,"))
+    )
     if not is_call or before[-1] in ("function", "def", "sub"):
         return ""
     # In `require('fs').rm` and `Pathname('a').write`, the owner stands before the parentheses.
@@ -129,3 +143,5 @@ def _report(call: Call, action: str, name: str, arguments: list[str], language: 
             call.writes(third if len(arguments) > 2 else mode.lstrip("+<> "), "code")
     elif action == "open" and is_writing_mode(second):
         call.writes(first, "code")
+    elif action == "open" and UNKNOWN not in first:
+        call.reads(first)

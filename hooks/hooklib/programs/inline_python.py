@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
 # Importing `ast` costs more than the rest of a call, so code without any of these words is not parsed.
 _TELLTALES = tuple(
-    "open write unlink remove rmdir rmtree truncate rename replace shutil system subprocess inplace exec File".split()
+    """open write read_ unlink remove rmdir rmtree truncate rename replace shutil system subprocess inplace exec
+    File""".split()
 )
 _MAX_PARSED = 200_000  # a syntax tree takes hundreds of bytes for each character
 PLACEHOLDER = "__unknown__"

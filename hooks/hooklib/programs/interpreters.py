@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from .declaration import Handler
     from .options import Parsed
 
+_NOTE = (
+    "Only to print its version. Inline code is searched for what it deletes and starts, "
+    "and downloaded code falls under the rule `run-download`."
+)
+
 
 def _inline_code(call: Call, parsed: Parsed, *options: str) -> str:
     """The code from an option, a heredoc or a pipe; empty when it comes from a file."""
@@ -64,19 +69,22 @@ def _perl_or_ruby(call: Call, parsed: Parsed) -> None:
     from .inline_code import PERL, RUBY, search_code
 
     _framework_script(call, parsed.operands, "rails", "rake")
+    files = parsed.operands if parsed.has("-e") else parsed.operands[1:]
     if parsed.has("-i"):
-        files = parsed.operands if parsed.has("-e") else parsed.operands[1:]
         for file in files or [ANYTHING]:
             call.writes(file, "in-place")
+    elif parsed.has("-n"):
+        for file in files:
+            call.reads(file)
     search_code(call, _inline_code(call, parsed, "-e"), PERL if call.name.startswith("perl") else RUBY)
 
 
 def _interpreter(names: str, options: str, queries: str, then: Handler) -> Program:
-    return Program(names, other=options, order="first", read_only=False, queries=queries, then=then)
+    return Program(names, other=options, order="first", read_only=False, queries=queries, then=then, note=_NOTE)
 
 
 PROGRAMS = [
-    _interpreter("python pypy", "-c= -m= -W= -X= --check-hash-based-pycs=", "--version -V", _python),
+    _interpreter("python pypy ipython", "-c= -m= -W= -X= --check-hash-based-pycs=", "--version -V", _python),
     _interpreter(
         "node nodejs tsx ts-node",
         "-e|--eval= -p|--print -r|--require= --import= --loader= --input-type= --env-file= -C|--conditions=",
@@ -93,7 +101,7 @@ PROGRAMS = [
             Program("publish", other="--dry-run", hazard="publish", unless="--dry-run", read_only=False),
         ],
     ),
-    _interpreter("perl", "-e|-E= -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),
-    _interpreter("ruby", "-e= -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", "--version -v", _perl_or_ruby),
+    _interpreter("perl", "-e|-E= -n|-p -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),
+    _interpreter("ruby", "-e= -n|-p -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", "--version -v", _perl_or_ruby),
     _interpreter("php", "-r= -d= -c=", "--version -v", _php),
 ]

@@ -44,6 +44,8 @@ def _yq(call: Call, parsed: Parsed) -> None:
     operands = parsed.operands[parsed.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) :]
     for text in operands[:1]:
         check_filter(call, text, _YQ_REACHES_OUT)
+        if text.endswith(".yq"):
+            call.unknown(f"`yq` reads its filter from `{text}`")
     if any(word[:1] == "-" and word[:2] != "--" and "i" in word for word in call.args):
         call.unknown("to the Python `yq`, an `i` anywhere in a short option means in place")
     # The Go program takes its first operand for a file if there is one of that name.
@@ -70,7 +72,7 @@ PROGRAMS = [
         "yq",
         """-r|--raw-output|--unwrapScalar -e|--exit-status -n|--null-input -o|--output-format= -p|--input-format=
         -I|--indent= -P|--prettyPrint -C|--colors -M|--no-colors -N|--no-doc -j|--tojson -c|--compact-output
-        -y|--yaml-output -Y|--yaml-roundtrip -S|--sort-keys --arg=2""",
+        -y|--yaml-output -Y|--yaml-roundtrip -S|--sort-keys --arg=2 -0|--nul-output""",
         "-i|--inplace|--in-place -s|--split-exp --from-file=read",
         queries=f"{HELP} -h -V",
         then=_yq,

@@ -39,7 +39,7 @@ PROGRAMS = [
         query(
             "get",
             f"""{_SELECT} -o|--output= -w|--watch --no-headers --show-labels --show-kind --sort-by=
-            -L|--label-columns= --ignore-not-found""",
+            -L|--label-columns= --ignore-not-found --chunk-size= --watch-only --show-managed-fields""",
             then=_no_secrets,
             note="Any kind but secrets.",
         ),
@@ -47,18 +47,20 @@ PROGRAMS = [
         query(
             "logs",
             """-c|--container= -f|--follow -p|--previous --tail= --since= --since-time= --timestamps --all-containers
-            --prefix -l|--selector= --limit-bytes=""",
+            --prefix -l|--selector= --limit-bytes= --all-pods --ignore-errors --max-log-requests=""",
         ),
         query("top", f"{_SELECT} --containers --sort-by= --no-headers"),
-        query("events", "-A|--all-namespaces --for= --types= -w|--watch"),
+        query("events", "-A|--all-namespaces --for= --types= -w|--watch --no-headers"),
         query("explain", "--recursive --api-version="),
         query("version", "--client --short -o|--output=", operands=""),
-        query("api-resources", "--namespaced --api-group= --verbs= -o|--output= --no-headers", operands=""),
+        query("api-resources", "--namespaced --api-group= --verbs= --sort-by= -o|--output= --no-headers", operands=""),
         query("api-versions cluster-info", operands=""),
         group("config", query("current-context get-contexts get-clusters", "-o|--output= --no-headers")),
-        group("auth", query("can-i whoami", "--list -A|--all-namespaces")),
+        group("auth", query("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
         group("rollout", query("status history", "--revision= --timeout= -w|--watch")),
-        changing("delete", "--help --dry-run=?", _delete),
+        changing(
+            "delete", "--help --dry-run=?", _delete, note="Falls under the rule `teardown`, unless it is a dry run."
+        ),
         changing("exec", "-c|--container=", _exec),
         dangerous("drain", "teardown", "--dry-run=?", unless="--dry-run"),
         safe="-n|--namespace= --context= --request-timeout=",
@@ -70,12 +72,12 @@ PROGRAMS = [
         query(
             "list ls",
             """-a|--all -A|--all-namespaces -q|--short -f|--filter= -o|--output= -d|--date -r|--reverse -m|--max=
-            --deployed --failed --pending""",
+            --deployed --failed --pending --superseded --uninstalled --no-headers -l|--selector=""",
         ),
         query("status", "--revision="),
         query("history hist", "--max= -o|--output="),
         query("version", "--short"),
-        group("search", query("repo hub", "-l|--versions --version= --devel -o|--output=")),
+        group("search", query("repo hub", "-l|--versions --version= --devel -r|--regexp -o|--output=")),
         group("repo plugin", query("list ls", "-o|--output=")),
         dangerous("uninstall delete del un", "teardown", "--dry-run", unless="--dry-run"),
         publishing("push"),

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from .declaration import Handler
     from .options import Parsed
 
+_SQL = "A statement that drops or empties data falls under the rule `drop-database`."
+_MIX = "`ecto.drop`, `ecto.reset` and `ecto.rollback --all` fall under `drop-database`, `hex.publish` under `publish`."
+
 
 def _drops(names: str, when: str = "") -> Program:
     return dangerous(names, "drop-database", when, when=when.partition("|")[0])
@@ -29,7 +32,9 @@ def _drops_with(*words: str) -> Handler:
 
 
 def _tasks(names: str, tasks: str, other: str = "") -> Program:
-    return changing(names, f"--help {other}", _drops_with(*tasks.split()))
+    listed = ", ".join(f"`{task}`" for task in tasks.split())
+    note = f"Falls under the rule `drop-database` with {listed}."
+    return changing(names, f"--help {other}", _drops_with(*tasks.split()), note=note)
 
 
 def _sql(call: Call, parsed: Parsed) -> None:
@@ -48,7 +53,9 @@ PROGRAMS = [
     group(
         "prisma",
         group("migrate", _drops("reset")),
-        group("db", _drops("push", "--force-reset|--accept-data-loss"), changing("execute", "--file=", _sql)),
+        group(
+            "db", _drops("push", "--force-reset|--accept-data-loss"), changing("execute", "--file=", _sql, note=_SQL)
+        ),
     ),
     _tasks(
         "rails rake",
@@ -60,7 +67,7 @@ PROGRAMS = [
         "manage.py django-admin django",
         _drops("flush reset_db reset_schema"),
         _tasks("migrate", "zero"),
-        changing("dbshell", then=_sql),
+        changing("dbshell", then=_sql, note=_SQL),
     ),
     group("alembic", _tasks("downgrade", "base"), other="-c|--config= -n|--name= -x="),
     group("flask", group("db", _tasks("downgrade", "base")), other="-A|--app="),
@@ -72,7 +79,7 @@ PROGRAMS = [
     group("drizzle-kit", _drops("drop"), _drops("push", "--force")),
     _tasks("flyway", "clean"),
     _tasks("liquibase", "dropAll drop-all"),
-    changing("mix", "--help --all --dry-run", _mix),
+    changing("mix", "--help --all --dry-run", _mix, note=_MIX),
     group("dotnet-ef", group("database", _drops("drop"), _tasks("update", "0"))),
     group("supabase", group("db", _drops("reset")), group("projects", dangerous("delete", "teardown"))),
     group("diesel sqlx", group("database db", _drops("reset drop"))),

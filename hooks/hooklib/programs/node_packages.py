@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import json
+import os
+
+from ..arguments import Arg, is_known
 from .declaration import HELP, Program
 from .index import FAMILIES
 from .interpreters import javascript
@@ -11,13 +15,16 @@ from .shorthand import changing, dangerous, group, publishing, query, withhold_i
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..effects.call import Call
+    from .declaration import Handler
     from .options import Parsed
 
 _PUBLIC_SETTINGS = "registry prefix cache store-dir globalconfig userconfig node-linker nodeLinker"
+_IN_SOME_VERSIONS = "list outdated audit versions licenses npm why info"
 
 
 def _from_registry(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.operands[:1], ":", "..", "@/", why="may name a folder or a repository")
+    unscoped = [word.replace("/", "", word.startswith("@")) for word in parsed.operands[:1]]
+    withhold_if(call, unscoped, ":", "..", "/", why="may name a folder or a repository")
     if parsed.operands and parsed.operands[0].startswith(("/", "~")):
         call.reads(parsed.operands[0], recursive=True)
 
@@ -29,6 +36,41 @@ def _public_setting(call: Call, parsed: Parsed) -> None:
 
 def _reads_manifest(call: Call, parsed: Parsed) -> None:
     call.reads("package.json")
+
+
+def _no_attached_values(words: list[Arg]) -> list[Arg]:
+    """To npm and pnpm, `-wapp` is a long option or a run of short ones, never `-w app`."""
+    end = words.index(Arg("--")) if "--" in words else len(words)
+    is_run = [word[:1] == "-" and word[1:2] != "-" and not set("wFC").isdisjoint(word[:-1]) for word in words[:end]]
+    return [Arg(f"-{word}") if index < end and is_run[index] else word for index, word in enumerate(words)]
+
+
+def _unless_a_script(call: Call, parsed: Parsed) -> None:
+    """A version of Yarn or Bun that lacks a command runs the project's script of that name."""
+    if not is_known(call.cwd):
+        return  # an unknown folder is not the project, which withholds approval
+    folder = call.cwd
+    while not os.path.isfile(manifest := os.path.join(folder, "package.json")) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    try:
+        with open(manifest, "rb") as file:
+            scripts = set(json.load(file).get("scripts", ()))
+    except FileNotFoundError:
+        return
+    except (OSError, ValueError, AttributeError, TypeError):
+        call.unknown("`package.json` could not be read")
+        return
+    for name in scripts.intersection(call.args, _IN_SOME_VERSIONS.split()):
+        call.unknown(f"`{call.name} {name}` may run the project's script of that name")
+
+
+def _package_info(call: Call, parsed: Parsed) -> None:
+    _from_registry(call, parsed)
+    _unless_a_script(call, parsed)
+
+
+def _newer_or_older(names: str, safe: str = "", operands: str = "text*", then: Handler = _unless_a_script) -> Program:
+    return query(names, safe, operands, then, note="Unless the project has a script of that name.")
 
 
 def _script_or_tool(call: Call, parsed: Parsed) -> None:
@@ -58,12 +100,14 @@ PROGRAMS = [
     group(
         "npm",
         query(
-            "ls list ll la", "-a|--all --depth= -l|--long -p|--parseable --omit= --include= --prod|--production --link"
+            "ls list ll la",
+            """-a|--all --depth= -l|--long -p|--parseable --omit= --include= --prod|--production --link
+            --package-lock-only""",
         ),
         query("outdated", "-a|--all -l|--long -p|--parseable"),
         query("explain why search"),
         query("root prefix whoami ping version run run-script", operands="", note="With no operand."),
-        query("audit", "--audit-level= --omit= --production", operands=""),
+        query("audit", "--audit-level= --omit= --include= --production --package-lock-only", operands=""),
         _VIEW,
         _CONFIG,
         group("pkg", query("get", then=_reads_manifest)),
@@ -71,14 +115,15 @@ PROGRAMS = [
         runner("exec x", NPX_OPTIONS),
         _PUBLISH,
         dangerous("deprecate", "publish"),
-        safe="--json -g|--global -w|--workspace= --workspaces --prefix=cwd -s|--silent",
+        safe="--json -g|--global -w|--workspace= --workspaces|--ws --prefix=cwd -s|--silent",
         other="--registry= --cache= --userconfig=",
+        rewrite=_no_attached_values,
         queries=_VERSION,
         configured=True,
     ),
     group(
         "pnpm",
-        query("list ls ll why outdated", f"{_KINDS} --depth= --parseable -P -D"),
+        query("list ls ll why outdated", f"{_KINDS} --depth= --parseable -P -D --no-optional --format= --compatible"),
         query("root bin whoami", operands=""),
         query("audit", f"{_KINDS} --audit-level=", operands=""),
         _VIEW,
@@ -89,18 +134,26 @@ PROGRAMS = [
         _RUN,
         _PUBLISH,
         safe="--json -g|--global -r|--recursive -F|--filter= -C|--dir=cwd -w|--workspace-root -s|--silent",
+        rewrite=_no_attached_values,
         queries=_VERSION,
         then=_script_or_tool,
         configured=True,
     ),
     group(
         "yarn",
-        query("list why outdated", "--depth= --pattern= -R|--recursive"),
+        _newer_or_older("list why outdated", "--depth= --pattern= -R|--recursive"),
         query("info", "-A|--all -R|--recursive --name-only", then=_from_registry),
-        query("bin versions audit", operands=""),
+        query("bin", operands=""),
+        _newer_or_older("versions audit", "--level= --groups=", operands=""),
         _CONFIG,
-        group("workspaces licenses", query("list info", "-v|--verbose", operands="")),
-        group("npm", query("info", then=_from_registry), _PUBLISH),
+        group("workspaces", query("list info", "-v|--verbose", operands="")),
+        group("licenses", _newer_or_older("list", operands="")),
+        group(
+            "npm",
+            _newer_or_older("info", "-f|--fields=", then=_package_info),
+            _newer_or_older("audit whoami", "-A|--all -R|--recursive --severity=", operands=""),
+            _PUBLISH,
+        ),
         runner("exec dlx", "-p|--package="),
         changing("workspace", then=_in_workspace, order="none"),
         _RUN,
@@ -122,8 +175,8 @@ PROGRAMS = [
                 query("ls list bin cache whoami untrusted", "-a|--all -g|--global", operands=""),
                 query("view", "--json", then=_from_registry),
             ),
-            query("outdated why", "-r|--recursive"),
-            query("info", "--json", then=_from_registry),
+            _newer_or_older("outdated why", "-r|--recursive"),
+            _newer_or_older("info", "--json", then=_package_info),
             runner("x", NPX_OPTIONS),
             changing("run", "-F|--filter= --cwd=cwd", _bun, order="first"),
             _PUBLISH,

@@ -63,7 +63,7 @@ PROGRAMS = [
     Program(
         "du",
         """-a|--all -A --apparent-size -B|--block-size= -b|--bytes -c|--total -d|--max-depth= -g -h|--human-readable
-        --inodes -k -l|--count-links -m -H -P|--no-dereference -S|--separate-dirs --si -s|--summarize -t|--threshold=
+        --inodes -k -l|--count-links -m -n -H -P|--no-dereference -S|--separate-dirs --si -s|--summarize -t|--threshold=
         --time=? --time-style= --exclude= -I= -x|--one-file-system -0|--null""",
         "--files0-from=read -X|--exclude-from=read -L|--dereference",
         queries=HELP,

@@ -20,6 +20,8 @@ def _ps(call: Call, parsed: Parsed) -> None:
     given = {option.name for option, _ in parsed.options}.difference(_BESIDE_EVERY)
     if parsed.has("-e") and (parsed.operands or not (given <= {"-o"} or given <= {"-f", "-F", "-l", "-L"})):
         call.unknown("`ps -e` beside these options may print environments")
+    if _hides_environment_option(call, parsed):
+        call.unknown("macOS's `ps` may read this value as the option that prints environments")
     words = parsed.operands
     if len(words) == 2 and words[0].endswith("o") and call.args == words:  # `ps axo pid,comm`
         withhold_if(call, words[1:], "env", why="may print environments")
@@ -27,6 +29,15 @@ def _ps(call: Call, parsed: Parsed) -> None:
     for word in words:
         if word.strip("auxwfrcjlvmh") and not word.replace(",", "").isdigit():
             call.unknown(f"`ps {word}` may print environments")
+
+
+def _hides_environment_option(call: Call, parsed: Parsed) -> bool:
+    """On macOS -C takes no value, nor do -g and -u after letters without a dash."""
+    values = parsed.values("-C", *(("-g", "-u") if parsed.operands else ()))
+    return any(
+        value.may_be_option or value.startswith("-") or ("e" in value.lower() and value not in call.args)
+        for value in values
+    )
 
 
 def _lsof(call: Call, parsed: Parsed) -> None:
@@ -56,8 +67,8 @@ def _kill(call: Call, parsed: Parsed) -> None:
 PROGRAMS = [
     Program(
         "ps",
-        """-A -a -e -f -F -l -j -x -w -H -L -c -r -m -o|--format= -O= -p|--pid= --ppid= -u|--user= -U= -C= -g= -G= -t=
-        --sort= --forest --no-headers|--no-heading""",
+        """-A -a -e -f -F -l -j -x -w -H -L -c -r -m -M -T -v -o|--format= -O= -p|--pid= --ppid= -u|--user= -U= -C=
+        -g= -G= -t= --sort= --forest --no-headers|--no-heading""",
         queries=HELP,
         # `-aux` is the usual misspelling of `aux`.
         rewrite=lambda words: [Arg(word[1:]) if word in ("-aux", "-auxww") else word for word in words],
@@ -76,11 +87,13 @@ PROGRAMS = [
     # Most of these take an optional value, so the next word is never assumed to be one.
     Program("lsof", "-a -b -l -n -P -R -t -U -w -i=? -s=? -F=? -p=? -c=? -u=? -d=?", then=_lsof),
     Program("top", "-b -c -H -n= -l= -d= -o= -p= -u= -s= -stats=", then=_top, note="With `-b` or `-l`."),
+    Program("fuser", other="-k|--kill -n|--namespace=", read_only=False, hazard="kill", when="-k"),
+    Program("kill-port", hazard="kill"),
     Program(
         "kill pkill killall",
         order="none",
         queries=HELP,
         then=_kill,
-        note="`-l` and `-0`. A real signal is asked about.",
+        note="`-l` and `-0`. A real signal falls under the rule `kill`.",
     ),
 ]

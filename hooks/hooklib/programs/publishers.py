@@ -29,5 +29,10 @@ PROGRAMS = [
     group("dart flutter", group("pub", publishing())),
     group("goreleaser", dangerous("release", "publish", "--snapshot", unless="--snapshot")),
     Program("semantic-release", other="--dry-run|-d", read_only=False, hazard="publish", unless="--dry-run"),
-    changing("mvn mvnw gradle gradlew sbt", "--dry-run -x|--exclude-task=", _build_goals),
+    changing(
+        "mvn mvnw gradle gradlew sbt",
+        "--dry-run -x|--exclude-task=",
+        _build_goals,
+        note="A release falls under the rule `publish`, and cleaning a database under `drop-database`.",
+    ),
 ]

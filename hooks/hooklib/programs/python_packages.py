@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .declaration import HELP
 from .runners import UV_RUN_OPTIONS, runner
-from .shorthand import group, publishing, query, withhold_if
+from .shorthand import group, publishing, query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +18,12 @@ def _frozen(call: Call, parsed: Parsed) -> None:
 
 
 def _version_only(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.operands, "/", why="may name a program to run")
+    for word in parsed.operands:
+        if word.strip("0123456789.,<>=~!") or not word.exact:
+            call.unknown(f"`uv` runs `{word}` if a program has that name")
 
 
+_GROUPS = "--no-dev --only-dev --group= --all-groups --universal"
 _RUN = runner("run", UV_RUN_OPTIONS)
 _INSTALLED = (
     query(
@@ -33,13 +36,14 @@ _INSTALLED = (
     query("freeze", "--all -l|--local --user --exclude= --exclude-editable", operands=""),
     query("check", operands=""),
 )
-_TREE = "-d|--depth= --package= --invert --outdated --no-dedupe"
+_TREE = "-d|--depth= --package= --prune= --invert --outdated --no-dedupe --show-sizes --show-version-specifiers"
+_PYTHONS = "--only-installed --only-downloads --all-versions --output-format= --show-version --system --bin"
 
 PROGRAMS = [
     group(
         "pip",
         *_INSTALLED,
-        group("index", query("versions", "--pre")),
+        group("index", query("versions", "--pre --json")),
         group("cache", query("dir info list")),
         safe="-v|--verbose -q|--quiet --no-color --disable-pip-version-check",
         queries=f"{HELP} -V",
@@ -47,12 +51,14 @@ PROGRAMS = [
     group(
         "uv",
         group("pip", *_INSTALLED, query("tree", _TREE, operands=""), safe="--system"),
-        group("python", query("list find dir", "--only-installed --all-versions", then=_version_only)),
-        group("tool", query("list dir", "--show-paths", operands=""), _RUN),
+        group(
+            "python", query("list find dir", _PYTHONS, then=_version_only, note="With a version number or no operand.")
+        ),
+        group("tool", query("list dir", "--show-paths --show-with --show-version-specifiers --bin", operands=""), _RUN),
         group("cache", query("dir", operands="")),
-        group("self", query("version", operands="")),
+        group("self", query("version", "--short", operands="")),
         query("version", "--short", operands=""),
-        query("tree", f"--frozen --no-dev {_TREE}", operands="", then=_frozen, note="With `--frozen`."),
+        query("tree", f"--frozen {_GROUPS} {_TREE}", operands="", then=_frozen, note="With `--frozen`."),
         _RUN,
         publishing(),
         safe="--directory=cwd -q|--quiet --offline --color=",

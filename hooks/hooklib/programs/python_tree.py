@@ -25,6 +25,7 @@ _STARTS = frozenset(
     subprocess.Popen subprocess.getoutput subprocess.getstatusoutput""".split()
 )
 _JOINS = frozenset("pathlib.Path Path str os.path.join os.path.expanduser os.path.abspath".split())
+_OPEN_BY_NAME = ("Image", "ZipFile()", "webbrowser")  # their `open` takes a name, not a mode
 _WRITING_FLAGS = frozenset(("O_WRONLY", "O_RDWR", "O_TRUNC", "O_APPEND", "O_CREAT"))
 _MAX_HOPS = 8
 
@@ -72,6 +73,10 @@ class _Search:
         if name in _OPENS:
             if is_writing_mode(self._text(_argument(node, 1, "mode"))):
                 self._write(first)
+            else:
+                self._read(first)
+        elif name in ("map", "filter") and (passed := self._dotted(first)) in _DELETES:
+            self.call.deletes(UNKNOWN, "code", recursive=passed == "shutil.rmtree")
         elif name in _DELETES:
             self.call.deletes(self._text(first), "code", recursive=name == "shutil.rmtree")
         elif name in _COPIES:
@@ -93,9 +98,12 @@ class _Search:
 
     def _method(self, name: str, owner: ast.expr, node: ast.Call) -> None:
         """The methods of `pathlib.Path`, on whatever object they are called."""
-        opens_to_write = name == "open" and is_writing_mode(self._text(_argument(node, 0, "mode")))
+        takes_mode = name == "open" and not self._dotted(owner).endswith(_OPEN_BY_NAME)
+        opens_to_write = takes_mode and is_writing_mode(self._text(_argument(node, 0, "mode")))
         if opens_to_write or name in ("write_text", "write_bytes"):
             self._write(owner)
+        elif takes_mode or name in ("read_text", "read_bytes"):
+            self._read(owner)
         elif name in ("unlink", "rmdir"):
             self.call.deletes(self._text(owner), "code")
         elif (
@@ -109,6 +117,10 @@ class _Search:
         is_descriptor = isinstance(path, ast.Constant) and path.value in (1, 2)
         if not is_descriptor and not (path and self._dotted(path).endswith(".fileno()")):
             self.call.writes(self._text(path), "code")
+
+    def _read(self, path: ast.expr | None) -> None:
+        if UNKNOWN not in (text := self._text(path)):
+            self.call.reads(text)
 
     def _start(self, command: ast.expr | None) -> None:
         command = self._value(command)
@@ -152,9 +164,18 @@ class _Search:
         if hops and isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Div)):
             sides = [self._text(side, hops - 1) for side in (node.left, node.right)]
             return "".join(sides) if isinstance(node.op, ast.Add) else self._join(sides)
-        if hops and isinstance(node, ast.Call) and self._dotted(node.func, hops - 1) in _JOINS:
-            return self._join([self._text(part, hops - 1) for part in node.args])
-        return UNKNOWN
+        if hops and isinstance(node, ast.Call):
+            return self._result(node, hops - 1)
+        return "/dev/null" if self._dotted(node, hops) == "os.devnull" else UNKNOWN
+
+    def _result(self, node: ast.Call, hops: int) -> str:
+        name, home = self._dotted(node.func, hops), self.call.walker.places.home
+        if name in ("pathlib.Path.home", "Path.home"):
+            return home
+        if name not in _JOINS:
+            return UNKNOWN
+        path = self._join([self._text(part, hops) for part in node.args])
+        return home + path[1:] if name == "os.path.expanduser" and path.partition("/")[0] == "~" else path
 
     def _join(self, parts: list[str]) -> str:
         start = max((index for index, part in enumerate(parts) if part.startswith("/")), default=0)

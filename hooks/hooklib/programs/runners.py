@@ -66,10 +66,13 @@ PROGRAMS = [
     ),
     _tool("conda mamba micromamba", runner("run", "-n|--name= -p|--prefix= --cwd=cwd")),
     _tool("bundle", runner("exec")),
-    runner("sail spring"),
+    runner("sail spring shx"),
     _tool("direnv", Program("exec", order="first", read_only=False, then=starts_command(skip=1))),
-    _tool("doppler mise", Program("run exec x", other="--command= -p= -c=", read_only=False, then=_after_dashes)),
+    _tool(
+        "doppler mise aws-vault op",
+        Program("run exec x", other="--command= -p= -c=", read_only=False, then=_after_dashes),
+    ),
     Program("dotenv", other="-e= -f= -v= -c=", read_only=False, then=_after_dashes),
     Program("cross-env", order="none", read_only=False, then=_with_variables),
-    Program("rimraf", read_only=False, then=_rimraf),
+    Program("rimraf del-cli", read_only=False, then=_rimraf, note="Counts as `rm -r`."),
 ]

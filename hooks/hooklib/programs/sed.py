@@ -76,6 +76,8 @@ class _Script:
         self.position += self.text.startswith("^", self.position)
         self.position += self.text.startswith("]", self.position)
         while (character := self._next()) != "]":
+            if character == "\n":
+                raise _Unreadable
             if character == "[" and self.text.startswith((":", ".", "="), self.position):
                 kind = self._next()
                 if not self._until("]\n").endswith(kind):
@@ -90,12 +92,19 @@ class _Script:
                 self._next()
         elif command in ":btT":
             self._skip(" \t")
-            self._until(" \t\n;}#")
+            self._label()
         elif command in "qQl":
             self._skip(_DIGITS + " ")
         elif command in "#rRwWe":
             self._rest_of_line(command, self._until("\n").lstrip())
         elif command not in "{}=dDgGhHnNpPxzF":
+            raise _Unreadable
+
+    def _label(self) -> None:
+        """To BSD the whole line is the label, so nothing that starts on it may go on in the next line."""
+        self._until(" \t\n;}#")
+        line_end = self.text.find("\n", self.position)
+        if line_end > 0 and self.text[line_end - 1] == "\\":
             raise _Unreadable
 
     def _substitution(self, command: str) -> None:

@@ -63,8 +63,15 @@ PROGRAMS = [
         order="none",
         queries="--version",
         then=_shell,
-        note="`-c` with literal text that is approved itself.",
+        note="`-c` with literal text that is approved itself. A download falls under the rule `run-download`.",
     ),
-    Program("zsh ksh ash fish", order="none", queries="--version", read_only=False, then=_shell),
+    Program(
+        "zsh ksh ash fish",
+        order="none",
+        queries="--version",
+        read_only=False,
+        then=_shell,
+        note="Only to print its version. Its script is examined, and a download falls under the rule `run-download`.",
+    ),
     Program("su", other="-c|--command= -s|--shell= -g= -l|--login -m -p", hazard="privilege", then=_su),
 ]

@@ -7,11 +7,16 @@ from .declaration import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
+    from ..arguments import Arg
     from ..effects.call import Call
     from .declaration import Handler
     from .options import Parsed
+
+
+def _looks_like_option(word: str) -> bool:
+    return word.startswith("--") or (word.startswith("-") and word[1:2].isalpha())
 
 
 def query(names: str, safe: str = "", operands: str = "text*", then: Handler | None = None, note: str = "") -> Program:
@@ -19,7 +24,7 @@ def query(names: str, safe: str = "", operands: str = "text*", then: Handler | N
 
     def check(call: Call, parsed: Parsed) -> None:
         # Several option parsers leave such a word to be an option itself.
-        if any(value.startswith("--") for _, value in parsed.options):
+        if any(_looks_like_option(value) and value in call.args for _, value in parsed.options):
             call.unknown(f"`{call.name}`: the value of an option looks like another option")
         if not operands and parsed.operands:
             call.unknown(f"`{call.run}` is not known to be read-only with an operand")
@@ -29,9 +34,11 @@ def query(names: str, safe: str = "", operands: str = "text*", then: Handler | N
     return Program(names, safe, operands=operands, queries="--help", then=check, note=note)
 
 
-def changing(names: str, other: str = "", then: Handler | None = None, order: str = "anywhere") -> Program:
+def changing(
+    names: str, other: str = "", then: Handler | None = None, order: str = "anywhere", note: str = ""
+) -> Program:
     """A program or subcommand that is declared only for its effects."""
-    return Program(names, other=other, read_only=False, then=then, order=order)
+    return Program(names, other=other, read_only=False, then=then, order=order, note=note)
 
 
 def dangerous(names: str, hazard: str, other: str = "", *, when: str = "", unless: str = "") -> Program:
@@ -51,6 +58,7 @@ def group(
     queries: str = "",
     then: Handler | None = None,
     configured: bool = False,
+    rewrite: Callable[[list[Arg]], list[Arg]] | None = None,
 ) -> Program:
     """Subcommands that share the options `safe` and `other`. `then` sees any call that names none of them."""
     return Program(
@@ -63,6 +71,7 @@ def group(
         queries=queries,
         then=then,
         configured=configured,
+        rewrite=rewrite,
     )
 
 

@@ -34,7 +34,7 @@ PROGRAMS = [
     _simple(
         "df",
         """-a|--all -B|--block-size= -h|--human-readable -H|--si -i|--inodes -k -m -g -l|--local -P|--portability
-        -T|--print-type -t|--type -x|--exclude-type= --total --output=?""",
+        -T|--print-type -t|--type -x|--exclude-type= -b -c -I -n -Y --total --output=?""",
         "list*",
     ),
     _simple("free", "-b|--bytes -k|--kibi -m|--mebi -g|--gibi -h|--human --si -l -t|--total -w|--wide"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..arguments import Arg
 from .declaration import HELP, Program
-from .shorthand import group, query, withhold_if
+from .shorthand import changing, group, query, withhold_if
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ PROGRAMS = [
         commands=[
             _formula("list ls", "--versions --pinned --full-name -1 -l"),
             _formula("info", "--json=? --installed"),
-            _formula("outdated", "--json=? -v|--verbose -q|--quiet --greedy"),
+            changing("outdated", note="It first updates Homebrew itself."),
             _formula("deps uses", "--tree --installed --recursive"),
             _formula("search desc"),
             query("prefix cellar repository cache", then=_by_name, note="Spelled as an option: `brew --prefix`."),

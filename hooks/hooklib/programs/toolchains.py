@@ -86,14 +86,14 @@ PROGRAMS = [
         query(
             "tree",
             f"""{_FEATURES} -p|--package= -i|--invert= -e|--edges= -d|--duplicates --depth= --prefix= --workspace
-            --target= -f|--format= --no-dedupe""",
+            --target= -f|--format= --no-dedupe --prune= --exclude= --charset=""",
             operands="",
             then=_needs("--locked", "--frozen"),
             note="With `--locked` or `--frozen`.",
         ),
         query(
             "metadata",
-            f"{_FEATURES} --no-deps --format-version=",
+            f"{_FEATURES} --no-deps --format-version= --filter-platform=",
             operands="",
             then=_needs("--no-deps", "--locked", "--frozen"),
             note="With `--no-deps`, `--locked` or `--frozen`.",
@@ -125,7 +125,7 @@ PROGRAMS = [
         commands=[
             _go("version", "-m -v", operands="read*"),
             _go("env", "-json -changed", _go_env),
-            _go("list", "-m -json=? -f= -e -u -deps -test -versions -find -tags=", _local_packages),
+            _go("list", "-m -json=? -f= -e -u -deps -test -versions -find -retracted -tags=", _local_packages),
             _go("doc", "-all -c -cmd -short -src -u", _local_packages),
             _go("help", "", operands="text*"),
             group("mod", _go("graph", "")),

@@ -7,9 +7,15 @@ from .declaration import Program
 PROGRAMS = [
     Program(
         """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt
-        golangci-lint pre-commit just nix tmux pandoc composer elixir ghc protoc claude""",
+        golangci-lint just nix tmux pandoc composer elixir ghc protoc claude""",
         read_only=False,
         queries="--version",
+    ),
+    Program(
+        "pre-commit lefthook",
+        read_only=False,
+        queries="--version",
+        commands=[Program("uninstall", hazard="skip-commit-hooks")],
     ),
     # Their launchers read the project's configuration first.
     Program("tsc eslint prettier biome corepack rustfmt", read_only=False, queries="--version -v", configured=True),

@@ -40,7 +40,7 @@ def start_with_variables(call: Call, words: list[Arg]) -> None:
 def _env(call: Call, parsed: Parsed) -> None:
     for text in parsed.values("-S"):
         call.runs_script(" ".join([text, *parsed.operands]))
-    words = parsed.operands[parsed.operands[:1] == ["-"] :]
+    words = parsed.operands[1:] if parsed.operands[:1] == ["-"] else parsed.operands
     if all("=" in word for word in words) or len(words) < len(parsed.operands):
         call.unknown("`env` prints or clears the environment, which may hold secrets")
     start_with_variables(call, words)
@@ -71,6 +71,11 @@ def _flock(call: Call, parsed: Parsed) -> None:
         call.runs(command)
 
 
+def _script_option(call: Call, parsed: Parsed) -> None:
+    for text in parsed.values("-c"):
+        call.runs_script(text)
+
+
 def _watch(call: Call, parsed: Parsed) -> None:
     if parsed.has("-x"):
         call.runs(parsed.operands)
@@ -79,8 +84,8 @@ def _watch(call: Call, parsed: Parsed) -> None:
 
 
 def _wrapper(names: str, safe: str = "", other: str = "", skip: int = 0, read_only: bool = True) -> Program:
-    then = starts_command(skip)
-    return Program(names, safe, other, order="first", then=then, read_only=read_only, note=_LIKE_ITS_COMMAND)
+    note = _LIKE_ITS_COMMAND if read_only else "The command that it starts is examined for dangers."
+    return Program(names, safe, other, order="first", then=starts_command(skip), read_only=read_only, note=note)
 
 
 PROGRAMS = [
@@ -95,9 +100,11 @@ PROGRAMS = [
         "sudo doas pkexec",
         other="""-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir=cwd -R|--chroot=
         -r|--role= -t|--type= -T|--command-timeout= -U|--other-user= -E --preserve-env=? -H|--set-home -A -b -k -K -P
-        -n|--non-interactive -S|--stdin -s|--shell -i|--login -e|--edit -l|--list -v""",
+        -n|--non-interactive -S|--stdin -s|--shell -i|--login -e|--edit -l|--list -v --version|-V|--help""",
         order="first",
+        read_only=False,
         hazard="privilege",
+        unless="--version",
         then=_as_another_user,
     ),
     _wrapper("timeout gtimeout", "-s|--signal= -k|--kill-after= --preserve-status --foreground -v|--verbose", skip=1),
@@ -105,14 +112,16 @@ PROGRAMS = [
     _wrapper("time", "-p", "-f|--format= -o|--output=write -a|--append -v|--verbose -l -q"),
     _wrapper("stdbuf", "-i|--input= -o|--output= -e|--error="),
     _wrapper("exec", other="-c -l -a=", read_only=False),
-    _wrapper("nohup setsid unbuffer busybox chronic", read_only=False),
+    _wrapper("nohup setsid unbuffer busybox chronic fakeroot", read_only=False),
     _wrapper("caffeinate", other="-t= -w=", read_only=False),
     _wrapper("ionice", other="-c|--class= -n|--classdata=", read_only=False),
-    _wrapper("chrt taskset", skip=1, read_only=False),
+    _wrapper("xvfb-run", other="-s|--server-args= -n|--server-num= -e= -f=", read_only=False),
+    _wrapper("chrt taskset chroot repeat", skip=1, read_only=False),
     _wrapper("strace", other="-e= -o=write -p= -s= -E= -u= -P=", read_only=False),
     Program("command", "-p -v -V", order="first", then=_in_this_shell, note="`-v`, or as the command that it starts."),
     Program("builtin nocorrect", order="none", then=_in_this_shell, note=_LIKE_ITS_COMMAND),
     Program("noglob", order="none", then=_in_this_shell, note=_LIKE_ITS_COMMAND),
+    Program("nix-shell script", other="-c|--run|--command=", read_only=False, then=_script_option),
     Program("flock", other="-w|--timeout|--wait= -E=", order="first", read_only=False, then=_flock),
     Program("watch", other="-n|--interval= -x|--exec -d|--differences=?", order="first", read_only=False, then=_watch),
 ]

@@ -2,7 +2,8 @@
 
 A heading says what holds for the commands under it:
 
-    [approved] [withheld] [asked]     the authorizer's verdict
+    [approved] [withheld] [asked]     the authorizer's verdict, as is [denied]
+    [refused]                         intercept_bash denies it
     [teardown]                        the analysis reports this kind of hazard
     [writes a.txt src/**]             exactly these paths, from the project; `/**` means "and below"
 """
@@ -17,7 +18,7 @@ from hooklib.programs.index import FAMILIES
 from support.shell import PROJECT, effects, verdict
 
 CASES = Path(__file__).parent / "cases"
-VERDICTS = {"approved": "allow", "withheld": "passthrough", "asked": "ask"}
+VERDICTS = {"approved": "allow", "withheld": "passthrough", "asked": "ask", "denied": "deny"}
 ACCESSES = {"reads": "reads", "lists": "listings", "writes": "writes", "deletes": "deletions"}
 
 
@@ -40,6 +41,8 @@ def expected_path(text):
 def test_case(kind, paths, command):
     if kind in VERDICTS:
         assert verdict(command) == VERDICTS[kind], [str(unknown) for unknown in effects(command).unknowns]
+    elif kind == "refused":
+        assert verdict(command, "intercept_bash") == "deny"
     elif kind in HAZARDS:
         assert kind in [hazard.kind for hazard in effects(command).hazards]
     else:

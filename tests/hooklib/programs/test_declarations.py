@@ -10,6 +10,7 @@ import hooklib.programs
 from hooklib.effects.model import HAZARDS
 from hooklib.programs import family, find_program
 from hooklib.programs.index import FAMILIES
+from support.shell import effects, verdict
 
 
 def declarations(programs, parent=""):
@@ -63,3 +64,26 @@ def test_a_versioned_name_finds_its_program(typed, name):
 @pytest.mark.parametrize("typed", ["", "cat.sh", "ls2", "ca", "cat gcat"])
 def test_a_similar_name_is_unknown(typed):
     assert find_program(typed) is None
+
+
+@pytest.mark.traces("REQ-025-002")
+@pytest.mark.parametrize(
+    ("manifest", "expected"),
+    [
+        ('{"scripts": {"test": "jest"}}', "allow"),
+        ('{"scripts": {"audit": "./release"}}', "passthrough"),
+        ('{"scripts": ', "passthrough"),
+    ],
+)
+def test_yarn_may_run_a_script_in_place_of_a_command_that_it_lacks(tmp_path, manifest, expected):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "package.json").write_text(manifest)
+
+    assert verdict("cd src && yarn audit", cwd=tmp_path) == expected
+
+
+@pytest.mark.traces("REQ-025-008")
+def test_an_include_glob_can_match_through_a_folder_name():
+    [access] = effects("grep -r --include='src*.pem' x").reads
+
+    assert "*.pem" in access.names

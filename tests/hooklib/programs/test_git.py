@@ -1,6 +1,6 @@
 import pytest
 
-from support.shell import answer, effects, verdict
+from support.shell import PROJECT, answer, effects, verdict
 
 
 def lines(text):
@@ -38,6 +38,17 @@ APPROVED = lines("""
     rev-parse --abbrev-ref HEAD
     rev-list --count HEAD
     check-ignore -v .env
+    config get --show-origin user.name
+    config list --name-only
+    config --get-regexp '^user\\.'
+    -c core.pager= log
+    diff --no-index a b
+    clean -nd
+    apply --check a.patch
+    log -S --force --decorate-refs=refs/tags
+    diff -I '^#' -B --src-prefix=a/
+    blame -C -w --date short a.py
+    describe --tags --exclude 'rc*'
 """)
 WITHHELD = lines("""
     -c core.pager=./x log
@@ -54,7 +65,18 @@ WITHHELD = lines("""
     log --show-signature
     diff --ext-diff
     diff /home/dev/notes a
-    diff --no-index a b
+    diff --no-index /home/dev/notes b
+    config --global -l
+    config --get-regexp .
+    config --get-regexp '^user|http'
+    clean -d
+    apply a.patch
+    apply --check --apply a.patch
+    rm a
+    rm -f --cached a
+    checkout fix/next.js
+    restore --help
+    stash drop --help
     show 'HEAD:.en*'
     blame --contents ~/notes a
     grep -O./x a
@@ -78,6 +100,14 @@ WITHHELD = lines("""
     config user.name --get
     config github.token
     symbolic-ref HEAD refs/heads/a
+    config list --file /home/dev/notes
+    config --global list --file /home/dev/notes
+    stash list -- --output=out
+    rev-list -L --output=out
+    range-diff --src-prefix -- --output=out
+    blame --since -- --output=out a.py
+    diff --stat --check /home/dev/notes a
+    log --format=%G?
     fsck --lost-found
     fetch
     lg
@@ -96,9 +126,13 @@ ASKED = {
     "git-push": "push | -C a push -u origin main | --unknown value push | subtree push --prefix a b c",
     "discard-work": """reset --har | checkout . | checkout HEAD a | checkout app.py | checkout -f main | restore -SW a
         | switch -f main | clean -xdf | branch -df a | stash drop | worktree remove --force a | reflog expire --all
-        | submodule foreach git reset --hard | rebase -x 'git clean -f' main""",
-    "skip-commit-hooks": "commit -an | commit --no-verif | merge --no-verify a | config core.hooksPath /dev/null",
-    "read-secret": "diff .env | log -p -- .env | log -L1,2:.env | cat-file -p HEAD:.env | grep a .env | show :0:.env",
+        | submodule foreach git reset --hard | rebase -x 'git clean -f' main | rm -rf . | read-tree --reset -u HEAD
+        | checkout-index -fa | submodule deinit -f --all""",
+    "skip-commit-hooks": """commit -an | commit --no-verif | merge --no-verify a | config core.hooksPath /dev/null
+        | config core.hooksPath '' | config --unset core.hooksPath""",
+    "client-config": "rm .claude/settings.json | mv .claude/settings.json a | clone --depth 1 url ~/.claude/skills/a",
+    "read-secret": """diff .env | log -p -- .env | log -L1,2:.env | cat-file -p HEAD:.env | grep a .env | show :0:.env
+        | config list -f .env | log --diff-merges=1 -- .env""",
 }
 
 
@@ -129,3 +163,11 @@ def test_hook_managers_switches_count(prefix):
 
 def test_git_rm_is_no_deletion():
     assert effects("git rm -r a").deletions == []
+
+
+def test_piped_names_are_checked_out_as_files():
+    assert answer("git diff --name-only | xargs git checkout")["rule"] == "discard-work"
+
+
+def test_ls_files_yields_only_what_is_below_its_operands():
+    assert [access.path for access in effects("git ls-files src | xargs wc -l").reads] == [f"{PROJECT}/src"]
