@@ -41,7 +41,7 @@
 #   { tool = "Write", input = { file_path = "web/package-lock.json", content = "{}" }, expect = "npm install" },
 # ]
 # passes = [{ tool = "Write", input = { file_path = "pyproject.toml", content = "" } }]
-# instead = ["uv lock", "npm install"]
+# instead = ["uv lock"]
 #
 # [[rule.overblocks]]
 # tool = "Write"

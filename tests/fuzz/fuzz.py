@@ -7,7 +7,6 @@ import json
 import os
 import random
 import sys
-import tempfile
 from pathlib import Path
 
 import atheris
@@ -70,8 +69,9 @@ def main(target, *options):
     for number, seed in enumerate(seeds()):
         (corpus / f"seed-{number}").write_text(seed, "utf-8")
     limits.MAX_STEPS //= 20  # reach the limit sooner, since instrumented code is slow
-    home = tempfile.mkdtemp(prefix="home-", dir=corpus.parent)
-    os.environ.update(HOME=home, CLAUDE_CONFIG_DIR=f"{home}/.claude")
+    home = corpus.with_name(f"{target}-home")
+    home.mkdir(exist_ok=True)
+    os.environ.update(HOME=str(home), CLAUDE_CONFIG_DIR=f"{home}/.claude")
     defaults = [f"-max_len={length}", "-timeout=10", "-seed=1", f"-artifact_prefix={corpus}-"]
     atheris.Setup([sys.argv[0], *defaults, *options, str(corpus)], fuzz)
     atheris.Fuzz()

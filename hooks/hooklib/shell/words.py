@@ -52,10 +52,11 @@ class WordReader(Cursor):
             parts.append(Text("|", quoted=False))
         elif (regex or _takes_glob_group(parts)) and self.take("("):
             group = self.enclosed("(", ")", quoted=False)
-            if self.in_conditional:
+            # Bash counts the parentheses inside `${...}` too, and we do not.
+            if self.in_conditional and not ("${" in group.source and ")" in group.source.partition("${")[2]):
                 parts += [Text("(", quoted=False), *group.parts, Text(")", quoted=False)]
             else:
-                parts.append(Unreadable("an extended glob or a zsh glob qualifier", group))
+                parts.append(Unreadable("a pattern that plain bash may read differently", group))
         else:
             return False
         return True
@@ -180,6 +181,8 @@ class WordReader(Cursor):
         expression = self.enclosed("(", ")", quoted=True)
         if self.take(")"):
             return expression
+        if self.peek() == "\n" and self.text[start - 1 : start] != "$":
+            raise ShellSyntaxError("`((` is closed by one parenthesis at the end of a line")
         self._not_arithmetic.add(start)
         self.position = start
         return None

@@ -194,6 +194,7 @@ def test_an_unknown_stretch_is_not_cancelled_by_dots():
         ("LINES='a[$(x)]'", "could be evaluated"),
         ("a='\\b*'; echo $a", "backslash in a glob"),
         ("ECHO", "not a known program"),
+        ("[[ a =~ (${b%)}) ]]", "may read differently"),
         ("echo .*", "matches `..`"),
         ("echo 1<f", "descriptor 1"),
         ("echo >&0", "descriptor 0"),

@@ -80,6 +80,7 @@ INVALID = [
     "for ((a)); do b; done",
     "case a in b) c;; d",
     "f() a",
+    "((a)\nb)",
     "in",
     "]]",
     "a >",
