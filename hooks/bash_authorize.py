@@ -196,6 +196,7 @@
 # asks = ["cat .env", "grep -c . < ~/.aws/credentials", "cp ~/.ssh/id_ed25519 /tmp/key", "git show HEAD:.env"]
 # misses = [
 #   { command = "grep -r KEY .", why = "A search of the project is approved even if a `.env` lies in it." },
+#   { command = "git remote -v", why = "A query is approved even if someone has put a token into what it prints." },
 #   { command = "frobnicate .env", why = "What an unknown program does with its operands is not known." },
 # ]
 #
@@ -203,7 +204,7 @@
 # id = "client-config"
 # summary = "Changing Claude Code's hooks or settings is put to the user."
 # traces = ["REQ-025-009"]
-# asks = ["rm ~/.claude/hooks/guard.py", "echo {} > .claude/settings.local.json"]
+# asks = ["rm ~/.claude/hooks/guard.py", "echo {} > .claude/settings.local.json", "hookbook undeploy"]
 # passes = ["cat ~/.claude/settings.json"]
 #
 # [[rule]]
@@ -279,7 +280,7 @@ def verdict_on(danger: str, found: str) -> Decision:
         "drop-database": ask("drop-database", f"{found} drops or resets data."),
         "teardown": ask("teardown", f"{found} tears down resources."),
         "read-secret": ask("read-secret", found),
-        "client-config": ask("client-config", found),
+        "client-config": ask("client-config", f"{found} alters Claude Code's configuration."),
         "too-large": ask("too-large", found, instead="Split it into smaller commands."),
     }[danger]
 

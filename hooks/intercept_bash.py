@@ -144,6 +144,7 @@
 # misses = [
 #   { command = "python3 edit.py", why = "A script file is not opened, even one that the same line wrote to scratch." },
 #   { command = '''python3 -c "import numpy; numpy.savetxt('a.py', [])"''', why = "Libraries are not known." },
+#   { command = '''node -e "const { rmSync: r } = fs; r('a')"''', why = "Only Python's renamed imports are followed." },
 # ]
 # overblocks = [
 #   { command = '''python3 -c "node.unlink()"''', why = "Any `unlink` method is taken for that of a path." },

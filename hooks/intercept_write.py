@@ -117,23 +117,16 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
     """Refuse a change to a protected file, and ask about one that touches secrets or hooks."""
     if event.tool != "Write" or not changed_path(event):
         return
-    change = FileChange(event, settings)
-    if protection := change.protection:
-        found = f"{change.name} is {protection.what}."
+    for kind, found, instead in FileChange(event, settings).findings():
         yield {
-            "git": deny("git-folder", found, instead=protection.instead),
-            "deployed": deny("deployed-hooks", found, instead=protection.instead),
-            "lock": deny("lock-file", found, instead=protection.instead),
-        }[protection.kind]
-    if change.is_secret:
-        yield ask("secret-file", f"{change.name} holds secrets.")
-    if kind := change.new_credential():
-        found = f"The new content of {change.name} holds what looks like {kind}."
-        yield ask("credential", found, instead="Read it from the environment instead.")
-    if how := change.lost_hooks():
-        yield ask("hooks-off", f"This change to {change.name} {how}.")
-    if change.is_project_hook:
-        yield ask("project-hook", f"{change.name} is a hook, which runs without a prompt.")
+            "git": deny("git-folder", found, instead=instead),
+            "deployed": deny("deployed-hooks", found, instead=instead),
+            "lock": deny("lock-file", found, instead=instead),
+            "secret": ask("secret-file", found),
+            "credential": ask("credential", found, instead=instead),
+            "settings": ask("hooks-off", found),
+            "hook": ask("project-hook", found),
+        }[kind]
 
 
 if __name__ == "__main__":

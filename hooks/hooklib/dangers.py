@@ -41,7 +41,7 @@ def _dangerous_changes(event: Event) -> Iterator[tuple[str, str]]:
         if access.how != "folder" and any(
             client_path(p, places) is not None for p in {access.location, access.resolved}
         ):
-            yield "client-config", f"This changes `{access}`, part of Claude Code's configuration."
+            yield "client-config", f"Changing `{access}`"
         if access.how == "attributes" and access.recursive and "/" in whole_folders(access):
             yield "root-permissions", "This changes the owner or mode of every file on the machine."
     for access in effects.deletions:

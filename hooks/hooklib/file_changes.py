@@ -12,6 +12,10 @@ from .paths.secret import in_secret_folder, is_secret
 from .places import real
 from .policy import Settings
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 MAX_READ = 5_000_000
 
 
@@ -28,10 +32,8 @@ class FileChange:
         path = changed_path(event)
         self._event = event
         self._paths = (os.path.normpath(path), real(path))
-        self.name = f"`{mask(shorten(path.removeprefix(event.cwd + '/')))}`"
-        self.protection = protection(self._paths, event.places, settings.set_name)
-        self.is_secret = any(is_secret(each) or in_secret_folder(each) for each in self._paths)
-        self.is_project_hook = any(is_project_hook(each, event.places) for each in self._paths)
+        self._name = f"`{mask(shorten(path.removeprefix(event.cwd + '/')))}`"
+        self._set_name = settings.set_name
         given = event.input.get("edits")
         edits = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else [event.input]
         self._edits = [
@@ -43,7 +45,22 @@ class FileChange:
             for edit in edits
         ]
 
-    def new_credential(self) -> str:
+    def findings(self) -> Iterator[tuple[str, str, str]]:
+        """Each thing that speaks against the change: its kind, what was found, and what to do instead."""
+        name, places = self._name, self._event.places
+        if protected := protection(self._paths, places, self._set_name):
+            yield protected.kind, f"{name} is {protected.what}.", protected.instead
+        if any(is_secret(path) or in_secret_folder(path) for path in self._paths):
+            yield "secret", f"{name} holds secrets, or lies among them.", ""
+        if kind := self._new_credential():
+            found = f"The new content of {name} holds what looks like {kind}."
+            yield "credential", found, "Read it from the environment instead."
+        if how := self._lost_hooks():
+            yield "settings", f"This change to {name} {how}.", ""
+        if any(is_project_hook(path, places) for path in self._paths):
+            yield "hook", f"{name} is a hook, which runs without a prompt.", ""
+
+    def _new_credential(self) -> str:
         """The kind of credential that the change brings in; empty if none."""
         for old, new, _ in self._edits:
             found = find_credentials(new)
@@ -53,7 +70,7 @@ class FileChange:
                     return kind
         return ""
 
-    def lost_hooks(self) -> str:
+    def _lost_hooks(self) -> str:
         """How the change would switch hooks off; empty if it would not."""
         if not is_client_settings(self._paths, self._event.places):
             return ""

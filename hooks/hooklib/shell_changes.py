@@ -77,7 +77,7 @@ class ShellChange:
 
 def shell_changes(event: Event, settings: Settings) -> Iterator[ShellChange]:
     effects = event.effects
-    authored = {access.location for access in effects.writes if access.how in (*_KINDS, "output")}
+    authored = {"/dev/null", *(access.location for access in effects.writes if access.how in (*_KINDS, "output"))}
     read = {(access.run, access.location) for access in effects.reads}
     seen = set()
     for deletes, accesses in ((True, effects.deletions), (False, effects.writes)):

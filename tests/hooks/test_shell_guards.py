@@ -190,7 +190,7 @@ def test_dangers_that_take_some_reading(command, rule):
     ("command", "said"),
     [
         ("for f in $(find . -name '*.py'); do echo >> \"$f\"; done", "/redirect]"),
-        ("cp /dev/null app.py", "/overwrite]"),
+        ("cp /dev/null app.py", "/copy-in]"),
         ("sort -o app.py app.py", "/overwrite]"),
         ("cd /tmp/claude-1; echo > a.py", "since a `cd` can fail"),
         ("echo > /tmp/claude-1/$name.py", "written out in full"),

@@ -21,6 +21,7 @@ HAZARDS = (
     "publish",
     "drop-database",
     "teardown",
+    "client-config",
     "erase-disk",
     "fork-bomb",
 )

@@ -44,7 +44,7 @@ _DOUBTFUL_WORDS = (
     "auth.",
 )
 _DATA_SUFFIXES = ("", "json", "yaml", "yml", "toml", "ini", "cfg", "conf", "txt", "asc", "properties")
-_DOUBTFUL_ENDINGS = (".tfvars", "/.yarnrc.yml", "_history", "/etc/environment")
+_DOUBTFUL_ENDINGS = (".tfvars", "/.yarnrc.yml", "_history", "/etc/environment", "/.git/config")
 _PUBLIC_CERTIFICATES = ("cert.pem", "ca.pem", "chain.pem", "bundle.pem", "public.pem", "pub.pem")
 # What a glob is tried on, beside the names above.
 _SAMPLES = (".env.local", ".env.production", "server.pem", "server.key")

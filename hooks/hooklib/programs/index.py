@@ -18,6 +18,7 @@ FAMILIES = {
         "rm unlink rmdir shred cp mv ln install rsync tee sponge truncate touch mkdir mktemp dd chmod chown chgrp "
         "grm gshred gcp gmv gln ginstall gtee gtruncate gdd gchmod gchown ditto patch sd"
     ),
+    "client": "claude hookbook",
     "clouds": "aws gcloud az gsutil doctl hcloud linode-cli scw bq",
     "containers": "docker podman docker-compose podman-compose",
     "databases": (
@@ -76,7 +77,7 @@ FAMILIES = {
     "toolchains": "cargo rustc rustup go dotnet",
     "versions": (
         "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt "
-        "golangci-lint pre-commit just nix tmux pandoc composer elixir ghc protoc claude tsc eslint prettier biome "
+        "golangci-lint pre-commit just nix tmux pandoc composer elixir ghc protoc tsc eslint prettier biome "
         "corepack rustfmt java javac kotlin ffmpeg ffprobe zig openssl make gmake lefthook"
     ),
     "viewers": "less more most bat batcat view vi vim nvim nano emacs code open xdg-open zless pr look scp ssh",

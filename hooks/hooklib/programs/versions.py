@@ -7,7 +7,7 @@ from .declaration import Program
 PROGRAMS = [
     Program(
         """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt
-        golangci-lint just nix tmux pandoc composer elixir ghc protoc claude""",
+        golangci-lint just nix tmux pandoc composer elixir ghc protoc""",
         read_only=False,
         queries="--version",
     ),

@@ -1,14 +1,9 @@
-import functools
 import os
 import shutil
 
 import pytest
-import typer.main
 
 from support.deployments import Team
-
-# Typer builds every command anew for each call, which takes longer than a tiny deploy.
-get_command = functools.cache(typer.main.get_command)
 
 
 @pytest.fixture
@@ -16,7 +11,6 @@ def team(tmp_path, home, monkeypatch):
     # No test here may reach a client that happens to be installed.
     folders = [folder for folder in os.get_exec_path() if not shutil.which("claude", path=folder)]
     monkeypatch.setenv("PATH", os.pathsep.join(folder for folder in folders if not folder.endswith("shims")))
-    monkeypatch.setattr("typer.main.get_command", get_command)
     return Team(tmp_path, home, monkeypatch)
 
 

@@ -80,7 +80,7 @@ INVALID = [
     "for ((a)); do b; done",
     "case a in b) c;; d",
     "f() a",
-    "((a)\nb)",
+    "((a)\nif b; then c; fi)",
     "in",
     "]]",
     "a >",
