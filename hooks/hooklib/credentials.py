@@ -28,13 +28,13 @@ _SHAPES = (
     ("an age key", ("AGE-SECRET-KEY-1",), r"AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
     ("a SendGrid key", ("SG.",), _START + r"SG\.[\w-]{22}\.[\w-]{43}"),
 )
-# Too common in test data to ask about, but worth hiding in a report. The first group stays.
+# Too common in test data to ask about, but worth hiding in a report. The cheap test is in lower case.
 _ALSO_MASKED = (
-    (("eyJ",), r"()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}"),
-    (("earer ", "Basic ", "token "), r"((?:[Bb]earer|: Basic|: token) +)[\w.~+/=-]{8,}"),
+    (("eyj",), r"()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}"),
+    (("bearer ", "basic ", "token "), r"((?:[Bb]earer|: Basic|: token) +)[\w.~+/=-]{8,}"),
     (("://",), r"(://[^\s/:@]{0,100}:)[^\s/@$]{1,200}(?=@)"),
     (
-        ("=", ":"),
+        ("token", "secret", "passw", "key"),
         r"""(?i)((?:token|secret|passw(?:or)?d|(?:api|access|secret)[_-]?key)["']?(?:=|: )["']?)[\w+/.-]{6,}""",
     ),
 )
@@ -53,10 +53,11 @@ def find_credentials(text: str) -> dict[str, str]:
 
 def mask(text: str) -> str:
     """`text` without anything that looks like a credential."""
-    shapes = [(telltales, "()" + shape) for _, telltales, shape in _SHAPES]
-    for telltales, shape in (*shapes, *_ALSO_MASKED):
-        if any(telltale in text for telltale in telltales):
-            import re
+    lower = text.lower()
+    shapes = [f"(){shape}" for _, telltales, shape in _SHAPES for telltale in telltales if telltale in text]
+    shapes += [shape for telltales, shape in _ALSO_MASKED for telltale in telltales if telltale in lower]
+    for shape in dict.fromkeys(shapes):
+        import re
 
-            text = re.sub(shape, r"\1" + MASK, text)
+        text = re.sub(shape, r"\1" + MASK, text)  # the first group stays
     return text

@@ -20,7 +20,8 @@ _FRAMES = 5000
 @traces(spec="018", story="US-003", reqs=["REQ-018-007", "REQ-018-008", "REQ-018-009", "REQ-018-010"])
 def analyse(command: str, places: Places) -> Effects:
     """Everything that `command` might do. Nothing is run; the file system is only listed."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    if sys.getrecursionlimit() < _FRAMES:
+        sys.setrecursionlimit(_FRAMES)
     walker = Walker(places)
     try:
         walker.run_text(command, [World.initial(places)])

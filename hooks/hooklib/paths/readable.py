@@ -27,7 +27,10 @@ class Readable:
     def __init__(self, folders: list[str], places: Places) -> None:
         self.folders = folders
         self.places = places
-        self.project = places.real(places.project)
+
+    @property
+    def project(self) -> str:
+        return self.places.real(self.places.project)
 
     def refuses_listing(self, access: Access) -> str:
         if not access.known:

@@ -54,7 +54,7 @@ def _printf(call: Call, parsed: Parsed) -> None:
     if not template.exact or evaluates or not conversions <= set("sbqc%diouxXeEfFgG"):
         call.gate("`printf` with this format can assign to a variable")
     elif set(pieces[1::2]) <= {"%s", "%b", "%%"}:
-        call.spend_on(template * (1 + len(values)), 20)
+        call.walker.budget.spend((len(pieces) + len(template) // 100) * (1 + len(values)))
         call.output = Arg(_format(pieces, [_printed(value) for value in values]))
 
 

@@ -135,7 +135,7 @@ def _sed(call: Call, parsed: Parsed) -> None:
     elif parsed.late:
         call.unknown("`sed`: BSD and GNU disagree on which word is the script")
     text = "\n".join(scripts)
-    call.spend_on(text, 20)
+    call.spend_on(text, 4)
     if UNKNOWN in text or any(script.pattern for script in scripts):
         call.unknown("the `sed` script is only known at run time")
     try:

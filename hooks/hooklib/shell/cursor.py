@@ -82,17 +82,21 @@ class Cursor:
         if stops is None:
             # One byte for each character, so `find` does a regular expression's job without importing `re`.
             stops = self._stops[kind] = self.text.encode("ascii", "replace").translate(kind) + b"\1"
-        pieces = []
-        while True:
-            start, self.position = self.position, stops.find(1, self.position)
-            pieces.append(self.text[start : self.position])
-            if not self._has_continuations or not self.text.startswith(CONTINUATION, self.position):
-                return "".join(pieces)
-            self.peek()
+        start = self.position
+        self.position = stops.find(1, start)
+        if not self._has_continuations:
+            return self.text[start : self.position]
+        while self.text.startswith(CONTINUATION, self.position):
+            self.position = stops.find(1, self.position + 2)
+            self.budget.spend()
+        return self.text[start : self.position].replace(CONTINUATION, "")
 
     def skip_blanks(self) -> str:
         """Move past spaces and a comment, and return the character after them."""
         character = self.peek()
+        if character == " ":  # nearly always a single one
+            self.position += 1
+            character = self.peek()
         if character == " " or character == "\t":
             self.take_run(_BLANKS)
             character = self.peek()
@@ -111,10 +115,10 @@ class Cursor:
 
     def peek_token(self) -> str:
         """The next word if it is all ordinary characters, as a reserved word must be."""
+        if self.position == self._last_token[0]:
+            return self._last_token[1]
         self.skip_blanks()
         start = self.position
-        if start == self._last_token[0]:
-            return self._last_token[1]
         token = self.take_run(ORDINARY)
         following = self.peek()
         whole = following in METACHARACTERS and not (following in ("<", ">") and self.sees("<(", ">("))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .cursor import ORDINARY
 from .limits import STEPS_PER_COMMAND, Budget
 from .nodes import Array, Assignment, Part, Redirect, Simple, Text, Word
 from .words import NAME, WordReader
@@ -20,7 +21,9 @@ class SimpleCommandReader(WordReader):
     def simple_command(self) -> Simple:
         self.budget.spend(STEPS_PER_COMMAND)
         command = Simple([], [], [])
-        while True:
+        while self.skip_blanks() not in "\n;|)":
+            if command.words and self._plain_argument(command):
+                continue
             redirect = self.redirect(after_command=bool(command.words))
             if redirect:
                 command.redirects.append(redirect)
@@ -33,6 +36,17 @@ class SimpleCommandReader(WordReader):
         if not (command.words or command.assignments or command.redirects):
             raise self.unexpected()
         return command
+
+    def _plain_argument(self, command: Simple) -> bool:
+        """A short cut for most arguments: ordinary characters up to a space or the end of the line."""
+        start = self.position
+        text = self.take_run(ORDINARY)
+        if text and self.peek() in " \n":
+            self.budget.spend(2)
+            command.words.append(Word([Text(text, quoted=False)], text))
+            return True
+        self.position = start
+        return False
 
     def _assignment_or_first_word(self, command: Simple) -> None:
         start = self.position

@@ -1,5 +1,6 @@
 """`check`, `test` and `sync`: the commands that keep a repository sound."""
 
+import gc
 import sys
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any
@@ -23,6 +24,7 @@ def check(root: RootOption = None, format: FormatOption = Format.text) -> None:
     from hookbook import checks
     from hookbook.catalog import load_catalog
 
+    gc.set_threshold(50_000)  # nearly all that is read stays in use
     catalog = load_catalog(repository_root(root))
     findings = checks.check(catalog)
     if format is Format.json:

@@ -1,5 +1,6 @@
 """The worker process: a line of JSON in, a line out. It runs as a script, with the standard library only."""
 
+import gc
 import importlib
 import json
 import os
@@ -20,6 +21,7 @@ def serve(folder: str) -> None:
         os.dup2(nowhere, descriptor)
     signal.signal(signal.SIGALRM, _give_up)
     sys.path.insert(0, folder)
+    gc.set_threshold(50_000)  # a batch makes many short-lived objects
     for line in requests:
         reply: dict[str, Any]
         name, calls = json.loads(line)
