@@ -106,7 +106,7 @@
 # summary = "Deleting a folder with all that it holds is put to the user."
 # traces = ["REQ-025-006"]
 # asks = ["rm -rf build", 'rm -r "$OUT_DIR"/*', "cat stale.txt | xargs rm -rf", "find . -name '*.orig' -delete"]
-# passes = ["rm notes.txt", { command = "rm -rf build", event = "PreSkillShellCommand" }]
+# passes = ["git rm -r legacy"]
 #
 # [[rule]]
 # id = "git-push"

@@ -15,11 +15,11 @@ class Places:
         self.config = _absolute(os.environ.get("CLAUDE_CONFIG_DIR", "")) or (self.home and self.home + "/.claude")
         self._resolved: dict[str, str] = {}
 
-    def real(self, folder: str) -> str:
-        """`real`, remembered, for the folders that every path is compared with."""
-        if folder not in self._resolved:
-            self._resolved[folder] = folder and real(folder)
-        return self._resolved[folder]
+    def real(self, path: str) -> str:
+        """`real`, remembered for the length of one event."""
+        if path not in self._resolved:
+            self._resolved[path] = path and real(path)
+        return self._resolved[path]
 
 
 def _absolute(path: str) -> str:

@@ -138,7 +138,8 @@ class TestHostileSurroundings:
 
     def test_no_home(self, home):
         environment = {"CLAUDE_CONFIG_DIR": str(home / ".claude")}
-        assert decision(call("bash_authorize", payload("rm -rf ~"), env=environment)) == "deny"
+        assert decision(call("bash_authorize", payload("git push"), env=environment)) == "ask"
+        assert decision(call("bash_authorize", payload("cat ~/notes"), env=environment)) is None
         assert decision(call("bash_authorize", payload("ls"), env=environment)) == "allow"
 
     def test_a_home_where_no_mark_can_be_written(self, home):

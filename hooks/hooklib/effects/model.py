@@ -6,7 +6,7 @@ import os
 
 from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known, show
 from ..decision import shorten
-from ..places import real
+from ..places import Places
 from ..shell.nodes import Command, Simple
 
 HAZARDS = (
@@ -51,7 +51,8 @@ class Access:
     resplit = False  # the names below it are cut at white space before they are used
     source: Access | None = None  # what a copy or a move puts there
 
-    def __init__(self, argument: str, cwd: str, how: str, run: Run | None) -> None:
+    def __init__(self, argument: str, cwd: str, how: str, run: Run | None, places: Places) -> None:
+        self._places = places
         self.how = how
         self.run = run  # None for a redirect
         self.typed = argument
@@ -59,7 +60,6 @@ class Access:
         self.location = absolute(argument, cwd)  # with the marks of what is unknown
         self.known = is_known(self.location)
         self._unresolved = argument if argument.startswith("/") else f"{cwd}/{argument}"
-        self._resolved = ""
         pattern = getattr(argument, "pattern", "")
         self.pattern = pattern and absolute(pattern, cwd)
 
@@ -71,9 +71,11 @@ class Access:
     @property
     def resolved(self) -> str:
         """`location` with symlinks followed, as far as it is known."""
-        if not self._resolved:
-            self._resolved = real(self._unresolved) if self.known else _resolve_known_folder(self.location)
-        return self._resolved
+        if self.known:
+            return self._places.real(self._unresolved)
+        known = self.location.replace(SOME_NAME, UNKNOWN).partition(UNKNOWN)[0]
+        folder = known.rpartition("/")[0]
+        return self._places.real(folder).rstrip("/") + self.location[len(folder) :]
 
     def __str__(self) -> str:
         return shorten(show(getattr(self.typed, "pattern", None) or self.typed))
@@ -87,12 +89,6 @@ def absolute(path: str, cwd: str) -> str:
     folder, slash, name = known.rpartition("/") if mark else (known, "", "")
     normal = "/" + os.path.normpath(folder).lstrip("/") if folder else ""
     return normal.rstrip("/") + slash + name + mark + rest if mark else normal
-
-
-def _resolve_known_folder(location: str) -> str:
-    known = location.replace(SOME_NAME, UNKNOWN).partition(UNKNOWN)[0]
-    folder = known.rpartition("/")[0]
-    return real(folder).rstrip("/") + location[len(folder) :] if folder else location
 
 
 class Unknown:

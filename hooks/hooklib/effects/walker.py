@@ -44,14 +44,17 @@ class Walker:
         self.scope = Scope()
         self.functions: dict[str, nodes.Command] = {}
         self.calling: list[str] = []
+        self._paths_seen: set[tuple[str, str]] = set()
         self.piped_self_calls: dict[str, set[nodes.Simple | None]] = {}
 
     def gate(self, why: str) -> None:
         self.effects.unknowns.append(Unknown(why))
 
     def access(self, path: str, cwd: str, how: str, run: Run | None) -> Access:
-        self.budget.spend(STEPS_PER_PATH + (len(path) + len(cwd)) // 4)
-        return Access(path, cwd, how, run)
+        is_new = (path, cwd) not in self._paths_seen
+        self._paths_seen.add((path, cwd))
+        self.budget.spend(STEPS_PER_PATH * is_new + (len(path) + len(cwd)) // 4)
+        return Access(path, cwd, how, run, self.places)
 
     def run_text(self, text: str, worlds: list[World]) -> Outcome:
         if any(mark in text for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):

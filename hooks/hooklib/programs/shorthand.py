@@ -27,7 +27,7 @@ def query(names: str, safe: str = "", operands: str = "text*", then: Handler | N
         if any(_looks_like_option(value) and value in call.args for _, value in parsed.options):
             call.unknown(f"`{call.name}`: the value of an option looks like another option")
         if not operands and parsed.operands:
-            call.unknown(f"`{call.run}` is not known to be read-only with an operand")
+            call.unknown(f"`{call.run}` is not known to be read-only")
         if then:
             then(call, parsed)
 

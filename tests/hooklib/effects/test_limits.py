@@ -22,8 +22,9 @@ def test_a_megabyte_is_read_to_its_end(shape):
     assert answer(command, "intercept_bash")["rule"] == "delete"
 
 
-def test_a_pipeline_of_ten_thousand_stages_is_approved():
-    assert verdict(SHAPES["pipeline"](10_000)) == "allow"
+@pytest.mark.parametrize("shape", ["pipeline", "list"])
+def test_ten_thousand_commands_are_approved(shape):
+    assert verdict(SHAPES[shape](10_000)) == "allow"
 
 
 @pytest.mark.parametrize(
