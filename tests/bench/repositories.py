@@ -14,8 +14,9 @@ from hookbook.evidence.answers import Answer
 from hookbook.evidence.runner import Result
 from hookbook.site.commands import build_site, export_markdown
 from hookbook.site.defaults import apply_defaults
+from support.git import commit
 from support.repos import HEADER, Repo
-from support.sites import MKDOCS, commit
+from support.sites import MKDOCS
 
 
 def generate(root, hooks):
@@ -41,7 +42,7 @@ def measure_check(home, commands):
 
 def measure_build(home, commands):
     repo = generate(home / "site", 200)
-    commit(repo, "Add the hooks")
+    commit(repo.root, "Add the hooks")
     with mock.patch("hookbook.site.model.run_examples", _without_running):
         export_markdown(repo.root, repo.root / "build/docs", [])
         ours = _seconds(lambda: build_site(repo.root, []))

@@ -22,11 +22,6 @@ def find_binary():
     return min(found, key=lambda binary: "musl" in binary.parent.name, default=None)
 
 
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
-
-
 def bash(command):
     return "Bash", {"command": command}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from support.history import commit_all
+from support.git import commit
 from support.repos import PROJECT_ROOT
 
 
@@ -59,7 +59,7 @@ def install(folder, route):
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     pip = [folder / "venv/bin/python", "-m", "pip", "--quiet"]
     if route == "git":
-        commit_all(source)
+        commit(source)
         requirement = f"git+{source.as_uri()}"
     else:
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", folder, source], check=True)

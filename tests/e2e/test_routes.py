@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from e2e.client import ROUTES, bash, git, skill
+from e2e.client import ROUTES, bash, skill
 from hookbook.deploy.validity import mistakes
 from support.deployments import THEIRS
+from support.git import git
 
 
 def guard_answers(claude):

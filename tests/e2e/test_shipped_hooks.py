@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from e2e.client import ROUTES, bash, git, skill
+from e2e.client import ROUTES, bash, skill
+from support.git import git
 
 READ_ONLY_LOOP = "for f in a.txt b.txt; do cat $f; done"
 POLICY = """

@@ -1,7 +1,6 @@
 """Transcripts, and a small repository to replay them in."""
 
 import json
-import subprocess
 
 from support.repos import HEADER, Repo
 
@@ -73,12 +72,6 @@ def write_rows(file, *rows):
 
 def write_commands(file, *commands):
     return write_rows(file, *({"command": command} for command in commands))
-
-
-def commit_all(folder):
-    identity = ("-c", "user.name=Dev", "-c", "user.email=dev@example.com")
-    for step in (("init", "-q"), ("add", "-A"), (*identity, "commit", "-qm", "Hooks")):
-        subprocess.run(["git", *step], cwd=folder, check=True)
 
 
 def snapshot(folder):

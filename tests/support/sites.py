@@ -1,9 +1,9 @@
 """A small repository with one of everything that the site shows, and a reader for built pages."""
 
 import json
-import subprocess
 from html.parser import HTMLParser
 
+from support.git import commit
 from support.repos import GUARD, HEADER, SPEC, Repo
 
 MKDOCS = "site_name: Team hooks\ntheme: material\nplugins: [search, hookbook]\n"
@@ -21,18 +21,6 @@ def simple_repo(root):
     return repo.write("docs/specs/001-guards.md", SPEC).ruling("RUL-001").write("mkdocs.yml", MKDOCS)
 
 
-def git(repo, *arguments):
-    command = ["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.com", *arguments]
-    return subprocess.run(command, cwd=repo.root, check=True, capture_output=True, text=True).stdout.strip()
-
-
-def commit(repo, subject):
-    git(repo, "init", "-q", "-b", "main")
-    git(repo, "add", "-A")
-    git(repo, "commit", "-q", "-m", subject)
-    return git(repo, "rev-parse", "HEAD")
-
-
 def _header(summary, status, rule, extra=""):
     on = 'on = [{ event = "PreToolUse", matcher = "Bash" }]'
     return (
@@ -42,7 +30,7 @@ def _header(summary, status, rule, extra=""):
 
 def rich_repo(root):
     repo = Repo(root).guard().hooklib().write("mkdocs.yml", MKDOCS + "repo_url: https://github.com/team/hooks\n")
-    commit(repo, "Add the guard")
+    commit(repo.root, "Add the guard")
     guard = (
         HEADER.replace("rulings", 'owners = ["@platform"]\nrelated = ["push"]\nlists_programs = true\nrulings')
         .replace('"RUL-001"', '"RUL-002"')
@@ -98,7 +86,7 @@ Closing words.
     repo.write("hooks/skills/guards/SKILL.md", "---\ndescription: What the guards refuse.\n---\n# Guards\nSee guard.\n")
     repo.write("hooks/commands/why.md", "---\ndescription: Explains a refusal.\n---\nExplain $ARGUMENTS.\n")
     repo.write("docs/index.md", "# Home\n\nSee REQ-001-001, and [the guard](../hooks/guard.py).\n")
-    commit(repo, "Document the guard's <limits>")
+    commit(repo.root, "Document the guard's <limits>")
     return repo
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from support.cli import hookbook
 from support.deployments import THEIRS, snapshot
+from support.git import commit, git
 from support.repos import HEADER
 
 RM = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "rm x"}})
@@ -70,9 +71,8 @@ def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
     team.ok("deploy", "--scope", "project")
     assert not list(team.project.rglob("*.pyc"))
     assert not team.config.exists()
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Add hooks"], ["clone", ".", "../clone"]):
-        subprocess.run(["git", *arguments], cwd=team.project, check=True, capture_output=True)
+    commit(team.project)
+    git(team.project, "clone", ".", "../clone")
     shutil.rmtree(team.project)
     clone = tmp_path / "clone"
     texts = [file.read_text() for file in (clone / ".claude").rglob("*") if file.is_file()]
@@ -83,7 +83,7 @@ def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
     monkeypatch.chdir(clone)
     assert team.ok("status", "--format", "json").json["hooks"][0]["live"]
     assert "Already up to date" in team.ok("deploy", "--scope", "project").stdout
-    assert subprocess.run(["git", "status", "--short"], capture_output=True, check=True).stdout == b""
+    assert git(clone, "status", "--short") == ""
 
 
 @pytest.mark.traces("REQ-030-003", "REQ-030-012")

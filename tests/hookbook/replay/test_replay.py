@@ -7,7 +7,8 @@ from hookbook.replay import report
 from hookbook.replay.run import open_replay
 from hookbook.replay.transcripts import History
 from support.cli import hookbook
-from support.history import SHELL_GUARD, commit_all, deciding_repo, snapshot, tool_use, write_commands, write_rows
+from support.git import commit, require_git
+from support.history import SHELL_GUARD, deciding_repo, snapshot, tool_use, write_commands, write_rows
 from support.repos import Repo
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -90,7 +91,7 @@ def test_an_adopted_hook_runs_when_named_and_needs_no_hooklib_for_masking(tmp_pa
 @pytest.mark.traces("REQ-060-010")
 def test_against_lists_what_differs_with_the_newly_approved_first(repo, commands, tmp_path):
     file = commands("ls", "git push", "rm x", "make", "make", "pwd")
-    commit_all(tmp_path)  # The repository is a folder within git's.
+    commit(tmp_path)  # The repository is a folder within git's.
     repo.write("hooks/policy.toml", '[hook.approver]\nsettings.safe = ["make"]\nverdicts.push = "deny"\n')
     before = snapshot(tmp_path)
     result = hookbook("replay", file, "--against", "HEAD", "--format", "json").json
@@ -106,9 +107,9 @@ def test_against_lists_what_differs_with_the_newly_approved_first(repo, commands
 @pytest.mark.traces("REQ-060-010")
 def test_against_uses_that_revisions_hooklib_and_takes_one_without_hooks(repo, commands, tmp_path):
     shutil.move(repo.root / "hooks", tmp_path / "aside")
-    commit_all(repo.root)
+    commit(repo.root)
     shutil.move(tmp_path / "aside", repo.root / "hooks")
-    commit_all(repo.root)
+    commit(repo.root)
     repo.edit("hooks/hooklib/decision.py", 'Decision("allow"', 'Decision("ask"')
     for revision, was in (("HEAD", "allow"), ("HEAD~", "passthrough")):
         output = hookbook("replay", commands("ls"), "--against", revision).stdout
@@ -119,7 +120,7 @@ def test_against_uses_that_revisions_hooklib_and_takes_one_without_hooks(repo, c
 def test_markdown_keeps_commands_as_text_and_fits_a_comment(repo, commands, monkeypatch):
     monkeypatch.setattr(report, "_MARKDOWN_ROOM", 100)
     awkward = "<script>|`x`\n```\n# [a](b) @team"
-    commit_all(repo.root)
+    commit(repo.root)
     repo.write("hooks/policy.toml", '[hook.approver]\nsettings.safe = ["make"]\n')
     file = commands(f"make {awkward}", "make " + "x" * 100, awkward)
     markdown = hookbook("replay", file, "--against", "HEAD", "--format", "markdown").stdout
@@ -141,10 +142,11 @@ def test_rows_come_in_order_long_before_the_input_is_read(repo, commands):
 
 
 def test_mistakes_are_messages(repo, commands, tmp_path):
+    require_git()
     file = commands("ls")
     assert "needs a git repository" in hookbook("replay", file, "--against", "main").stderr
     repo.edit("hooks/guard.py", '"block"', '"blok"')
-    commit_all(repo.root)
+    commit(repo.root)
     assert "mend these first" in hookbook("replay", file).stderr
     repo.edit("hooks/guard.py", '"blok"', '"block"')
     assert "the hooks at HEAD are not sound" in hookbook("replay", file, "--against", "HEAD").stderr

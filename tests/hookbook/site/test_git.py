@@ -4,8 +4,8 @@ import pytest
 
 from hookbook.site.git import forge_address, read_checkout
 from hookbook.site.history import header_history
+from support.git import commit, git
 from support.repos import HEADER, Repo
-from support.sites import commit, git
 
 
 @pytest.mark.traces("REQ-040-005")
@@ -29,8 +29,8 @@ def test_a_remotes_web_address(remote, web):
 @pytest.mark.traces("REQ-040-005")
 def test_only_a_committed_file_has_a_permalink(tmp_path):
     repo = Repo(tmp_path / "the team").guard()
-    head = commit(Repo(tmp_path), "Start")
-    git(repo, "remote", "add", "origin", "git@gitlab.com:a/b.git")
+    head = commit(Repo(tmp_path).root, "Start")
+    git(repo.root, "remote", "add", "origin", "git@gitlab.com:a/b.git")
     repo.hook("new.py").edit("pyproject.toml", "team", "other")
     checkout = read_checkout(repo.root)
     assert checkout.permalink("hooks/guard.py") == f"https://gitlab.com/a/b/-/blob/{head}/the%20team/hooks/guard.py"
@@ -40,12 +40,12 @@ def test_only_a_committed_file_has_a_permalink(tmp_path):
 @pytest.mark.traces("REQ-040-006")
 def test_history_follows_the_header_through_a_rename(tmp_path, monkeypatch):
     repo = Repo(tmp_path).hook("old.py").hook("other.py", body="pass")
-    commit(repo, "Start")
-    commit(repo.edit("hooks/old.py", "Look for", "Seek"), "Change only the code")
-    git(repo, "mv", "hooks/old.py", "hooks/guard.py")
-    commit(repo, "Rename")
-    commit(repo.hook("guard.py", HEADER + "oops"), "Break the header")
-    commit(repo.hook("guard.py", HEADER.replace('"delete"', '"remove"')), "Rename the rule")
+    commit(repo.root, "Start")
+    commit(repo.edit("hooks/old.py", "Look for", "Seek").root, "Change only the code")
+    git(repo.root, "mv", "hooks/old.py", "hooks/guard.py")
+    commit(repo.root, "Rename")
+    commit(repo.hook("guard.py", HEADER + "oops").root, "Break the header")
+    commit(repo.hook("guard.py", HEADER.replace('"delete"', '"remove"')).root, "Rename the rule")
     started, run = [], subprocess.run
     monkeypatch.setattr(
         subprocess, "run", lambda command, **options: started.append(command) or run(command, **options)
@@ -62,9 +62,9 @@ def test_history_follows_the_header_through_a_rename(tmp_path, monkeypatch):
 def test_without_git_or_full_history(tmp_path, monkeypatch):
     repo = Repo(tmp_path / "team").guard()
     assert read_checkout(repo.root) is None
-    commit(repo, "Start")
-    commit(repo.hook("second.py"), "More")
-    git(repo, "clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
+    commit(repo.root, "Start")
+    commit(repo.hook("second.py").root, "More")
+    git(repo.root, "clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
     assert (read_checkout(repo.root).shallow, read_checkout(tmp_path / "shallow").shallow) == (False, True)
     monkeypatch.setenv("PATH", "")
     assert read_checkout(repo.root) is None

@@ -8,13 +8,14 @@ import pytest
 from hookbook.catalog import schema
 from hookbook.cli import COMMANDS
 from support.cli import hookbook
-from support.sites import AWKWARD, Page, git, rich_repo
+from support.git import git
+from support.sites import AWKWARD, Page, rich_repo
 
 
 @pytest.fixture(scope="module")
 def repo(tmp_path_factory):
     repo = rich_repo(tmp_path_factory.mktemp("team"))
-    git(repo, "remote", "add", "origin", "https://dev:hunter2@github.com/team/hooks.git")
+    git(repo.root, "remote", "add", "origin", "https://dev:hunter2@github.com/team/hooks.git")
     repo.write("junit.xml", '<testsuite><testcase classname="tests.test_helper" name="test_helper"/></testsuite>')
     run = hookbook("build", "--root", repo.root, "--results", repo.root / "junit.xml")
     assert (run.status, run.stderr) == (0, "")
@@ -97,7 +98,7 @@ def test_source_is_whole_and_a_rule_links_to_its_line(repo, page):
 @pytest.mark.traces("REQ-040-005", "REQ-040-006")
 def test_location_and_earlier_documentation(repo, page):
     guard = page("hooks/guard")
-    assert f"https://github.com/team/hooks/blob/{git(repo, 'rev-parse', 'HEAD')}/hooks/guard.py" in guard.links
+    assert f"https://github.com/team/hooks/blob/{git(repo.root, 'rev-parse', 'HEAD')}/hooks/guard.py" in guard.links
     assert re.search(r"(?s)2 revisions.*guard's <limits>.*Changed delete.*Add the guard.*Added delete", guard.text)
     assert "See ./notes." in page("hooks/push").text
 

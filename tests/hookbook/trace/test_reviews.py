@@ -4,7 +4,8 @@ import pytest
 
 from hookbook.trace.reviews import REVIEWS_PATH
 from support.cli import hookbook
-from support.sites import commit, git, simple_repo
+from support.git import commit, git
+from support.sites import simple_repo
 
 ID, SPEC = "REQ-001-001", "docs/specs/001-guards.md"
 
@@ -66,14 +67,14 @@ def test_an_unreadable_header_is_not_also_reported_as_a_gap(repo):
 
 @pytest.mark.traces("REQ-045-007")
 def test_reviews_of_neighbours_merge(repo):
-    commit(add(repo, "- **REQ-001-002**: Second.").sync(), "Start")
+    commit(add(repo, "- **REQ-001-002**: Second.").sync().root, "Start")
     reworded = repo.read(SPEC).replace("MUST", "MAY").replace("Second", "Next")
-    commit(repo.write(SPEC, reworded), "Reword both")
+    commit(repo.write(SPEC, reworded).root, "Reword both")
     for branch, id in (("one", ID), ("two", "REQ-001-002")):
-        git(repo, "switch", "-q", "-c", branch, "main")
+        git(repo.root, "switch", "-q", "-c", branch, "main")
         hookbook("review", id)
-        git(repo, "commit", "-qam", "Review")
-    git(repo, "merge", "-q", "--no-edit", "one")
+        git(repo.root, "commit", "-qam", "Review")
+    git(repo.root, "merge", "-q", "--no-edit", "one")
     assert "suspect" not in hookbook("check").stdout
 
 
