@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 
 
 class Places:
@@ -29,9 +30,24 @@ def _absolute(path: str) -> str:
 def real(path: str) -> str:
     """`path` with the symlinks that exist resolved."""
     try:
-        return os.path.realpath(path)
+        return os.path.realpath(path) if _may_hold_link(path) else os.path.normpath(path)
     except (OSError, ValueError):  # no file can have this name: a NUL, a lone surrogate
         return os.path.normpath(path)
+
+
+def _may_hold_link(path: str) -> bool:
+    """A cheap test that spares most paths `realpath`."""
+    if not path.startswith("/") or "//" in path or ".." in path:
+        return True
+    end = 0
+    while end < len(path):
+        end = (path + "/").find("/", end + 1)
+        try:
+            if stat.S_ISLNK(os.lstat(path[:end]).st_mode):
+                return True
+        except OSError:  # nothing below it can be reached either
+            return False
+    return False
 
 
 def is_within(path: str, folder: str) -> bool:

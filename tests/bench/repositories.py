@@ -45,15 +45,21 @@ def measure_build(home, commands):
     commit(repo.root, "Add the hooks")
     with mock.patch("hookbook.site.model.run_examples", _without_running):
         export_markdown(repo.root, repo.root / "build/docs", [])
-        ours = _seconds(lambda: build_site(repo.root, []))
         with_plugin = load_config(str(repo.root / "mkdocs.yml"))
         with_plugin.plugins.on_files(get_files(with_plugin.plugins.on_config(with_plugin)), config=with_plugin)
     # The same pages, navigation, theme and extensions, without the plugin.
     repo.write("build/mkdocs.yml", "site_name: Alone\ntheme: material\nplugins: [search]\n")
-    plain = load_config(str(repo.root / "build/mkdocs.yml"))
-    apply_defaults(plain)
-    plain.nav = with_plugin.nav
-    alone = _seconds(lambda: build(plain))
+
+    def build_alone():
+        plain = load_config(str(repo.root / "build/mkdocs.yml"))
+        apply_defaults(plain)
+        plain.nav = with_plugin.nav
+        build(plain)
+
+    # In turns, because a shared machine's speed drifts within a minute.
+    with mock.patch("hookbook.site.model.run_examples", _without_running):
+        turns = [(_seconds(lambda: build_site(repo.root, [])), _seconds(build_alone)) for _ in range(2)]
+    ours, alone = map(statistics.mean, zip(*turns, strict=True))
     yield f"200 hooks and 1,000 requirements: {ours:.1f} s, {ours / alone:.2f} times MkDocs alone ({alone:.1f} s)"
 
 

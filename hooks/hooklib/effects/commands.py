@@ -33,15 +33,17 @@ def run_simple(walker: Walker, command: nodes.Simple, world: World) -> Outcome:
         outcome = _invoke(call)
         printed = call.output if streams.keeps_stdout else Arg(f"{call.output}\n{UNKNOWN}")
         walker.scope.printed.append(printed)
-    return combine([outcome, Outcome([], [world])]) if command.redirects else outcome
+    # A redirect can fail, and then the command changes nothing.
+    return combine([outcome, Outcome([], [world])]) if command.redirects and world not in outcome.failed else outcome
 
 
 def _expand_words(expander: Expander, words: list[nodes.Word]) -> list[Arg]:
-    declares = bool(words) and words[0].bare in DECLARATIONS
+    if not words or words[0].source not in DECLARATIONS:
+        return [argument for word in words for argument in expander.arguments(word)]
     arguments: list[Arg] = []
     for word in words:
         # The `name=value` operands of `export` and its kin are not split.
-        is_assignment = declares and "{" not in word.source.replace("${", "") and _looks_like_assignment(word.source)
+        is_assignment = "{" not in word.source.replace("${", "") and _looks_like_assignment(word.source)
         arguments += [expander.text(word)] if is_assignment else expander.arguments(word)
     return arguments
 

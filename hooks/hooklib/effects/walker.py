@@ -6,7 +6,7 @@ from ..arguments import ANY_WORDS, ANYTHING, DOWNLOADED, QUOTED_BRACKET, SOME_NA
 from ..places import Places
 from ..shell import Budget, nodes, parse
 from ..shell.conditional import ARITHMETIC_COMPARISONS
-from ..shell.limits import STEPS_PER_PATH
+from ..shell.limits import STEPS_PER_COMMAND, STEPS_PER_PATH
 from .builtins import assign
 from .commands import run_simple
 from .expansion import Expander
@@ -57,7 +57,7 @@ class Walker:
         return Access(path, cwd, how, run, self.places)
 
     def run_text(self, text: str, worlds: list[World]) -> Outcome:
-        if any(mark in text for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):
+        if UNKNOWN in text or SOME_NAME in text or DOWNLOADED in text or QUOTED_BRACKET in text:
             self.gate("a control character")
         return self.walk(self.read_script(text, None), worlds)
 
@@ -91,6 +91,8 @@ class Walker:
         return _output(scope, body)
 
     def _simple(self, command: nodes.Simple, worlds: list[World]) -> Outcome:
+        if len(worlds) == 1:
+            return run_simple(self, command, worlds[0])
         return combine([run_simple(self, command, world) for world in worlds])
 
     def _sequence(self, sequence: nodes.Sequence, worlds: list[World]) -> Outcome:
@@ -156,6 +158,7 @@ class Walker:
         return combine([*outcomes, self.walk(command.otherwise, worlds) if command.otherwise else Outcome(worlds)])
 
     def _turn(self, body: nodes.Command, worlds: list[World]) -> list[World]:
+        self.budget.spend(2 * STEPS_PER_COMMAND)
         self.scope.jumps.append([])
         after = self.walk(body, worlds).either
         return merge(after, self.scope.jumps.pop()) or worlds

@@ -71,7 +71,7 @@ def merge(*groups: list[World]) -> list[World]:
     worlds: list[World] = []
     for group in groups:
         for world in group:
-            if not any(map(world.same_as, worlds)):
+            if world not in worlds and not any(map(world.same_as, worlds)):
                 worlds.append(world)
     if len(worlds) <= MAX_WORLDS:
         return worlds

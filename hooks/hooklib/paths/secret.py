@@ -61,7 +61,7 @@ def is_secret_name(name: str) -> bool:
 
 def in_secret_folder(path: str) -> bool:
     path = path.lower() + "/"
-    return any(folder in path for folder in _FOLDERS)
+    return any(map(path.__contains__, _FOLDERS))
 
 
 def is_secret(path: str) -> bool:
