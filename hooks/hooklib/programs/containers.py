@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .declaration import HELP, Program
-from .shorthand import changing, dangerous, group, publishing, query
+from .shorthand import changing, dangerous, group, publishing, query, withhold_if
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +45,10 @@ _ON_A_CONTAINER = (
 )
 
 
+def _local_files(call: Call, parsed: Parsed) -> None:
+    withhold_if(call, parsed.with_role("read"), ":", "github.com/", why="may name a repository or registry to fetch")
+
+
 def _compose(names: str) -> Program:
     return Program(
         names,
@@ -54,10 +58,10 @@ def _compose(names: str) -> Program:
         queries=HELP,
         configured=True,
         commands=[
-            query("ps", "-a|--all -q|--quiet --services --status= --filter= --format= --no-trunc"),
-            query("ls images", "-a|--all -q|--quiet --format="),
-            query("logs", f"{_LOGS} --no-color --no-log-prefix"),
-            query("top port"),
+            query("ps", "-a|--all -q|--quiet --services --status= --filter= --format= --no-trunc", then=_local_files),
+            query("ls images", "-a|--all -q|--quiet --format=", then=_local_files),
+            query("logs", f"{_LOGS} --no-color --no-log-prefix", then=_local_files),
+            query("top port", then=_local_files),
             query("version", "--short"),
             dangerous("down", "teardown", "-v|--volumes|--volume -t|--timeout= --rmi=", when="-v"),
             dangerous("rm", "teardown", "-v|--volumes", when="-v"),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .options import Parsed
 
 _PUBLIC_SETTINGS = "registry prefix cache store-dir globalconfig userconfig node-linker nodeLinker"
-_IN_SOME_VERSIONS = "list outdated audit versions licenses npm why info"
+_IN_SOME_VERSIONS = "list outdated audit versions npm why info"
 
 
 def _from_registry(call: Call, parsed: Parsed) -> None:
@@ -45,23 +45,31 @@ def _no_attached_values(words: list[Arg]) -> list[Arg]:
     return [Arg(f"-{word}") if index < end and is_run[index] else word for index, word in enumerate(words)]
 
 
+def _runnable_names(folder: str) -> set[str]:
+    """The scripts of the package in this folder, and the programs that its dependencies installed."""
+    names: set[str] = set()
+    if os.path.isfile(manifest := os.path.join(folder, "package.json")):
+        with open(manifest, "rb") as file:
+            names.update(json.load(file).get("scripts", ()))
+    if os.path.isdir(programs := os.path.join(folder, "node_modules", ".bin")):
+        names.update(os.listdir(programs))
+    return names
+
+
 def _unless_a_script(call: Call, parsed: Parsed) -> None:
-    """A version of Yarn or Bun that lacks a command runs the project's script of that name."""
+    """A version of Yarn or Bun that lacks a command runs the project's script or program of that name."""
     if not is_known(call.cwd):
         return  # an unknown folder is not the project, which withholds approval
-    folder = call.cwd
-    while not os.path.isfile(manifest := os.path.join(folder, "package.json")) and folder != os.path.dirname(folder):
-        folder = os.path.dirname(folder)
+    folders: list[str] = [call.cwd]
+    while folders[-1] != (parent := os.path.dirname(folders[-1])):
+        folders.append(parent)  # a workspace also uses what its root installed
     try:
-        with open(manifest, "rb") as file:
-            scripts = set(json.load(file).get("scripts", ()))
-    except FileNotFoundError:
-        return
+        runnable = {name for folder in folders for name in _runnable_names(folder)}
     except (OSError, ValueError, AttributeError, TypeError):
-        call.unknown("`package.json` could not be read")
+        call.unknown("`package.json` or `node_modules` could not be read")
         return
-    for name in scripts.intersection(call.args, _IN_SOME_VERSIONS.split()):
-        call.unknown(f"`{call.name} {name}` may run the project's script of that name")
+    for name in runnable.intersection(call.args, _IN_SOME_VERSIONS.split()):
+        call.unknown(f"`{call.name} {name}` may run the project's script or program of that name")
 
 
 def _package_info(call: Call, parsed: Parsed) -> None:
@@ -70,7 +78,7 @@ def _package_info(call: Call, parsed: Parsed) -> None:
 
 
 def _newer_or_older(names: str, safe: str = "", operands: str = "text*", then: Handler = _unless_a_script) -> Program:
-    return query(names, safe, operands, then, note="Unless the project has a script of that name.")
+    return query(names, safe, operands, then, note="Unless the project has a script or program of that name.")
 
 
 def _script_or_tool(call: Call, parsed: Parsed) -> None:
@@ -141,13 +149,13 @@ PROGRAMS = [
     ),
     group(
         "yarn",
+        # Not `licenses list`: it fetches every package, and runs a git dependency's `prepare` script.
         _newer_or_older("list why outdated", "--depth= --pattern= -R|--recursive"),
         query("info", "-A|--all -R|--recursive --name-only", then=_from_registry),
         query("bin", operands=""),
         _newer_or_older("versions audit", "--level= --groups=", operands=""),
         _CONFIG,
         group("workspaces", query("list info", "-v|--verbose", operands="")),
-        group("licenses", _newer_or_older("list", operands="")),
         group(
             "npm",
             _newer_or_older("info", "-f|--fields=", then=_package_info),

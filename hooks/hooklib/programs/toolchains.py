@@ -62,11 +62,6 @@ def _no_response_file(call: Call, parsed: Parsed) -> None:
     withhold_if(call, call.args, "@", why="may name a file of further arguments")
 
 
-def _packages(call: Call, parsed: Parsed) -> None:
-    _no_response_file(call, parsed)
-    _needs("--no-restore")(call, parsed)
-
-
 def _entity_framework(call: Call, parsed: Parsed) -> None:
     call.runs(["dotnet-ef", *parsed.operands])
 
@@ -74,11 +69,6 @@ def _entity_framework(call: Call, parsed: Parsed) -> None:
 def _dotnet(names: str, safe: str = "", operands: str = "") -> Program:
     return query(names, safe, operands, _no_response_file)
 
-
-_IN_PROJECT = [
-    _dotnet("reference", operands="read"),
-    query("package", "--no-restore --outdated --include-transitive", "read", _packages, "With `--no-restore`."),
-]
 
 PROGRAMS = [
     group(
@@ -133,7 +123,8 @@ PROGRAMS = [
     ),
     group(
         "dotnet",
-        Program("list", read_only=False, commands=_IN_PROJECT, rewrite=_project_last),
+        # `list package` runs the project's build targets, even with `--no-restore`.
+        Program("list", read_only=False, commands=[_dotnet("reference", operands="read")], rewrite=_project_last),
         Program("sln", read_only=False, commands=[_dotnet("list", operands="read")], rewrite=_project_last),
         group("tool", _dotnet("list", "-g|--global --local")),
         group("workload", _dotnet("list")),

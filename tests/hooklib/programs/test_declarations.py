@@ -82,6 +82,17 @@ def test_yarn_may_run_a_script_in_place_of_a_command_that_it_lacks(tmp_path, man
     assert verdict("cd src && yarn audit", cwd=tmp_path) == expected
 
 
+@pytest.mark.traces("REQ-025-002")
+@pytest.mark.parametrize(("installed", "expected"), [("npm", "passthrough"), ("jest", "allow")])
+def test_yarn_may_run_an_installed_program_in_place_of_a_command_that_it_lacks(tmp_path, installed, expected):
+    (tmp_path / "node_modules/.bin").mkdir(parents=True)
+    (tmp_path / "node_modules/.bin" / installed).touch()
+    (tmp_path / "workspace").mkdir()
+    (tmp_path / "workspace/package.json").write_text("{}")
+
+    assert verdict("cd workspace && yarn npm audit", cwd=tmp_path) == expected
+
+
 @pytest.mark.traces("REQ-025-008")
 def test_an_include_glob_can_match_through_a_folder_name():
     [access] = effects("grep -r --include='src*.pem' x").reads
