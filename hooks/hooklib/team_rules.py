@@ -28,7 +28,7 @@ def team_decisions(event: Event, settings: Settings) -> Iterator[Decision]:
             if rule["verdict"] != "allow" and any(may_match(pattern, run) for pattern in rule["match"]):
                 yield Decision(rule["verdict"], rule["id"], f"This runs `{run}`.", rule["message"])
             elif rule["verdict"] == "allow" and any(
-                surely_matches(each, run, event.places.project) for each in rule["match"]
+                surely_matches(each, run, event.places, settings.set_name) for each in rule["match"]
             ):
                 trusted.setdefault(run, rule)
         if run.parent in trusted and _is_covered(run, trusted[run.parent]):

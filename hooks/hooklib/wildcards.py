@@ -34,3 +34,15 @@ def widen_brackets(pattern: str) -> str:
     import re
 
     return re.sub(r"\[[!^]?\]?(?:\[:\w{1,9}:\]|[^]/]){0,100}\]", "?", pattern)
+
+
+def alternatives(glob: str) -> list[str]:
+    """A setting's glob as patterns for `matches`, which knows neither `{a,b}` nor that `**/` may be no folder."""
+    inner, closer, after = glob.partition("}")
+    before, opener, choices = inner.rpartition("{")
+    if opener and closer:
+        return [each for choice in choices.split(",") for each in alternatives(before + choice + after)]
+    before, stars, after = glob.partition("**/")
+    if stars:
+        return [before + folders + rest for rest in alternatives(after) for folders in ("", "*/")]
+    return [glob]

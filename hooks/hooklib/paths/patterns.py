@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..arguments import UNKNOWN
 from ..places import Places
-from ..wildcards import matches
+from ..wildcards import alternatives, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +15,9 @@ def matches_file(path: str, globs: list[str]) -> bool:
     """A glob without a slash is matched against the file's name; one with a slash, against the path's end."""
     path = path.lower()
     name = path.rpartition("/")[2]
-    for glob in map(str.lower, globs):
+    for glob in map(str.lower, _spelt_out(globs)):
         if "/" in glob:
+            glob = glob.removeprefix("./") + "*" * glob.endswith("/")
             if matches(glob if glob.startswith("/") else f"*/{glob}", path):
                 return True
         elif glob[-1:] in (name[-1:], "*", "?", "]") and matches(glob, name):
@@ -24,8 +25,14 @@ def matches_file(path: str, globs: list[str]) -> bool:
     return False
 
 
+def _spelt_out(globs: list[str]) -> list[str]:
+    text = "".join(globs)  # One search of the whole list costs a call less than one of each glob.
+    return [each for glob in globs for each in alternatives(glob)] if "{" in text or "**" in text else globs
+
+
 def enclosing_folder(path: str, globs: list[str], places: Places) -> str | None:
     """The first of `globs` that names `path` or a folder above it. `~` is the home folder."""
+    globs = _spelt_out(globs)
     folders = [
         places.home + glob[1:] if glob.startswith("~") else glob for glob in globs if places.home or "~" not in glob
     ]
