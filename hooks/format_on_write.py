@@ -56,7 +56,7 @@ sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 from hooklib import Decision, Event, Settings, note, run
 from hooklib.decision import shorten
 from hooklib.file_changes import changed_path
-from hooklib.formatters import commands_for, run_all
+from hooklib.formatters import FormatterError, commands_for, run_all
 from hooklib.places import is_within, real
 
 # The client shows the model only the start of a longer note.
@@ -70,7 +70,10 @@ def decide(event: Event, settings: Settings) -> Decision | None:
     path, project = real(changed_path(event)), real(event.places.project or os.devnull)
     if not is_within(os.path.dirname(path), project) or not os.path.isfile(path):
         return None
-    report = run_all(commands_for(path, project, settings["formatters"]), project, settings["time_limit"])
+    try:
+        report = run_all(commands_for(path, project, settings["formatters"]), project, settings["time_limit"])
+    except FormatterError as error:
+        report = str(error)
     if not report:
         return None
     return note("findings", f"The checks on {os.path.relpath(path, project)} report:\n{shorten(report, MAX_REPORT)}")

@@ -13,6 +13,10 @@ _RUFF_CHECK = ("check", "--no-fix", "--no-fix-only", "--output-format", "concise
 _RUFF_COMMON = ("--force-exclude", "--no-cache", "--quiet")
 
 
+class FormatterError(Exception):
+    """A formatter's setting is no command."""
+
+
 def commands_for(path: str, project: str, formatters: dict[str, str | list[str]]) -> list[list[str]]:
     """The team's commands for `path` if it has any; otherwise ruff's, where the project uses ruff."""
     configured = [command for glob, command in formatters.items() if matches_file(path, [glob])]
@@ -31,7 +35,10 @@ def commands_for(path: str, project: str, formatters: dict[str, str | list[str]]
 def _with_file(command: str | list[str], path: str) -> list[str]:
     from shlex import split
 
-    words = split(command) if isinstance(command, str) else command
+    try:
+        words = split(command) if isinstance(command, str) else command
+    except ValueError as error:
+        raise FormatterError(f"The formatter `{command}` in the team's policy did not run. {error}.") from None
     has_place = any("{file}" in word for word in words)
     return [word.replace("{file}", path) for word in words] if has_place else [*words, path]
 

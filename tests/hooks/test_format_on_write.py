@@ -61,6 +61,13 @@ def test_another_formatter_is_a_setting(project, tmp_path):
     assert note.endswith("too loud")
 
 
+def test_a_formatter_with_an_open_quote_is_named(project, tmp_path):
+    hooks = HookCopy(tmp_path)
+    hooks.configure("format_on_write", settings={"formatters": {"*.txt": "fmt 'x"}})
+    _, note = after_write(project / "a.txt", "text", hooks.call)
+    assert note.endswith("The formatter `fmt 'x` in the team's policy did not run. No closing quotation.")
+
+
 def test_the_file_s_name_stays_one_word():
     commands = commands_for("/p/a b.go", "/p", {"*.go": "fmt --in={file} -w", "p/*": "lint 'x y'"})
     assert commands == [["fmt", "--in=/p/a b.go", "-w"], ["lint", "x y", "/p/a b.go"]]

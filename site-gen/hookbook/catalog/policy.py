@@ -14,7 +14,7 @@ from hookbook.catalog import schema
 from hookbook.catalog.examples import read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
-from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Finding, Hook, Rule, Setting
+from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Finding, Hook, Location, Rule, Setting
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.errors import suggest
 
@@ -23,12 +23,15 @@ POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
 _PROGRAM = re.compile(r"(?!-)[^=*?()|;&<>]+")
+_STRAY_NAME = re.compile(r"polic(y|ies)(\.to?ml)*(\.txt)?", re.IGNORECASE)
+_POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|hook\.)", re.MULTILINE)
 _TYPE_NAMES = {bool: "true or false", int: "a number", float: "a number", str: "a string", list: "a list"}
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-011"])
 def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> tuple[dict[str, Hook], list[Rule]]:
     """The hooks with the team's changes, and the team's command rules."""
+    findings.extend(_stray_policies(root))
     text = read_text(root, POLICY_PATH, findings) if (root / POLICY_PATH).exists() else None
     if text is None or (policy := parse_toml(text, POLICY_PATH, findings)) is None:
         return hooks, []
@@ -44,6 +47,15 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     header_rules = {rule.id: rule for rule in (host.rules if host else ())}
     findings.extend(duplicates([*header_rules.values(), *rules]))
     return changed, rules
+
+
+def _stray_policies(root: Path) -> Iterator[Finding]:
+    policy = root / POLICY_PATH
+    for file in sorted([*root.glob("[Pp]olic*"), *policy.parent.glob("[Pp]olic*")]):
+        is_stray = _STRAY_NAME.fullmatch(file.name) and not (policy.exists() and file.samefile(policy))
+        if is_stray and file.is_file() and _POLICY_TABLE.search(file.read_bytes()):
+            location = Location(file.relative_to(root).as_posix(), 1)
+            yield Finding(location, f"this policy is not read; move what it holds to {POLICY_PATH}")
 
 
 def _apply(table: Table, hook: Hook) -> Hook:
@@ -139,8 +151,8 @@ def _pattern_problem(pattern: str) -> str | None:
         return "close its quotes"
     if not words or not _PROGRAM.fullmatch(words[0]):
         return "start with the program's name, as in `git push`"
-    if words[-1] == "*" or words[-1].endswith(":*"):
-        return "a pattern has no wildcards; leave out the `*`, since further operands match anyway"
+    if "*" in pattern:
+        return "a pattern has no wildcards; further operands match anyway, and each subcommand needs an entry"
     if any(word in ("|", "||", "&&", ";", ">", ">>", "<") for word in pattern.split()):
         return "a pattern describes one program and its operands, without shell operators"
     return None

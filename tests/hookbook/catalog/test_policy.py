@@ -62,6 +62,8 @@ def test_the_compiled_policy(repo):
         ('"no-apply"', '"delete"', "duplicate id `delete`"),
         ("match = [\"terraform 'a b'", "match = [\"terraform 'a", "close its quotes"),
         ("match = [", 'match = ["terraform *", ', "no wildcards"),
+        ("match = [", 'match = ["docker * prune", ', "no wildcards"),
+        ("match = [", 'match = ["git log*", ', "no wildcards"),
         ("match = [", 'match = ["npm run test:*", ', "no wildcards"),
         ("match = [", 'match = ["Bash(terraform apply)", ', "start with the program's name"),
         ("match = [", 'match = ["CI=1 make", ', "start with the program's name"),
@@ -74,6 +76,16 @@ def test_a_mistake_is_an_error_at_its_line(repo, old, new, message):
     [finding] = repo.edit(PATH, old, new).findings()
     assert finding.startswith(f"{PATH}:{line}: ")
     assert message in finding
+
+
+@pytest.mark.parametrize("path", ["policy.toml", "hooks/policy.toml.txt", "hooks/policies.toml"])
+def test_a_policy_in_the_wrong_place_is_an_error(repo, path):
+    [finding] = repo.write(path, POLICY).findings()
+    assert finding == f"{path}:1: this policy is not read; move what it holds to {PATH}"
+
+
+def test_a_backup_and_another_tool_s_policy_are_left_alone(repo):
+    assert repo.write(f"{PATH}.bak", POLICY).write("policy.toml", "[licences]").findings() == []
 
 
 def test_command_rules_need_their_hook(repo):
