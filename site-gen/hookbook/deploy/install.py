@@ -9,14 +9,15 @@ from hookbook.catalog import require_sound
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.deploy import conflicts, links, plugin_route, switch
 from hookbook.deploy.bundle import Bundle, Source, choose_python, make_bundle
-from hookbook.deploy.layout import AUTHORIZER, Layout, Route
+from hookbook.deploy.layout import AUTHORIZER, Layout, Route, Scope
 from hookbook.deploy.plugin_route import RESTART
 from hookbook.deploy.preview import preview
 from hookbook.deploy.record import Choice, Copy, Record
 from hookbook.deploy.survey import survey
-from hookbook.deploy.target import Target, opened
+from hookbook.deploy.target import Target, listing, opened
 from hookbook.deploy.validity import obstacles
 from hookbook.evidence.runner import Progress, Result
+from hookbook.git import git
 
 
 class Options(NamedTuple):
@@ -120,6 +121,15 @@ def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None)
     if route is Route.settings:
         for link in links.taken_links(target.layout):
             yield f"{link} is not installed, since something that is not ours is in its place and stays."
+        if target.layout.scope is Scope.project and (ignored := _ignored_by_git(target.layout, bundle.record)):
+            yield f"git ignores {listing(ignored)}, so the hooks will not work in a clone; mend your .gitignore."
+
+
+def _ignored_by_git(layout: Layout, record: Record) -> list[str]:
+    files = [layout.settings, *(layout.folder / path for path in record.files)]
+    names = b"\0".join(bytes(file.relative_to(layout.project)) for file in files)
+    ignored = git(layout.project, "check-ignore", "--stdin", "-z", stdin=names) or b""
+    return ignored.decode(errors="replace").split("\0")[:-1]
 
 
 def _left_out(bundle: Bundle) -> list[str]:

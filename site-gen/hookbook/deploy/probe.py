@@ -36,16 +36,16 @@ def missing_script(argv: Sequence[str], filename: str) -> str | None:
 @traces(spec="030", story="US-006", reqs=["REQ-030-014"])
 def probe(installation: Installation, hook: Hook) -> str | None:
     """Why the hook is not live; empty if it is, and None if it has no example to try."""
+    entries = installation.entries_of(hook.filename)
+    registered = {(entry.event, entry.matcher) for entry in entries if "if" not in entry.handler}
+    if lost := next((on for on in hook.on if (on.event, on.matcher) not in registered), None):
+        return f"its registration for {f'{lost.event} {lost.matcher}'.strip()} was removed, changed or given an `if`"
     cases = [
         (rule, e) for kinds in (VERDICT_OF_KIND, ["passes"]) for rule in hook.rules for e in rule.examples_of(*kinds)
     ]
     if not cases:
         return None
-    problems = [
-        _try(installation, entry, *case)
-        for entry in installation.entries_of(hook.filename)
-        if (case := next(_firing(entry, cases), None))
-    ]
+    problems = [_try(installation, entry, *case) for entry in entries if (case := next(_firing(entry, cases), None))]
     return next(filter(None, problems), "") if problems else "no registration fires on any of its examples"
 
 

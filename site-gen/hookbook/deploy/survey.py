@@ -8,12 +8,13 @@ from typing import NamedTuple
 from hookbook import traces
 from hookbook.catalog import Hook
 from hookbook.deploy.entries import Entry, entries, ownership, words
-from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route, Scope
+from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, PROJECT_DIR, Layout, Route, Scope
 from hookbook.deploy.plugins import Plugin, plugins
 from hookbook.deploy.record import RECORD, inspect_copy, read_record, set_name
 from hookbook.deploy.settings import read_json, table
 
 _ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)
+_PROJECT_SCRIPT = re.compile(rf"{re.escape(PROJECT_DIR)}/\.claude/hooks/(\w[\w.-]*)/[^/]+")
 
 
 class Installation(NamedTuple):
@@ -79,7 +80,7 @@ def _plugin_set(layout: Layout, plugin: Plugin) -> str:
 
 def _in_settings(layout: Layout) -> Iterator[Installation]:
     rest = list(entries(table(read_json(layout.settings), "hooks")))
-    for name in _set_names(layout):
+    for name in sorted({*_set_names(layout), *_uncommitted_sets(layout, rest)}):
         one = layout._replace(name=name)
         is_ours = ownership(one, inspect_copy(one.folder, name).strangers)
         ours = [entry for entry in rest if is_ours(entry.handler)]
@@ -95,6 +96,15 @@ def _set_names(layout: Layout) -> list[str]:
     folders = (record.parent for record in layout.base.glob(f"hooks/*/{RECORD}"))
     recorded = (folder.name for folder in folders if set_name(folder) == folder.name)
     return sorted({layout.name, *recorded, *(folder.name for folder in layout.backups.parent.glob("*/"))})
+
+
+def _uncommitted_sets(layout: Layout, found: list[Entry]) -> Iterator[str]:
+    """In a clone that got the settings without the folder, only the form of a registration tells of its set."""
+    for entry in found if layout.scope is Scope.project else ():
+        arguments = entry.handler.get("args")
+        for word in arguments if isinstance(arguments, list) else ():
+            if (script := _PROJECT_SCRIPT.fullmatch(str(word))) and not layout._replace(name=script[1]).folder.exists():
+                yield script[1]
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-012"])

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.header import find_header
-from hookbook.site.git import git, git_text
+from hookbook.git import git, git_text
 
 _CHANGE = re.compile(r":\d+ \d+ \w+ (?P<blob>\w+) (?P<status>[A-Z])\d*")
 

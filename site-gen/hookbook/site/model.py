@@ -17,7 +17,7 @@ from hookbook.catalog.files import read_text
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.evidence.runner import Progress, Result, run_examples
 from hookbook.evidence.stage import staged_files
-from hookbook.site.git import Checkout, read_checkout
+from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
 from hookbook.site.skills import Skill, read_skills
 from hookbook.trace.matrix import Row, build_matrix

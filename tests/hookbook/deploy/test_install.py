@@ -86,6 +86,18 @@ def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
     assert git(clone, "status", "--short") == ""
 
 
+@pytest.mark.traces("REQ-030-003", "REQ-030-015")
+def test_hooks_that_git_ignores_are_named_at_the_deploy_and_in_a_clone(team, unproven, tmp_path, monkeypatch):
+    git(team.project, "init")
+    assert "git ignores" not in team.ok("deploy", "--scope", "project").stderr
+    (team.project / ".gitignore").write_text(".claude/hooks/")
+    assert "git ignores .claude/hooks/team/" in team.ok("deploy", "--scope", "project").stderr
+    commit(team.project)
+    git(team.project, "clone", ".", "../clone")
+    monkeypatch.chdir(tmp_path / "clone")
+    assert "names hooks whose folder is missing" in hookbook("status").stdout
+
+
 @pytest.mark.traces("REQ-030-003", "REQ-030-012")
 def test_local_scope_follows_a_moved_project_and_excludes_project_scope(team, unproven, tmp_path, monkeypatch):
     team.ok("deploy", "--scope", "local")

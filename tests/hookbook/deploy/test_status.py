@@ -80,7 +80,13 @@ FAULTS = {
     "unregistered": (lambda t: t.write_settings({}), "were edited or removed", DEPLOY, False),
     "matcher": (
         lambda t: t.change_settings(lambda s: s["hooks"]["PreToolUse"][0].update(matcher="bash")),
-        "no registration fires",
+        "its registration for PreToolUse Bash was removed, changed",
+        DEPLOY,
+        False,
+    ),
+    "condition": (
+        lambda t: t.change_settings(lambda s: handler(s).update({"if": "Bash(ls *)"})),
+        "given an `if`",
         DEPLOY,
         False,
     ),
@@ -115,6 +121,14 @@ def test_the_cause_and_the_fix_are_named(team, unproven, fault):
     if "hookbook deploy" in fix:
         team.ok("deploy", *["--force"] * ("--force" in fix))
         team.ok("status")
+
+
+@pytest.mark.traces("REQ-030-014")
+def test_a_hook_is_live_only_with_all_its_registrations(team, unproven):
+    team.repo.edit("hooks/guard.py", "on = [", 'on = [{ event = "PreSkillShellCommand" }, ')
+    team.ok("deploy")
+    team.change_settings(lambda settings: settings["hooks"].pop("PreSkillShellCommand"))
+    assert team.run("status", "--format", "json").json["hooks"][0]["live"] is False
 
 
 @pytest.mark.traces("REQ-030-015")

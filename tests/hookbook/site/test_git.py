@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from hookbook.site.git import forge_address, read_checkout
+from hookbook.site.checkout import forge_address, read_checkout
 from hookbook.site.history import header_history
 from support.git import commit, git
 from support.repos import HEADER, Repo

@@ -1,13 +1,13 @@
 """What git knows about the repository. The number of processes does not grow with the number of hooks."""
 
 import re
-import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from hookbook import traces
+from hookbook.git import git_text
 
 # An address as git writes it; a user, a token and ssh's port are left behind.
 _REMOTE = re.compile(
@@ -31,19 +31,6 @@ class Checkout(Struct, frozen=True):
 
     def commit_link(self, commit: str) -> str:
         return f"{self.web}/commit/{commit}" if self.web else ""
-
-
-def git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    """The output, or None if there is no git or it fails."""
-    try:
-        command = ["git", "--no-optional-locks", *arguments]
-        return subprocess.run(command, cwd=root, input=stdin, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return None
-
-
-def git_text(root: Path, *arguments: str) -> str:
-    return (git(root, *arguments) or b"").decode(errors="replace")
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-005", "REQ-040-006"])
