@@ -11,7 +11,7 @@ from hookbook.catalog import Catalog, Hook, Rule, client
 from hookbook.errors import suggest
 from hookbook.replay.calls import Call, tool_event
 from hookbook.replay.display import hanging
-from hookbook.replay.panel import Opinion, open_panel, require_runnable, why_not_run
+from hookbook.replay.panel import DECIDING_TYPES, Opinion, open_panel, require_runnable, why_not_run
 
 _MEANING = {
     "deny": "the client refuses the call",
@@ -52,6 +52,7 @@ class Explanation(Struct, frozen=True):
     reason: str  # for a passthrough, what withheld approval
     instead: str
     instead_examples: list[str]
+    not_asked: list[str]  # deciding hooks that were not run, so the client's verdict may be stricter
 
 
 def command_call(command: str, cwd: str) -> Call:
@@ -110,6 +111,7 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         reason=decisive.reason,
         instead=decisive.instead,
         instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
+        not_asked=[each.hook for each in not_run if catalog.hooks[each.hook].type in DECIDING_TYPES],
     )
 
 
@@ -157,6 +159,8 @@ def as_text(explanation: Explanation) -> Iterator[str]:
         yield "\nNo active hook is registered for this call."
     by = f", by {explanation.rule}" if explanation.rule else ""
     yield f"\nVerdict: {explanation.verdict}{by}; {_MEANING[explanation.verdict]}."
+    if explanation.not_asked and explanation.verdict != "deny":
+        yield f"Not run, and able to change this verdict: {', '.join(explanation.not_asked)}. Add `--hook NAME`."
     if explanation.verdict == "passthrough" and explanation.reason:
         yield hanging("Approval was withheld: ", explanation.reason.removeprefix("Not approved: "))
     if explanation.instead:

@@ -23,7 +23,7 @@ from hookbook.replay.calls import Call
 from hookbook.worker import Worker, hooks_copy, running_worker
 
 VERDICTS = ("deny", "ask", "allow", "passthrough")  # in the order of the client's precedence
-_DECIDING_TYPES = ("block", "approve")
+DECIDING_TYPES = ("block", "approve")
 _AS_DEPLOYED = {"hookbook_probe": "deployed"}
 
 
@@ -52,7 +52,7 @@ def why_not_run(hook: Hook, named: Collection[str]) -> str:
     """Empty for a hook that may be asked about a call which nobody is making."""
     if not hook.deployable:
         return f"its status is {hook.status}"
-    if hook.type not in _DECIDING_TYPES:
+    if hook.type not in DECIDING_TYPES:
         return f"its type is {hook.type}, so it decides nothing and may have side effects"
     if not _is_loadable(hook) and hook.name not in named:
         return f"it is a program of its own, which may have side effects; `--hook {hook.name}` runs it"

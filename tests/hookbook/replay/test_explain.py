@@ -77,6 +77,7 @@ def test_other_hooks_run_only_when_they_decide_and_are_named(repo, tmp_path):
     run = hookbook("explain", "shred x")
     assert "shred: not run" in run.stdout
     assert "log: not run" in run.stdout
+    assert "able to change this verdict: shred. " in run.stdout
     assert "decides nothing" in hookbook("explain", "ls", "--hook", "log").stderr
     assert "its status is draft" in hookbook("explain", "ls", "--hook", "later").stderr
     assert not (tmp_path / "ran").exists()
