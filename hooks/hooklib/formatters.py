@@ -6,6 +6,7 @@ import os
 import time
 
 from .paths.patterns import matches_file
+from .places import folder_and_parents
 
 _RUFF_FILES = ("ruff.toml", ".ruff.toml")
 # A project may set `fix = true`, and a fix would remove the import that the next edit is about to use.
@@ -45,9 +46,7 @@ def _with_file(command: str | list[str], path: str) -> list[str]:
 
 def _folders_above(path: str, project: str) -> list[str]:
     """From the file's folder up to the project, and on to the top of the checkout if that lies higher."""
-    folders = [os.path.dirname(path)]
-    while folders[-1] != "/":
-        folders.append(os.path.dirname(folders[-1]))
+    folders = folder_and_parents(os.path.dirname(path))
     start = folders.index(project)
     top = next((index for index in range(start, len(folders)) if os.path.exists(f"{folders[index]}/.git")), start)
     return folders[: top + 1]

@@ -50,6 +50,14 @@ def _may_hold_link(path: str) -> bool:
     return False
 
 
+def folder_and_parents(folder: str) -> list[str]:
+    """From `folder` up to the root."""
+    folders = [folder]
+    while folders[-1] != (parent := os.path.dirname(folders[-1])):
+        folders.append(parent)
+    return folders
+
+
 def is_within(path: str, folder: str) -> bool:
     """Whether `path` is `folder` or lies below it."""
     return bool(folder) and (path == folder or path.startswith(folder.rstrip("/") + "/"))

@@ -6,6 +6,7 @@ import json
 import os
 
 from ..arguments import Arg, is_known
+from ..places import folder_and_parents
 from .declaration import HELP, Program
 from .index import FAMILIES
 from .interpreters import javascript
@@ -60,9 +61,7 @@ def _unless_a_script(call: Call, parsed: Parsed) -> None:
     """A version of Yarn or Bun that lacks a command runs the project's script or program of that name."""
     if not is_known(call.cwd):
         return  # an unknown folder is not the project, which withholds approval
-    folders: list[str] = [call.cwd]
-    while folders[-1] != (parent := os.path.dirname(folders[-1])):
-        folders.append(parent)  # a workspace also uses what its root installed
+    folders = folder_and_parents(call.cwd)  # a workspace also uses what its root installed
     try:
         runnable = {name for folder in folders for name in _runnable_names(folder)}
     except (OSError, ValueError, AttributeError, TypeError):
