@@ -10,12 +10,14 @@ from .paths.protected import LOCK_FILES, client_path, protection
 from .paths.secret import aims_at_secret, in_secret_folder, is_secret
 from .places import Places, is_within, real
 from .programs import find_program
+from .programs.options import OptionReader, Parsed
+from .programs.shells import shell_options
 from .wildcards import has_wildcard, matches, widen_brackets
 
 # Each operand of these is a task of its own: `make lint deploy` is both `make lint` and `make deploy`.
 _TASK_RUNNERS = frozenset(("make", "gmake", "just", "rake", "task", "gradle", "gradlew", "mvn", "mvnw", "invoke"))
 _SHELLS = frozenset(("sh", "bash", "dash", "zsh", "ksh"))
-_INTERPRETERS = _SHELLS | {"source", ".", "python", "node", "ruby", "perl", "php"}
+_INTERPRETERS = frozenset(("source", ".", "python", "node", "ruby", "perl", "php"))
 # An option whose name ends like this usually names a program to start: `go test -exec`, `git fetch --upload-pack`.
 _STARTS_A_PROGRAM = ("exec", "command", "cmd", "shell", "-pack", "tool", "editor", "pager", "wrapper")
 
@@ -37,15 +39,23 @@ def may_match(pattern: list[str], run: Run) -> bool:
 
 def _started_by(run: Run) -> list[Arg]:
     """A command that the analysis does not list: `bash deploy.sh`, or `aws-vault exec prod -- terraform apply`."""
-    if run.program == "." or run.program.rstrip("0123456789.") in _INTERPRETERS:
-        for index, word in enumerate(run.args):
-            if word in ("-c", "-m") or (word == "-n" and run.program in _SHELLS):
-                break
-            if not word.startswith(("-", "+")) and word != "pipefail":
-                return run.args[index:]
-    elif "--" in run.args and not find_program(run.program):
+    names = (run.program, run.program.rstrip("0123456789."))
+    program = find_program(run.program)
+    if not _SHELLS.isdisjoint(names):
+        return _script(run, shell_options(run.args)[1], unless=("-c", "-n"))
+    if not _INTERPRETERS.isdisjoint(names):
+        parsed = Parsed()
+        OptionReader(program.table if program else {}, "first", clusters=True, inert=False).read(run.args, parsed)
+        return [] if parsed.has("-c", "-e", "-m") else _script(run, parsed.operands, unless=("-c",))
+    if "--" in run.args and not program:
         return run.args[run.args.index(Arg("--")) + 1 :]
     return []
+
+
+def _script(run: Run, operands: list[Arg], unless: tuple[str, ...]) -> list[Arg]:
+    """The script and its arguments, unless an option before them gives code or only checks the syntax."""
+    options = run.args[: len(run.args) - len(operands)]
+    return [] if any(option in unless for option in options) else operands
 
 
 def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str) -> bool:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _SAFE_OPTIONS = frozenset(("c", "e", "u", "x", "pipefail", "errexit", "nounset", "--noprofile", "--norc"))
 
 
-def _shell_options(words: list[Arg]) -> tuple[set[str], list[Arg]]:
+def shell_options(words: list[Arg]) -> tuple[set[str], list[Arg]]:
     """Unlike other programs, a shell takes `+x`, and the value of an `o` anywhere in a cluster is the next word."""
     options: set[str] = set()
     waiting = words[::-1]
@@ -30,7 +30,7 @@ def _shell_options(words: list[Arg]) -> tuple[set[str], list[Arg]]:
 
 
 def _shell(call: Call, parsed: Parsed) -> None:
-    options, operands = _shell_options(parsed.operands)
+    options, operands = shell_options(parsed.operands)
     if not options <= _SAFE_OPTIONS or "c" not in options or any(word.spreads for word in parsed.operands):
         call.unknown(f"`{call.run}` runs a script, or reads its start-up files")
     if call.name != "bash" and "c" in options and operands:
