@@ -63,7 +63,8 @@ class Repo:
 
     def __init__(self, root, name="team"):
         self.root = Path(root)
-        self.write("pyproject.toml", f'[tool.hookbook]\nname = "{name}"\n')
+        if not (self.root / "pyproject.toml").exists():
+            self.write("pyproject.toml", f'[tool.hookbook]\nname = "{name}"\n')
 
     def write(self, path, text):
         file = self.root / path

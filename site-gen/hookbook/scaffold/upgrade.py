@@ -35,7 +35,7 @@ class Upgrade(Struct, frozen=True):
     record: Copies  # as it will be
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-005"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-005", "REQ-065-050"])
 def plan_upgrade(root: Path, restore: Collection[str] = ()) -> Upgrade:
     """What an upgrade would do. The paths in `restore` get the shipped file, whatever the team did to them."""
     recorded, version = read_copies(root), installed_version()

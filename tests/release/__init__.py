@@ -1,0 +1,1 @@
+"""What users stored with a release, and the tests that every later version still opens it."""

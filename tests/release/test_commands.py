@@ -1,0 +1,141 @@
+"""Every command works on what the first release stored, both before and after `upgrade`."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from hookbook.cli import COMMANDS
+from release.snapshot import REPORTS
+from support.cli import hookbook
+from support.git import commit
+from support.shell import payload
+
+pytestmark = pytest.mark.traces("REQ-065-050")
+
+# The release's verdicts on `snapshot.CALLS`.
+VERDICTS = ["deny", "deny", "allow", "deny", "deny", "passthrough"]
+
+
+def ok(*arguments):
+    run = hookbook(*arguments)
+    assert run.status == 0, run.stdout + run.stderr
+    return run
+
+
+def deployed_verdicts(team, command):
+    """What each hook that the user's settings register says about a Bash command."""
+    settings = json.loads(team.read("../home/.claude/settings.json"))
+    verdicts = {}
+    for handler in (handler for group in settings["hooks"]["PreToolUse"] for handler in group["hooks"]):
+        argv, event = [handler["command"], *handler["args"]], json.dumps(payload(command, team.root))
+        done = subprocess.run(argv, input=event, capture_output=True, text=True, check=True)
+        assert done.stderr == ""
+        verdicts[Path(argv[-1]).stem] = "deny" if '"deny"' in done.stdout else "other"
+    return verdicts
+
+
+def fields(value, path=""):
+    """The path of each value in a JSON report."""
+    if isinstance(value, dict):
+        return {field for key, inner in value.items() for field in fields(inner, f"{path}.{key}")}
+    if isinstance(value, list):
+        return {field for inner in value for field in fields(inner, f"{path}[]")}
+    return {path}
+
+
+def test_check_passes_and_sync_has_nothing_to_write(team):
+    assert ok("check").stdout.startswith("No problems in 7 hooks")
+    assert ok("sync").stdout == "The generated files are up to date.\n"
+
+
+def test_the_team_s_own_hook_passes_its_examples(team):
+    assert "7 examples: 7 passed" in ok("test", "no_big_logs").stdout
+
+
+def test_the_stored_fingerprints_still_tell_a_rewording(team):
+    assert ok("review", "REQ-100-002").stdout == "REQ-100-002 has not changed.\n"
+    team.edit("docs/specs/100-team.md", "printed whole", "printed")
+    assert "REQ-100-001 is suspect" in hookbook("check").stdout
+    ok("review", "REQ-100-001")
+    assert "REQ-100-001: verified" in ok("trace", "REQ-100-001").stdout
+
+
+def test_the_site_builds(team):
+    ok("build")
+    page = team.read("site/hooks/intercept_bash/index.html")
+    assert "@security" in page
+    assert "kubectl get" in team.read("site/hooks/bash_authorize/index.html")
+
+
+def test_explain_and_replay_answer_under_the_team_s_policy(team):
+    assert "Verdict: deny, by bash_authorize/git-push" in ok("explain", "git push").stdout
+    assert "Verdict: deny, by no_big_logs/cat-log" in ok("explain", "cat a.trace").stdout
+    calls = ok("replay", "../calls.jsonl", "--format", "json").json["calls"]
+    assert [call["verdict"] for call in calls] == VERDICTS
+
+
+def test_replay_compares_an_upgrade_with_the_release(released, upgraded_once):
+    commit(released.root)
+    shutil.rmtree(released.root / "hooks")
+    shutil.copytree(upgraded_once / "hooks", released.root / "hooks")
+    calls = ok("replay", "../calls.jsonl", "--against", "HEAD", "--format", "json").json["calls"]
+    assert [call["verdict"] for call in calls] == VERDICTS
+    assert [call["before"]["verdict"] for call in calls] == VERDICTS
+
+
+@pytest.mark.parametrize("command", REPORTS)
+def test_a_json_report_keeps_every_field(team, command):
+    stored = json.loads(team.read(f"../reports/{command}.json"))
+    report = hookbook(command, *REPORTS[command], "--format", "json").json
+    assert report["format"] == stored["format"]
+    assert fields(stored) - fields(report) == set()
+
+
+def test_new_and_adopt_add_hooks_that_pass_check(team):
+    ok("new", "no_secrets")
+    ok("adopt", team.write("../bell.sh", "#!/bin/sh\n# Rings.\necho ring\n").root / "../bell.sh")
+    ok("sync")
+    assert ok("check").stdout.startswith("No problems in 9 hooks")
+    assert "2 examples: 2 passed" in ok("test", "no_secrets").stdout
+
+
+def test_init_leaves_the_repository_alone(team):
+    assert "is a hook repository already" in hookbook("init", team.root).stderr
+
+
+def test_the_release_s_deployment_is_current_and_live(released):
+    rows = ok("status", "--format", "json").json["hooks"]
+    assert [row["live"] for row in rows] == [True] * 7
+    assert [row["matches"] for row in rows] == [True] * 7
+
+
+def test_a_deploy_replaces_the_release_s_and_rolls_back_to_it(team):
+    ok("deploy", "--only", "no_big_logs,intercept_write")
+    assert deployed_verdicts(team, "cat a.trace") == {"no_big_logs": "deny", "intercept_write": "other"}
+    ok("status")
+    ok("rollback")
+    assert deployed_verdicts(team, "rm -rf src")["intercept_bash"] == "deny"
+
+
+def test_rollback_finds_the_release_s_previous_deployment(team):
+    ok("rollback")
+    assert deployed_verdicts(team, "rm -rf src") == {"intercept_bash": "deny"}
+
+
+def test_undeploy_gives_the_settings_back_as_they_were(team, monkeypatch):
+    ok("undeploy")
+    assert team.read("../home/.claude/settings.json") == '{\n\t"model": "opus"\n}\n'
+    monkeypatch.chdir(team.root / "../project")
+    ok("undeploy", "team", "--scope", "project")
+    assert not Path(".claude/settings.json").exists()
+    assert not Path(".claude/hooks").exists()
+
+
+def test_no_command_is_left_out():
+    """`serve` needs a port, so the end-to-end tests try it."""
+    tried = set(re.findall(r'(?:ok|hookbook)\("(\w+)"', Path(__file__).read_text("utf-8")))
+    assert {command.__name__ for command in COMMANDS} - tried == {"serve", "upgrade"}
