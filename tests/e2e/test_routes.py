@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from e2e.client import ROUTES, bash, skill
-from hookbook.deploy.validity import mistakes
+from hookbook.clients.claude_code.validity import mistakes
 from support.deployments import THEIRS
 from support.git import git
 

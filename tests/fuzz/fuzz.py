@@ -15,7 +15,9 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "hooks"), str(ROOT / "tests")]
 
 with atheris.instrument_imports(include=["hooklib", "hookbook"]):
-    from hookbook.catalog import Config, compile_policy, load_hooks
+    from hookbook.catalog.load import load_hooks
+    from hookbook.catalog.model import Config
+    from hookbook.catalog.policy import compile_policy
     from hooklib import introspect
     from hooklib.shell import TooLarge, limits, parse
     from support import shell, shell_text

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 from textwrap import dedent
 
-from hookbook.catalog import load_catalog
-from hookbook.generated import sync
+from hookbook.catalog.load import load_catalog
+from hookbook.repository.generated import sync
 
 PROJECT_ROOT = Path(__file__).parents[2]
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from hookbook import traces
-from hookbook.catalog import client, schema
+from hookbook.catalog import schema
 from hookbook.catalog.model import Example, ExampleFile, ExampleKind, Rule, Trigger
 from hookbook.catalog.tables import Table
+from hookbook.clients.claude_code.events import TOOL_EVENTS
+from hookbook.clients.claude_code.matchers import fires
 
 _KINDS: tuple[ExampleKind, ...] = get_args(ExampleKind)
 _LABEL_LENGTH = 80
@@ -89,9 +91,9 @@ def _read_call(
         table.report("this example describes no call; give a `command`, a `tool` with its `input`, or an `event`")
         return None
     event = values["event"] or _default_event(tool, input, kind, on)
-    if event in client.TOOL_EVENTS and not tool:
+    if event in TOOL_EVENTS and not tool:
         table.report(f"an example of {event} needs a `command`, or a `tool` with its `input`")
-    elif tool and event not in client.TOOL_EVENTS:
+    elif tool and event not in TOOL_EVENTS:
         table.report(f"{event} is not about a tool call; give the event's fields as `input`")
     else:
         return event, tool, input
@@ -102,8 +104,8 @@ def _default_event(tool: str, input: dict[str, Any], kind: ExampleKind, on: Sequ
     if tool and kind == "instead":
         return "PreToolUse"  # where advice would be refused
     for trigger in on:
-        suits = (trigger.event in client.TOOL_EVENTS) == bool(tool)
-        if suits and client.fires(trigger.event, trigger.matcher, call_of(trigger.event, tool, input)):
+        suits = (trigger.event in TOOL_EVENTS) == bool(tool)
+        if suits and fires(trigger.event, trigger.matcher, call_of(trigger.event, tool, input)):
             return trigger.event
     return "PreToolUse"
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from hookbook import traces
-from hookbook.catalog import client
 from hookbook.catalog.examples import call_of
 from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Citation, Finding, Hook, Location, Rule, Trigger
+from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
+from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
 
 NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go on deciding as before"
@@ -62,11 +63,11 @@ def _check_triggers(hook: Hook) -> Iterator[Finding]:
             yield Finding(trigger.location, "the client ignores the verdict of an async hook; remove `async`")
     # A guard may also listen to events on which it decides nothing, such as SessionStart.
     events = ", ".join(dict.fromkeys(trigger.event for trigger in hook.on))
-    if hook.type == "block" and all(client.EVENTS[trigger.event].refusal != "blocks" for trigger in hook.on):
+    if hook.type == "block" and all(EVENTS[trigger.event].refusal != "blocks" for trigger in hook.on):
         message = f"a hook cannot block on {events}; use an event that can, such as PreToolUse, or another `type`"
         yield Finding(hook.on[0].location, message)
-    if hook.type == "approve" and all(trigger.event not in client.APPROVING_EVENTS for trigger in hook.on):
-        message = f"a hook cannot approve on {events}; use {' or '.join(client.APPROVING_EVENTS)}, or another `type`"
+    if hook.type == "approve" and all(trigger.event not in APPROVING_EVENTS for trigger in hook.on):
+        message = f"a hook cannot approve on {events}; use {' or '.join(APPROVING_EVENTS)}, or another `type`"
         yield Finding(hook.on[0].location, message)
 
 
@@ -79,7 +80,7 @@ def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
     # Advice may be another tool's call, and a call that never reaches the hook is an honest miss.
     for example in rule.examples_of(*VERDICT_OF_KIND, "passes", "overblocks"):
         call = call_of(example.event, example.tool, example.input)
-        if on and not any(client.fires(trigger.event, trigger.matcher, call) for trigger in on):
+        if on and not any(fires(trigger.event, trigger.matcher, call) for trigger in on):
             what = f"{example.event} of {example.tool}" if example.tool else example.event
             message = f"no registration of {rule.hook} fires on this example ({what}); change the example or `on`"
             yield Finding(example.location, message)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog import client, schema
+from hookbook.catalog import schema
 from hookbook.catalog.examples import read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.header import find_header, opening_comment, without_header
@@ -20,6 +20,7 @@ from hookbook.catalog.policy import setting_problem
 from hookbook.catalog.python_source import named_rules, parse_python
 from hookbook.catalog.tables import NAME, NAME_ADVICE, Table, parse_toml
 from hookbook.catalog.tags import tags_in
+from hookbook.clients.claude_code.matchers import matcher_problem
 
 LANGUAGES = {
     ".py": "python",
@@ -150,7 +151,7 @@ def _read_triggers(header: Table, is_draft: bool) -> Iterator[Trigger]:
             table.report("`timeout` must be a positive number of seconds", "timeout")
             timeout = None
         if event:
-            if not is_draft and (problem := client.matcher_problem(event, matcher)):
+            if not is_draft and (problem := matcher_problem(event, matcher)):
                 table.report(problem, "matcher")
             yield Trigger(event, matcher, timeout, values["args"], values["async"], table.location())
 

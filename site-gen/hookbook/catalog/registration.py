@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import client
 from hookbook.catalog.model import Hook, Trigger
+from hookbook.clients.claude_code.events import EVENTS_WITHOUT_ON_FAILURE
 
 
 class Registration(Struct, frozen=True):
@@ -45,7 +45,7 @@ def registrations(hook: Hook, python: str, folder: str) -> list[Registration]:
         Registration(
             trigger,
             (*command, *trigger.args),
-            hook.fails_closed and not trigger.is_async and trigger.event not in client.EVENTS_WITHOUT_ON_FAILURE,
+            hook.fails_closed and not trigger.is_async and trigger.event not in EVENTS_WITHOUT_ON_FAILURE,
         )
         for trigger in hook.on
     ]

@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from hookbook.catalog.client import EVENTS
 from hookbook.catalog.model import HookType, Status
+from hookbook.clients.claude_code.events import EVENTS
 
 
 class Shape(Struct, frozen=True):

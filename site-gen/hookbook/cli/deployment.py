@@ -11,10 +11,11 @@ import typer
 
 from hookbook import UsageError
 from hookbook.cli.shared import Format, FormatOption, RootOption, count, print_json, progress_bar, repository_root
-from hookbook.deploy.layout import Layout, Route, Scope, locate
+from hookbook.clients.claude_code.places import Scope
+from hookbook.deploy.layout import Layout, Route, locate
 
 if TYPE_CHECKING:
-    from hookbook.deploy.status import Report, Row
+    from hookbook.deploy.status.report import Report, Row
 
 ScopeOption = Annotated[
     Scope, typer.Option(help="user: all your projects. project: this one, to commit. local: this one, only you.")
@@ -43,9 +44,9 @@ def deploy(
 
     Example: hookbook deploy --without format_on_write
     """
-    from hookbook.catalog import require_sound
+    from hookbook.catalog.load import require_sound
     from hookbook.deploy import install
-    from hookbook.deploy.bundle import Source, read_choice
+    from hookbook.deploy.store.bundle import Source, read_choice
 
     if everything and (only or without):
         raise UsageError("--all cannot be combined with --only or --without")
@@ -70,8 +71,8 @@ def status(root: RootOption = None, format: FormatOption = Format.text) -> None:
     """
     import msgspec
 
-    from hookbook.deploy.bundle import Source
-    from hookbook.deploy.status import status
+    from hookbook.deploy.status.report import status
+    from hookbook.deploy.store.bundle import Source
 
     source = Source.at(_root(root))
     report = status(source, locate(source.catalog.name))
@@ -107,7 +108,7 @@ def undeploy(name: NameArgument = None, scope: ScopeOption = Scope.user, root: R
 
 
 def _root(root: Path | None) -> Path | None:
-    from hookbook.catalog import find_root
+    from hookbook.catalog.root import find_root
 
     return repository_root(root) if root else find_root(Path.cwd())
 
@@ -115,7 +116,7 @@ def _root(root: Path | None) -> Path | None:
 def _layout(name: str | None, scope: Scope, root: Path | None) -> Layout:
     from hookbook.catalog.root import read_config
     from hookbook.catalog.tables import NAME
-    from hookbook.deploy.bundle import SHIPPED
+    from hookbook.deploy.store.bundle import SHIPPED
 
     if name is None:
         name = read_config(found).name if (found := _root(root)) else SHIPPED

@@ -14,7 +14,7 @@ from hookbook import UsageError
 from hookbook.cli.shared import JSON_FORMAT, Format, FormatOption, RootOption, print_json, progress_bar, repository_root
 
 if TYPE_CHECKING:
-    from hookbook.catalog import Catalog
+    from hookbook.catalog.model import Catalog
 
 
 class ReportFormat(StrEnum):
@@ -116,7 +116,9 @@ def _folder(path: Path | None) -> str:
 
 
 def _catalog(root: Path | None, *, with_documents: bool = False) -> "Catalog":
-    from hookbook.catalog import Config, find_root, load_catalog, load_hooks
+    from hookbook.catalog.load import load_catalog, load_hooks
+    from hookbook.catalog.model import Config
+    from hookbook.catalog.root import find_root
     from hookbook.shipped import shipped_root
 
     load = load_catalog if with_documents else load_hooks

@@ -81,7 +81,7 @@ def trace(
 
     Example: hookbook trace intercept_bash --format csv
     """
-    from hookbook.catalog import load_catalog, require_sound
+    from hookbook.catalog.load import load_catalog, require_sound
     from hookbook.trace import exports, slices
     from hookbook.trace.results import read_results
     from hookbook.trace.reviews import read_reviews
@@ -114,7 +114,7 @@ def review(
 
     Example: hookbook review REQ-020-137
     """
-    from hookbook.catalog import load_catalog
+    from hookbook.catalog.load import load_catalog
     from hookbook.trace import reviews
 
     recorded = reviews.review(load_catalog(repository_root(root)), ids)

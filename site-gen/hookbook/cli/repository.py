@@ -21,8 +21,8 @@ def check(root: RootOption = None, format: FormatOption = Format.text) -> None:
 
     Example: hookbook check --format json
     """
-    from hookbook import checks
-    from hookbook.catalog import load_catalog
+    from hookbook.catalog.load import load_catalog
+    from hookbook.repository import checks
 
     gc.set_threshold(50_000)  # nearly all that is read stays in use
     catalog = load_catalog(repository_root(root))
@@ -52,7 +52,7 @@ def test(
 
     Example: hookbook test intercept_bash --python python3.9
     """
-    from hookbook.catalog import load_hooks, require_sound
+    from hookbook.catalog.load import load_hooks, require_sound
     from hookbook.evidence.runner import run_examples
 
     catalog = load_hooks(repository_root(root))
@@ -74,15 +74,15 @@ def sync(root: RootOption = None) -> None:
 
     Example: hookbook sync
     """
-    from hookbook import generated
-    from hookbook.catalog import load_hooks
+    from hookbook.catalog.load import load_hooks
+    from hookbook.repository import generated
 
     written = generated.sync(load_hooks(repository_root(root)))
     print("\n".join(f"Wrote {path}" for path in written) or "The generated files are up to date.")
 
 
 def _interpreter(command: str | None) -> str:
-    from hookbook.evidence.interpreters import inspect_python
+    from hookbook.staging.interpreters import inspect_python
 
     if command is None:
         return sys.executable

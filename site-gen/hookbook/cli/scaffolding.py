@@ -48,7 +48,7 @@ def init(
 
 
 def _events(incomplete: str) -> list[str]:
-    from hookbook.catalog.client import EVENTS
+    from hookbook.clients.claude_code.events import EVENTS
 
     return [event for event in EVENTS if event.startswith(incomplete)]
 
@@ -84,7 +84,7 @@ def new(
 
     Example: hookbook new no_secrets --event UserPromptSubmit --type block
     """
-    from hookbook.catalog import load_catalog
+    from hookbook.catalog.load import load_catalog
     from hookbook.scaffold.new import new_hook
 
     written = new_hook(load_catalog(repository_root(root)), name, event, type, matcher)
@@ -111,7 +111,7 @@ def adopt(
     """
     from msgspec import to_builtins
 
-    from hookbook.catalog import load_hooks
+    from hookbook.catalog.load import load_hooks
     from hookbook.scaffold.adopt import adoption
 
     result = adoption.adopt(load_hooks(repository_root(root)), path)
@@ -155,7 +155,7 @@ def upgrade(
 
 
 def _print_adoption(result: "Adoption", path: Path) -> None:
-    from hookbook.replay.display import hanging
+    from hookbook.text import hanging
 
     for hook in result.adopted:
         files = f", with {', '.join(hook.files)}" if hook.files else ""

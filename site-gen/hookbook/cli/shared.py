@@ -28,7 +28,7 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 
 def repository_root(root: Path | None) -> Path:
     """The repository that `--root` names, or that the working directory is in."""
-    from hookbook.catalog import find_root
+    from hookbook.catalog.root import find_root
 
     if root is not None and not root.is_dir():
         raise UsageError(f"--root {root} is not a folder")

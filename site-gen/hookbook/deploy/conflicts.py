@@ -1,14 +1,17 @@
 """What is in the way of a deploy: others' files, and registrations that would run a hook a second time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hookbook import HookbookError, traces
-from hookbook.deploy import plugin_route
-from hookbook.deploy.bundle import Bundle
-from hookbook.deploy.layout import AUTHORIZER, Layout, Route, Scope, plugin_name
-from hookbook.deploy.plugins import installs, marketplace_folder, plugins
-from hookbook.deploy.survey import Installation, repeated, survey
-from hookbook.deploy.target import Target, listing
+from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.plugins import installs, marketplace_folder, plugins
+from hookbook.deploy.layout import AUTHORIZER, Layout, Route, plugin_name
+from hookbook.deploy.routes import plugin_route
+from hookbook.deploy.status.survey import Installation, repeated, survey
+from hookbook.deploy.store.bundle import Bundle
+from hookbook.deploy.target import Target
+from hookbook.text import listing
 
 
 def require_room(target: Target, route: Route, bundle: Bundle) -> None:
@@ -53,7 +56,7 @@ def _projects_with_plugin(layout: Layout) -> list[str]:
     return sorted(
         str(project)
         for project in projects
-        for plugin in plugins(layout._replace(project=project))
+        for plugin in plugins(replace(layout, project=project))
         if plugin.id == layout.plugin_id and plugin.enabled and plugin.scope is not Scope.user
     )
 

@@ -5,19 +5,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookbook import traces
-from hookbook.catalog import require_sound
+from hookbook.catalog.load import require_sound
 from hookbook.catalog.policy import TEAM_RULES_HOOK
-from hookbook.deploy import conflicts, links, plugin_route, switch
-from hookbook.deploy.bundle import Bundle, Source, choose_python, make_bundle
-from hookbook.deploy.layout import AUTHORIZER, Layout, Route, Scope
-from hookbook.deploy.plugin_route import RESTART
+from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.validity import obstacles
+from hookbook.deploy import conflicts
+from hookbook.deploy.layout import AUTHORIZER, Layout, Route
 from hookbook.deploy.preview import preview
-from hookbook.deploy.record import Choice, Copy, Record
-from hookbook.deploy.survey import survey
-from hookbook.deploy.target import Target, listing, opened
-from hookbook.deploy.validity import obstacles
+from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.routes.plugin_route import RESTART
+from hookbook.deploy.status.survey import survey
+from hookbook.deploy.store import switch
+from hookbook.deploy.store.bundle import Bundle, Source, choose_python, make_bundle
+from hookbook.deploy.store.record import Choice, Copy, Record
+from hookbook.deploy.target import Target, opened
 from hookbook.evidence.runner import Progress, Result
 from hookbook.git import git
+from hookbook.text import listing
 
 
 class Options(NamedTuple):

@@ -2,28 +2,22 @@
 
 import os
 import re
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from hookbook import traces
+from hookbook.clients.claude_code.places import PLUGIN_ROOT, PROJECT_DIR, Places, Scope, config_folder, find_project
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hookbook.catalog import Hook
+    from hookbook.catalog.model import Hook
 
-PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
-PROJECT_DIR = "${CLAUDE_PROJECT_DIR}"
 PORTABLE_PYTHON = "python3"  # for what is committed: found on each machine's PATH
 AUTHORIZER = "bash-authorize"  # the set that holds only AUTHORIZER_HOOK
 AUTHORIZER_HOOK = "bash_authorize"
-
-
-class Scope(StrEnum):
-    user = "user"
-    project = "project"
-    local = "local"
 
 
 class Route(StrEnum):
@@ -31,22 +25,11 @@ class Route(StrEnum):
     plugin = "plugin"
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout(Places):
     """The places of the set `name` in one scope."""
 
     name: str
-    scope: Scope
-    config: Path  # the client's configuration folder
-    project: Path
-
-    @property
-    def base(self) -> Path:
-        """The scope's `.claude` folder."""
-        return self.config if self.scope is Scope.user else self.project / ".claude"
-
-    @property
-    def settings(self) -> Path:
-        return self.base / ("settings.local.json" if self.scope is Scope.local else "settings.json")
 
     @property
     def folder(self) -> Path:
@@ -90,14 +73,6 @@ class Layout(NamedTuple):
             return f"hookbook undeploy {self.name}{scope}"
         return f"hookbook deploy{' --plugin' if route is Route.plugin else ''}{scope}"
 
-    def in_scope(self, scope: Scope) -> "Layout":
-        return self._replace(scope=scope)
-
-    def scopes(self) -> "list[Layout]":
-        """The same set in each scope that a session in this project reads, the weakest first."""
-        in_home = (self.project / ".claude").resolve() == self.config.resolve()
-        return [self.in_scope(scope) for scope in Scope if not (in_home and scope is Scope.project)]
-
 
 def plugin_name(name: str) -> str:
     """The name of a set's plugin and marketplace, in the kebab case that the client asks for."""
@@ -111,23 +86,13 @@ def spare_folder(copy: Path) -> Path:
 
 def locate(name: str, scope: Scope = Scope.user) -> Layout:
     """The layout on this machine, for the project that the working directory is in."""
-    config = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-    return Layout(name, scope, Path(os.path.abspath(config)), _project(Path.cwd()))
-
-
-def _project(start: Path) -> Path:
-    home = Path.home().resolve()
-    for folder in (start, *start.parents):
-        if folder == home:
-            break  # Its .claude is the user's scope, and its .git holds dotfiles.
-        if (folder / ".git").exists() or any(folder.glob(".claude/settings*.json")):
-            return folder
-    return start
+    config = Path(os.path.abspath(config_folder().expanduser()))
+    return Layout(scope, config, find_project(Path.cwd()), name)
 
 
 def shown_folder(name: str, scope: Scope = Scope.user) -> str:
     """The deployed folder as a page shows it, the same on every machine: `~/.claude/hooks/NAME`."""
-    layout = Layout(name, scope, Path("~/.claude"), Path(PROJECT_DIR))
+    layout = Layout(scope, Path("~/.claude"), Path(PROJECT_DIR), name)
     return layout.registered(layout.folder)
 
 
@@ -138,6 +103,6 @@ def shown_registrations(
 
     Not for pasting: the client expands no `~`, so a real user registration has absolute paths.
     """
-    from hookbook.catalog import hooks_setting
+    from hookbook.catalog.registration import hooks_setting
 
     return hooks_setting(hooks, PORTABLE_PYTHON, PLUGIN_ROOT if route is Route.plugin else shown_folder(name, scope))

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hookbook import traces
-from hookbook.deploy import links, plugin_route
-from hookbook.deploy.bundle import Bundle
-from hookbook.deploy.editor import Change, Editor
-from hookbook.deploy.layout import Route, Scope
-from hookbook.deploy.record import files_in
-from hookbook.deploy.settings import Json
+from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.settings import Json
+from hookbook.deploy.layout import Route
+from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.routes.editor import Change, Editor
+from hookbook.deploy.store.bundle import Bundle
+from hookbook.deploy.store.record import files_in
 from hookbook.deploy.target import Target
 
 

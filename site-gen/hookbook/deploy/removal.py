@@ -2,14 +2,16 @@
 
 import os
 
-from hookbook import HookbookError, traces
-from hookbook.deploy import files, links, plugin_route, switch
-from hookbook.deploy.entries import entries
+from hookbook import HookbookError, files, traces
+from hookbook.clients.claude_code.hooks_table import entries
 from hookbook.deploy.layout import Layout, Route, spare_folder
-from hookbook.deploy.plugin_route import RESTART
-from hookbook.deploy.record import Copy, Record, inspect_copy
-from hookbook.deploy.survey import survey
-from hookbook.deploy.target import listing, opened
+from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.routes.plugin_route import RESTART
+from hookbook.deploy.status.survey import survey
+from hookbook.deploy.store import switch
+from hookbook.deploy.store.record import Copy, Record, inspect_copy
+from hookbook.deploy.target import opened
+from hookbook.text import listing
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-009"])

@@ -6,14 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from hookbook import HookbookError, UsageError, traces
+from hookbook import HookbookError, UsageError, files, traces
 from hookbook.catalog.hooks import LANGUAGES
-from hookbook.deploy import files, links, plugin_route, sessions, switch
-from hookbook.deploy.editor import Change, Editor
-from hookbook.deploy.entries import our_entries, ownership, same_entries, with_registrations
-from hookbook.deploy.layout import Layout, Route, Scope
-from hookbook.deploy.record import Copy, Record, inspect_copy
-from hookbook.deploy.settings import InvalidSettings, Json, table
+from hookbook.clients.claude_code.hooks_table import our_entries, same_entries, with_registrations
+from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.settings import InvalidSettings, Json, table
+from hookbook.deploy.layout import Layout, Route
+from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.routes.editor import Change, Editor
+from hookbook.deploy.routes.settings_route import ownership
+from hookbook.deploy.store import stand_ins, switch
+from hookbook.deploy.store.record import Copy, Record, inspect_copy
+from hookbook.text import listing
 
 
 class Target:
@@ -79,13 +83,13 @@ class Target:
 
         if staged:
             self.keep_edits(copy)
-            sessions.add_stand_ins(staged, self._stand_ins(copy, record))
+            stand_ins.add_stand_ins(staged, self._stand_ins(copy, record))
             found = our_entries(self.editor.read().value, self.is_ours)
             wanted = record.registrations(self.layout.registered(self.layout.folder))
             same = route is Route.plugin or same_entries(found, wanted)
             switch.switch(staged, copy.folder, register, same_registrations=same)
         register(copy.folder)
-        running = sessions.any_running(self.layout.config)
+        running = stand_ins.any_running(self.layout.config)
         switch.tidy(copy.folder, record, keep_bridges=running)
         for script in copy.stand_ins if not (staged or running) else ():
             (copy.folder / script).unlink()
@@ -93,7 +97,7 @@ class Target:
     def _stand_ins(self, old: Copy, new: Record | None) -> list[str]:
         """The scripts that are going, and that a running session may still start."""
         scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
-        if not scripts or not sessions.any_running(self.layout.config):
+        if not scripts or not stand_ins.any_running(self.layout.config):
             return []
         self.notes.append(
             f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "
@@ -122,7 +126,3 @@ def opened(layout: Layout, *, lock: bool = True) -> Iterator[Target]:
         raise HookbookError(f"{layout.folder} is a symlink, which hookbook never makes; move it away")
     with files.locked(layout.config, layout.base) if lock else nullcontext():
         yield Target(layout)
-
-
-def listing(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

@@ -6,11 +6,12 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
-from hookbook.catalog import Example, ExampleFile, Registration
-from hookbook.evidence.answers import Answer, read_answer
-from hookbook.evidence.payloads import make_payload
-from hookbook.evidence.process import run_process
-from hookbook.evidence.workspace import SHOWN_HOME, Workspace, workspace
+from hookbook.catalog.model import Example, ExampleFile
+from hookbook.catalog.registration import Registration
+from hookbook.clients.claude_code.answers import Answer, read_answer
+from hookbook.clients.claude_code.payloads import make_payload
+from hookbook.clients.process import run_process
+from hookbook.staging.workspace import SHOWN_HOME, Workspace, workspace
 
 # What hooklib runs under: the header's defaults, the team's policy without trials, or the policy as it is.
 Probe = Literal["defaults", "policy", "deployed"]

@@ -1,9 +1,8 @@
 """What each kind of example demands of an answer."""
 
 from hookbook import traces
-from hookbook.catalog import Example, Rule
-from hookbook.catalog.model import VERDICT_OF_KIND
-from hookbook.evidence.answers import Answer
+from hookbook.catalog.model import VERDICT_OF_KIND, Example, Rule
+from hookbook.clients.claude_code.answers import Answer
 
 _DID = {
     "deny": "denied it",

@@ -28,8 +28,8 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     """Note in the JUnit file which code was tested, so that the matrix does not credit other code with the results."""
     if not config.getoption("xmlpath", None):
         return
-    from hookbook.catalog import find_root
     from hookbook.catalog.code import DIGEST_PROPERTY, code_digest
+    from hookbook.catalog.root import find_root
 
     if root := find_root(config.rootpath):
         digest = code_digest(root)

@@ -11,14 +11,16 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Example, Hook, Rule, client, registrations
 from hookbook.catalog.examples import call_of
+from hookbook.catalog.model import Catalog, Example, Hook, Rule
 from hookbook.catalog.policy import POLICY_PATH
-from hookbook.evidence.answers import Answer
+from hookbook.catalog.registration import registrations
+from hookbook.clients.claude_code.answers import Answer
+from hookbook.clients.claude_code.matchers import fires
 from hookbook.evidence.calls import Probe, call_hook, with_path
 from hookbook.evidence.expectations import unmet
-from hookbook.evidence.stage import stage
-from hookbook.evidence.workspace import SHOWN_HOME, temporary_folder
+from hookbook.staging.copy import stage
+from hookbook.staging.workspace import SHOWN_HOME, temporary_folder
 
 Progress = Callable[[int, int], None]  # done, total
 _STRICTEST_FIRST = ("error", "deny", "ask", "halt", "allow", "note", "passthrough")
@@ -74,7 +76,7 @@ class Runner(Struct, frozen=True):
         firing = {
             registration.argv: registration  # The client runs identical commands once.
             for registration in reversed(registrations(hook, self.python, str(self.folder)))
-            if client.fires(registration.trigger.event, registration.trigger.matcher, call)
+            if fires(registration.trigger.event, registration.trigger.matcher, call)
         }
         answers = [call_hook(registration, example, probe) for registration in firing.values()]
         if not answers:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from hookbook.evidence.payloads import make_payload
+from hookbook.clients.claude_code.payloads import make_payload
 
 SHELL_TOOLS = ("Bash", "Monitor")
 _NAMING_KEYS = ("command", "file_path", "notebook_path", "url", "prompt", "pattern")

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from hookbook import UsageError, traces
-from hookbook.catalog import Catalog, Hook, Rule, client
+from hookbook.catalog.model import Catalog, Hook, Rule
+from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
+from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
 from hookbook.replay.calls import Call, tool_event
-from hookbook.replay.display import hanging
 from hookbook.replay.panel import DECIDING_TYPES, Opinion, open_panel, require_runnable, why_not_run
+from hookbook.text import hanging
 
 _MEANING = {
     "deny": "the client refuses the call",
@@ -68,14 +70,14 @@ def event_call(text: str, cwd: str | None) -> Call:
     if not isinstance(given, dict):
         raise UsageError(f"the standard input is not a JSON object; {_EVENT_FORM}")
     event = str(given.get("hook_event_name", "PreToolUse"))
-    if event not in client.EVENTS:
-        raise UsageError(f"there is no event `{event}`; {suggest(event, client.EVENTS)}")
+    if event not in EVENTS:
+        raise UsageError(f"there is no event `{event}`; {suggest(event, EVENTS)}")
     folder = cwd or os.path.abspath(str(given.get("cwd") or "."))
     if not folder.isprintable():
         raise UsageError("the event's `cwd` is not the path of a folder")
     tool, input = given.pop("tool_name", "Bash"), given.pop("tool_input", None)
     payload = given | {"hook_event_name": event, "cwd": folder}
-    if event in client.TOOL_EVENTS:
+    if event in TOOL_EVENTS:
         if not (tool and isinstance(tool, str) and isinstance(input, dict)):
             raise UsageError(f"an event of {event} needs a `tool_name` and a `tool_input`; {_EVENT_FORM}")
         payload = tool_event(tool, input, folder) | payload
@@ -96,7 +98,7 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
     not_run = [
         HookVerdict(hook.name, "not run", why)
         for hook in catalog.deployable_hooks
-        if (why := why_not_run(hook, named)) and any(client.fires(on.event, on.matcher, call.payload) for on in hook.on)
+        if (why := why_not_run(hook, named)) and any(fires(on.event, on.matcher, call.payload) for on in hook.on)
     ]
     decisive = judgement.decisive or Opinion("", "passthrough")
     rule = _rule(catalog, decisive) if judgement.verdict in ("deny", "ask") else None

@@ -14,12 +14,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import UsageError, traces
-from hookbook.catalog import Catalog, Hook, Registration, client, registrations, require_sound
-from hookbook.evidence.answers import read_answer
+from hookbook.catalog.load import require_sound
+from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.registration import Registration, registrations
+from hookbook.clients.claude_code.answers import read_answer
+from hookbook.clients.claude_code.events import EVENTS
+from hookbook.clients.claude_code.matchers import as_presented, fires, matches
+from hookbook.clients.process import run_process
 from hookbook.evidence.calls import LONGEST_WAIT
-from hookbook.evidence.process import run_process
-from hookbook.evidence.workspace import workspace
 from hookbook.replay.calls import Call
+from hookbook.staging.workspace import workspace
 from hookbook.worker import Worker, hooks_copy, running_worker
 
 VERDICTS = ("deny", "ask", "allow", "passthrough")  # in the order of the client's precedence
@@ -95,11 +99,9 @@ class Panel:
         return next(self._workers)
 
     def firing(self, call: Call) -> list[tuple[Hook, Registration]]:
-        kind = (call.event, repr(call.payload.get(client.EVENTS[call.event].matches or "")))
+        kind = (call.event, repr(call.payload.get(EVENTS[call.event].matches or "")))
         if kind not in self._firing_by_kind:
-            matching = [
-                p for p in self._registered if client.fires(p[1].trigger.event, p[1].trigger.matcher, call.payload)
-            ]
+            matching = [p for p in self._registered if fires(p[1].trigger.event, p[1].trigger.matcher, call.payload)]
             # The client runs identical commands once.
             self._firing_by_kind[kind] = list({pair[1].argv: pair for pair in matching}.values())
         return self._firing_by_kind[kind]
@@ -141,11 +143,11 @@ class Panel:
 
 
 def _sees_monitor(registration: Registration) -> bool:
-    return client.matches(registration.trigger.matcher, "Monitor")
+    return matches(registration.trigger.matcher, "Monitor")
 
 
 def _presented(registration: Registration, call: Call) -> dict[str, Any]:
-    return client.as_presented(registration.trigger.matcher, call.payload) | _AS_DEPLOYED
+    return as_presented(registration.trigger.matcher, call.payload) | _AS_DEPLOYED
 
 
 def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:

@@ -8,10 +8,10 @@ from typing import Any
 from msgspec import to_builtins
 
 from hookbook import traces
-from hookbook.replay.display import code_block, code_span, hanging, one_line
 from hookbook.replay.run import Replay
 from hookbook.replay.tally import Change, Row, Tally
 from hookbook.replay.transcripts import SKIPS
+from hookbook.text import code_block, code_span, hanging, one_line
 
 _MARKDOWN_ROOM = 50_000  # characters for the changed calls; a comment on GitHub holds 65,536
 _BECAME = {"allow": "Newly approved", "deny": "Newly denied", "ask": "Newly asked about"}

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog import Catalog, load_hooks, require_sound
-from hookbook.evidence.workspace import temporary_folder
+from hookbook.catalog.load import load_hooks, require_sound
+from hookbook.catalog.model import Catalog
+from hookbook.staging.workspace import temporary_folder
 
 
 @traces(spec="060", story="US-013", reqs=["REQ-060-010"])

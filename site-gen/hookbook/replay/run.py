@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import Catalog
+from hookbook.catalog.model import Catalog
 from hookbook.replay.calls import Call
 from hookbook.replay.panel import Judgement, Panel, open_panel, require_runnable, why_not_run
 from hookbook.replay.revision import catalog_at

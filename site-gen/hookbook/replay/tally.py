@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import Hook, Rule
-from hookbook.catalog.model import VERDICT_OF_KIND
+from hookbook.catalog.model import VERDICT_OF_KIND, Hook, Rule
 from hookbook.replay.panel import VERDICTS, Judgement, Panel
 
 MOST_FREQUENT = 10

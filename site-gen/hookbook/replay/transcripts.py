@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TextIO
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.evidence.payloads import project_slug
+from hookbook.clients.claude_code.payloads import project_slug
 from hookbook.replay.calls import Call, tool_event
 
 LONGEST_ROW = 4_000_000  # characters; far more than a model can write in one call

@@ -10,10 +10,10 @@ from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.copies import COPIES_PATH, Copies
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.catalog.root import is_root
-from hookbook.evidence.workspace import temporary_folder
 from hookbook.scaffold.shipment import digest, install_source, installed_version, shipment
 from hookbook.scaffold.writing import create_files, is_taken, render, settle, slug
 from hookbook.shipped import shipped_root
+from hookbook.staging.workspace import temporary_folder
 
 _TEMPLATES = {
     "pyproject.toml": "pyproject.toml",

@@ -6,22 +6,24 @@ from typing import get_args
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog import Catalog, client, require_sound
 from hookbook.catalog.hooks import hidden_module
-from hookbook.catalog.model import HookType
+from hookbook.catalog.load import require_sound
+from hookbook.catalog.model import Catalog, HookType
 from hookbook.catalog.tables import NAME, NAME_ADVICE
+from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, TOOL_EVENTS, TOOLS
+from hookbook.clients.claude_code.matchers import matcher_problem, matches
 from hookbook.errors import suggest
 from hookbook.scaffold.writing import Value, create_files, render, settle
 
 FIRST_TEAM_NUMBER = 100  # The shipped specs, stories and rulings stay below it.
-_FEEDBACK_EVENTS = tuple(name for name, event in client.EVENTS.items() if event.refusal == "feedback")
+_FEEDBACK_EVENTS = tuple(name for name, event in EVENTS.items() if event.refusal == "feedback")
 # In the order in which a type is chosen for an event, when none is given.
 _EVENTS_OF_TYPE = {
-    "block": tuple(name for name, event in client.EVENTS.items() if event.refusal == "blocks"),
+    "block": tuple(name for name, event in EVENTS.items() if event.refusal == "blocks"),
     "feedback": _FEEDBACK_EVENTS,
     "context": ("SessionStart", "UserPromptSubmit", "PreToolUse", *_FEEDBACK_EVENTS),
-    "approve": client.APPROVING_EVENTS,
-    "observe": tuple(client.EVENTS),
+    "approve": APPROVING_EVENTS,
+    "observe": tuple(EVENTS),
 }
 
 
@@ -41,8 +43,8 @@ def new_hook(catalog: Catalog, name: str, event: str | None, type: str | None, m
     _require_free(catalog, name)
     event, type = _event_and_type(event, type)
     if matcher is None:
-        matcher = "Bash" if event in client.TOOL_EVENTS else ""
-    if problem := client.matcher_problem(event, matcher):
+        matcher = "Bash" if event in TOOL_EVENTS else ""
+    if problem := matcher_problem(event, matcher):
         raise UsageError(problem)
     used = [spec.number for spec in catalog.specs] + [story.id[3:] for spec in catalog.specs for story in spec.stories]
     values = {
@@ -76,8 +78,8 @@ def _require_free(catalog: Catalog, name: str) -> None:
 
 
 def _event_and_type(event: str | None, type: str | None) -> tuple[str, str]:
-    if event is not None and event not in client.EVENTS:
-        raise UsageError(f"there is no event `{event}`; {suggest(event, client.EVENTS)}")
+    if event is not None and event not in EVENTS:
+        raise UsageError(f"there is no event `{event}`; {suggest(event, EVENTS)}")
     if type is not None and type not in _EVENTS_OF_TYPE:
         raise UsageError(f"there is no type `{type}`; {suggest(type, get_args(HookType))}")
     if event == "WorktreeCreate":
@@ -90,7 +92,7 @@ def _event_and_type(event: str | None, type: str | None) -> tuple[str, str]:
 
 
 def _sample(name: str, event: str, type: str, matcher: str) -> _Sample:
-    if event in client.TOOL_EVENTS:
+    if event in TOOL_EVENTS:
         return _tool_sample(_tool_for(matcher), exactly=type == "approve")
     if event == "UserPromptSubmit":
         condition = '"EXAMPLE-WORD" in event.payload.get("prompt", "")'
@@ -127,8 +129,8 @@ def _tool_sample(tool: str, *, exactly: bool) -> _Sample:
 
 def _tool_for(matcher: str) -> str:
     spelt = [alternative.strip("^$() ").replace(".*", "example") for alternative in re.split("[|,]", matcher)]
-    for tool in (*client.TOOLS, *spelt):
-        if re.fullmatch(r"[\w-]+", tool) and client.matches(matcher, tool):
+    for tool in (*TOOLS, *spelt):
+        if re.fullmatch(r"[\w-]+", tool) and matches(matcher, tool):
             return tool
     raise UsageError(
         f"no tool can be told from the matcher `{matcher}`; start with one tool's name, and widen it later"

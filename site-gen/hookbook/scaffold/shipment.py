@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from importlib.metadata import distribution, version
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Config, load_catalog
-from hookbook.evidence.stage import staged_files
+from hookbook.catalog.load import load_catalog
+from hookbook.catalog.model import Catalog, Config
 from hookbook.scaffold.writing import render
 from hookbook.shipped import shipped_root
+from hookbook.staging.copy import staged_files
 
 WORKFLOW_PATH = ".github/workflows/hooks.yml"
 _REQUIREMENT = re.compile(r"^- \*\*(REQ-\d+-\d+).*\n(?: +\S.*\n)*", re.MULTILINE)

@@ -9,8 +9,9 @@ from typing import Any
 
 import jinja2
 
-from hookbook import HookbookError, generated, traces
-from hookbook.catalog import load_hooks
+from hookbook import HookbookError, traces
+from hookbook.catalog.load import load_hooks
+from hookbook.repository import generated
 from hookbook.trace.reviews import record_new
 
 Value = str | float | bool | Sequence["Value"] | Mapping[str, "Value"]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import Hook, Rule, client
-from hookbook.catalog.model import VERDICT_OF_KIND
+from hookbook.catalog.model import VERDICT_OF_KIND, Hook, Rule
+from hookbook.clients.claude_code.events import EVENTS
 
 WIDTH = 420  # narrow, so that it stays legible on a phone
 LINE = 18
@@ -62,7 +62,7 @@ def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
     script = Box("script", _fit(hook.filename, 46), "", top + 20, 34)
     outcomes: list[Box] = []
     top = script.top + script.height + 14
-    can_stop = any(client.EVENTS[trigger.event].refusal == "blocks" for trigger in hook.on)
+    can_stop = any(EVENTS[trigger.event].refusal == "blocks" for trigger in hook.on)
     for outcome, meaning in _OUTCOMES.items():
         labels = tuple(_wrap([rule.id for rule in rules if outcome in _outcomes(hook, rule)]))
         if labels or outcome == "silent":

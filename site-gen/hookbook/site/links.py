@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from markupsafe import Markup
 
-from hookbook.catalog import Location, Rule
+from hookbook.catalog.model import Location, Rule
 from hookbook.site.markup import code, text
 from hookbook.site.model import Site
 from hookbook.site.prose import Prose

@@ -12,14 +12,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Hook, Rule, compile_policy
 from hookbook.catalog.files import read_text
-from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.model import Catalog, Hook, Rule
+from hookbook.catalog.policy import POLICY_PATH, compile_policy
 from hookbook.evidence.runner import Progress, Result, run_examples
-from hookbook.evidence.stage import staged_files
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
 from hookbook.site.skills import Skill, read_skills
+from hookbook.staging.copy import staged_files
 from hookbook.trace.matrix import Row, build_matrix
 from hookbook.trace.results import TestResults
 from hookbook.trace.slices import paths_of

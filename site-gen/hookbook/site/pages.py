@@ -12,9 +12,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hookbook import traces
-from hookbook.catalog import Hook, Spec, client, read_functions
 from hookbook.catalog.header import find_header
+from hookbook.catalog.model import Hook, Spec
+from hookbook.catalog.python_source import read_functions
 from hookbook.catalog.specs import LIST_ITEM, prose_lines, requirement_lines
+from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.site import flow, highlight, markup, reference, relations
 from hookbook.site.links import Links, page_addresses
@@ -64,7 +66,7 @@ def _environment() -> Environment:
         language=highlight.language_of,
         line_count=highlight.line_count,
     )
-    environment.globals.update(STATUSES=matrix.STATUSES, TYPE_MEANINGS=TYPE_MEANINGS, EVENTS=client.EVENTS)
+    environment.globals.update(STATUSES=matrix.STATUSES, TYPE_MEANINGS=TYPE_MEANINGS, EVENTS=EVENTS)
     return environment
 
 

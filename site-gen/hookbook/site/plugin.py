@@ -14,7 +14,8 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from hookbook import HookbookError, traces
-from hookbook.catalog import find_root, load_catalog, require_sound
+from hookbook.catalog.load import load_catalog, require_sound
+from hookbook.catalog.root import find_root
 from hookbook.evidence.runner import Progress
 from hookbook.site.defaults import apply_defaults
 from hookbook.site.model import Observed, gather, observe

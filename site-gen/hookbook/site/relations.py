@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Hook, client
+from hookbook.catalog.model import Catalog, Hook
+from hookbook.clients.claude_code.events import EVENTS, TOOLS
+from hookbook.clients.claude_code.matchers import fires
 from hookbook.site.prose import ID
 
 
@@ -31,12 +33,12 @@ def fellow_hooks(catalog: Catalog) -> dict[str, list[Hook]]:
 
 @cache
 def _overlap(event: str, one: str, other: str) -> bool:
-    field = client.EVENTS[event].matches
+    field = EVENTS[event].matches
     if not field or one == other or {one, other} & {"", "*"}:
         return True
-    values = {*client.TOOLS, *client.EVENTS[event].values, *re.findall(r"[\w-]+", f"{one} {other}")}
+    values = {*TOOLS, *EVENTS[event].values, *re.findall(r"[\w-]+", f"{one} {other}")}
     calls = ({"hook_event_name": event, field: value} for value in values)
-    return any(client.fires(event, one, call) and client.fires(event, other, call) for call in calls)
+    return any(fires(event, one, call) and fires(event, other, call) for call in calls)
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-008"])

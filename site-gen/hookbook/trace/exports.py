@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Location
+from hookbook.catalog.model import Catalog, Location
 from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
 
 _COLUMNS = ("Requirement", "Text", "Spec", "Story", "Status", "Implemented by", "Examples", "Tests", "In force by")

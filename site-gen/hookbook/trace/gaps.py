@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Finding, Requirement
+from hookbook.catalog.model import Catalog, Finding, Requirement
 from hookbook.trace.matrix import implementations, is_covered
 from hookbook.trace.reviews import is_suspect, read_reviews
 

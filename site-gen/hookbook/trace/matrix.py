@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import Catalog, Hook, Location, Requirement, Rule, Tag
+from hookbook.catalog.model import Catalog, Hook, Location, Requirement, Rule, Tag
 from hookbook.trace.results import Outcome, TestResults, combined
 from hookbook.trace.reviews import is_suspect, read_reviews
 

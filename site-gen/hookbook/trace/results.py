@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 from msgspec import Struct
 
 from hookbook import UsageError, traces
-from hookbook.catalog import Tag
 from hookbook.catalog.code import DIGEST_PROPERTY, code_digest
+from hookbook.catalog.model import Tag
 
 Outcome = Literal["failed", "passed", "skipped", "not run"]
 # Of several runs of one test (its parameters, or two files), the first of these stands.

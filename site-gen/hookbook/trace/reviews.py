@@ -8,8 +8,8 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog import Catalog, Finding, Location, Requirement
 from hookbook.catalog.files import read_text
+from hookbook.catalog.model import Catalog, Finding, Location, Requirement
 from hookbook.catalog.specs import read_specs
 from hookbook.errors import suggest
 

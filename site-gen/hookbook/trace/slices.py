@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from hookbook import UsageError, traces
-from hookbook.catalog import Catalog
+from hookbook.catalog.model import Catalog
 from hookbook.errors import suggest
 from hookbook.evidence.runner import Progress, staged_runner
 from hookbook.trace.matrix import Row, build_matrix

@@ -11,10 +11,11 @@ from threading import Lock
 from typing import Any
 
 from hookbook import HookbookError, traces
-from hookbook.catalog import Catalog, compile_policy
-from hookbook.evidence.stage import staged_files
-from hookbook.evidence.workspace import temporary_folder
+from hookbook.catalog.model import Catalog
+from hookbook.catalog.policy import compile_policy
 from hookbook.shipped import shipped_root
+from hookbook.staging.copy import staged_files
+from hookbook.staging.workspace import temporary_folder
 
 _SERVER = Path(__file__).with_name("server.py")
 

@@ -1,6 +1,7 @@
 import pytest
 
-from hookbook.catalog import hooks_setting, read_functions, registrations
+from hookbook.catalog.python_source import read_functions
+from hookbook.catalog.registration import hooks_setting, registrations
 from hookbook.catalog.toml_lines import value_lines
 from support.repos import HEADER, Repo, fenced
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hookbook.catalog import compile_policy
+from hookbook.catalog.policy import compile_policy
 from support.repos import HEADER, Repo
 
 pytestmark = pytest.mark.traces("REQ-010-011")

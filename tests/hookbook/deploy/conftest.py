@@ -18,6 +18,6 @@ def team(tmp_path, home, monkeypatch):
 def unproven(monkeypatch):
     """Deploys start no process and wait for no disk. For tests that are not about the examples."""
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
-    monkeypatch.setattr("hookbook.deploy.bundle.Bundle.prove", lambda *_: [])
-    monkeypatch.setattr("hookbook.deploy.bundle.lasting_python", lambda path: path)
-    monkeypatch.setattr("hookbook.deploy.bundle.default_python", lambda: shutil.which("python3"))
+    monkeypatch.setattr("hookbook.deploy.store.bundle.Bundle.prove", lambda *_: [])
+    monkeypatch.setattr("hookbook.deploy.store.bundle.lasting_python", lambda path: path)
+    monkeypatch.setattr("hookbook.deploy.store.bundle.default_python", lambda: shutil.which("python3"))

@@ -16,10 +16,10 @@ from contextlib import suppress
 import pytest
 
 from hookbook import HookbookError
-from hookbook.deploy.bundle import Source
 from hookbook.deploy.install import Options, deploy
 from hookbook.deploy.layout import locate
 from hookbook.deploy.removal import rollback, undeploy
+from hookbook.deploy.store.bundle import Source
 from support.deployments import THEIRS
 
 pytestmark = [pytest.mark.traces("REQ-030-006"), pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
@@ -155,7 +155,7 @@ class Trial:
 )
 def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tmp_path, prepare, can_exchange):
     if not can_exchange:
-        monkeypatch.setattr("hookbook.deploy.files.exchange", lambda *_: False)
+        monkeypatch.setattr("hookbook.files.exchange", lambda *_: False)
     trial, seen, saved = Trial(team, prepare), [], {}
 
     def look():

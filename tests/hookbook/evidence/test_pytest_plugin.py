@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from hookbook.evidence import interpreters
+from hookbook.staging import interpreters
 from support.repos import Repo
 
 pytestmark = pytest.mark.traces("REQ-015-011")

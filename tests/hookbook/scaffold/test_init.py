@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from hookbook.catalog import load_catalog
+from hookbook.catalog.load import load_catalog
 from hookbook.scaffold import shipment
 from hookbook.scaffold.writing import create_files
 from support.cli import hookbook

@@ -8,15 +8,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import UsageError, traces
-from hookbook.catalog import Catalog, Config, load_catalog, require_sound
 from hookbook.catalog.header import without_header
 from hookbook.catalog.hooks import hidden_module
-from hookbook.evidence.workspace import temporary_folder
+from hookbook.catalog.load import load_catalog, require_sound
+from hookbook.catalog.model import Catalog, Config
 from hookbook.scaffold.adopt.command_line import CannotTake, Invocation, read_invocation
 from hookbook.scaffold.adopt.draft import Script
 from hookbook.scaffold.adopt.neighbours import Needs, is_script
 from hookbook.scaffold.adopt.registrations import Handler, Left, read_handlers, registering_files
 from hookbook.scaffold.writing import create_files, is_taken, settle, slug
+from hookbook.staging.workspace import temporary_folder
 
 _OURS = ("hooklib", "skills", "commands", "hooks.json", "policy.json", "policy.toml")  # in hooks/
 _NO_HOOKS_IN = ("node_modules", "__pycache__", "venv", "test", "tests", "__tests__")

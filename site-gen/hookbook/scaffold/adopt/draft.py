@@ -8,9 +8,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookbook import traces
-from hookbook.catalog import Finding, client
 from hookbook.catalog.header import find_header, opening_comment
+from hookbook.catalog.model import Finding
 from hookbook.catalog.python_source import parse_python
+from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, PLAIN_TEXT_EVENTS
+from hookbook.clients.claude_code.matchers import matcher_problem
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, portable_runner
 from hookbook.scaffold.adopt.registrations import Handler
 from hookbook.scaffold.writing import Value, toml
@@ -99,14 +101,14 @@ class Script:
 
     def _triggers(self) -> Iterator[dict[str, Value]]:
         if not self.uses:
-            named = sorted(re.findall(rf"\b({'|'.join(client.EVENTS)})\b", self.text), key=lambda name: name == "Stop")
+            named = sorted(re.findall(rf"\b({'|'.join(EVENTS)})\b", self.text), key=lambda name: name == "Stop")
             self.notes.append("nothing registers it, so `on` is a guess")
             yield {"event": named[0] if named else "PreToolUse"}
         for handler, invocation in self.uses:
             trigger: dict[str, Value] = {"event": handler.event}
-            if handler.matcher not in ("", "*") and client.EVENTS[handler.event].matches != "":
+            if handler.matcher not in ("", "*") and EVENTS[handler.event].matches != "":
                 trigger["matcher"] = handler.matcher
-                self.notes += filter(None, [client.matcher_problem(handler.event, handler.matcher)])
+                self.notes += filter(None, [matcher_problem(handler.event, handler.matcher)])
             timeout = handler.fields.get("timeout")
             if type(timeout) in (int, float) and timeout and 0 < timeout < float("inf"):
                 trigger["timeout"] = timeout
@@ -133,13 +135,13 @@ class Script:
 
     def _type(self, awaited: Sequence[str]) -> str:
         """A guess from the answers that the script spells out."""
-        refusals = {client.EVENTS[event].refusal for event in awaited}
+        refusals = {EVENTS[event].refusal for event in awaited}
         if _REFUSES.search(self.text) and refusals & {"blocks", "feedback"}:
             return "block" if "blocks" in refusals else "feedback"
-        if _APPROVES.search(self.text) and set(awaited) & set(client.APPROVING_EVENTS):
+        if _APPROVES.search(self.text) and set(awaited) & set(APPROVING_EVENTS):
             return "approve"
         prints = re.search(r"\b(print|echo|printf|cat|console\.log|stdout)\b", self.text)
-        if "additionalContext" in self.text or (prints and set(awaited) & set(client.PLAIN_TEXT_EVENTS)):
+        if "additionalContext" in self.text or (prints and set(awaited) & set(PLAIN_TEXT_EVENTS)):
             return "feedback" if refusals == {"feedback"} else "context"
         return "observe"
 

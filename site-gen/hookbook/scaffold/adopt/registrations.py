@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from hookbook import HookbookError, traces
-from hookbook.catalog import client
+from hookbook.clients.claude_code.events import EVENTS
 from hookbook.errors import suggest
 
 _MANIFEST = ".claude-plugin/plugin.json"
@@ -64,7 +64,7 @@ def base_of(file: Path) -> Path:
 @traces(spec="065", story="US-014", reqs=["REQ-065-009"])
 def read_handlers(file: Path, left: list[Left]) -> Iterator[Handler]:
     document = _read_json(file)
-    hooks = document.get("hooks", {key: value for key, value in document.items() if key in client.EVENTS})
+    hooks = document.get("hooks", {key: value for key, value in document.items() if key in EVENTS})
     for part in hooks if isinstance(hooks, list) and file.name == "plugin.json" else [hooks]:
         if isinstance(part, str) and file.name == "plugin.json":
             named = base_of(file) / part
@@ -81,8 +81,8 @@ def read_handlers(file: Path, left: list[Left]) -> Iterator[Handler]:
 
 
 def _handlers_of(file: Path, event: str, groups: Any, left: list[Left]) -> Iterator[Handler]:
-    if event not in client.EVENTS:
-        left.append(Left("unsupported", f"{file}: {event}", f"there is no such event; {suggest(event, client.EVENTS)}"))
+    if event not in EVENTS:
+        left.append(Left("unsupported", f"{file}: {event}", f"there is no such event; {suggest(event, EVENTS)}"))
         return
     for group in groups if isinstance(groups, list) else [None]:
         handlers, matcher = (group.get("hooks"), group.get("matcher") or "") if isinstance(group, dict) else (None, "")

@@ -1,0 +1,96 @@
+"""Which calls a matcher fires on, and the matchers that can never fire."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from hookbook import traces
+from hookbook.clients.claude_code.events import EVENTS, TOOLS, Event
+from hookbook.errors import suggest
+
+_NAME_LIST = re.compile(r"[\w\s|,-]+")
+_PERMISSION_RULE = re.compile(rf"(?:^|\|)({'|'.join(TOOLS)})\((?!\?)[^|]*\)(?:$|\|)")
+
+
+def _names(matcher: str) -> list[str]:
+    return [name.strip() for name in re.split("[|,]", matcher) if name.strip()]
+
+
+def matches(matcher: str, value: str) -> bool:
+    """A matcher is everything, a list of exact names, or an unanchored regular expression."""
+    if matcher in ("", "*"):
+        return True
+    if _NAME_LIST.fullmatch(matcher):
+        return value in _names(matcher)
+    try:
+        return re.search(matcher, value) is not None
+    except (re.error, OverflowError):
+        return False
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-005"])
+def fires(event: str, matcher: str, payload: Mapping[str, Any]) -> bool:
+    """Whether the client runs a registration on this call. A field that the payload lacks rules nothing out."""
+    if event != payload.get("hook_event_name") or event not in EVENTS:
+        return False
+    value = payload.get(EVENTS[event].matches or "")
+    if not isinstance(value, str):
+        return True
+    return matches(matcher, value) or (event == "PreToolUse" and value == "Monitor" and matches(matcher, "Bash"))
+
+
+def as_presented(matcher: str, payload: Mapping[str, Any]) -> dict[str, Any]:
+    """The payload that a registration gets: one that matches only Bash sees a Monitor call as a Bash call."""
+    if payload.get("tool_name") == "Monitor" and not matches(matcher, "Monitor"):
+        return {**payload, "tool_name": "Bash"}
+    return dict(payload)
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-005"])
+def matcher_problem(event: str, matcher: str) -> str | None:
+    """Why a matcher, or a part of it, cannot do what its author meant."""
+    known = EVENTS[event]
+    if matcher in ("", "*") or known.matches is None:
+        return None
+    if not known.matches:
+        return f"the client ignores a matcher on {event}; remove it"
+    if _NAME_LIST.fullmatch(matcher):
+        problems = [_name_problem(name, known) for name in _names(matcher) or [matcher]]
+        return next(filter(None, problems), None)
+    if rule := _PERMISSION_RULE.search(matcher):
+        return f"the matcher `{matcher}` can never match: it sees only the tool's name, so write `{rule[1]}`"
+    try:
+        re.compile(matcher)
+    except (re.error, OverflowError) as error:
+        return f"the matcher `{matcher}` can never match: it is not a valid regular expression ({error})"
+    return _pattern_problem(matcher, known)
+
+
+def _pattern_problem(pattern: str, event: Event) -> str | None:
+    candidates = event.values or (TOOLS if event.matches == "tool_name" else ())
+    if any(matches(pattern, value) for value in candidates):
+        return None
+    if event.values:
+        return f"the matcher `{pattern}` can never match; the values are {', '.join(event.values)}"
+    if meant := [tool for tool in candidates if re.search(pattern, tool, re.IGNORECASE)]:
+        return f"the matcher `{pattern}` can never match `{meant[0]}`: matchers are case-sensitive"
+    return None
+
+
+def _name_problem(name: str, event: Event) -> str | None:
+    never = f"the matcher `{name}` can never match"
+    if event.values:
+        return None if name in event.values else f"{never}; {suggest(name, event.values)}"
+    if event.matches != "tool_name" or name in TOOLS:
+        return None
+    if not re.fullmatch(r"[\w-]+", name):
+        return f"{never}; separate tool names with `|`"
+    if name.startswith("mcp__"):
+        return None if name.count("__") > 1 else f"{never}: names are exact, so write `{name}__.*`"
+    import difflib
+
+    if meant := difflib.get_close_matches(name.lower(), [tool.lower() for tool in TOOLS], cutoff=0.75):
+        # A longer name that holds a known one, like TodoWrite or TaskGet, is another tool.
+        is_other_tool = name[0].isupper() and len(name) > len(meant[0]) + 1
+        return None if is_other_tool else f"{never}; {suggest(name, TOOLS)}"
+    return None

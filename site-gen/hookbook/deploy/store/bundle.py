@@ -1,0 +1,170 @@
+"""Everything that one deployment holds, worked out before anything is written."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hookbook import HookbookError, UsageError, traces
+from hookbook.catalog.load import load_hooks
+from hookbook.catalog.model import Catalog, Config, Hook
+from hookbook.catalog.policy import POLICY_PATH, compile_policy
+from hookbook.catalog.registration import hooks_setting
+from hookbook.catalog.root import find_root
+from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT, Scope
+from hookbook.deploy.layout import PORTABLE_PYTHON, Layout, Route
+from hookbook.deploy.store.guide import guide_files
+from hookbook.deploy.store.manifests import marketplace, plugin_files
+from hookbook.deploy.store.record import RECORD, RECORD_FORMAT, Choice, Record, digest, file_digest
+from hookbook.evidence.runner import Progress, Result, Runner
+from hookbook.shipped import shipped_root
+from hookbook.staging.copy import compile_bytecode, staged_files
+from hookbook.staging.interpreters import OLDEST_PYTHON, default_python, inspect_python, lasting_program, lasting_python
+
+SHIPPED = "hookbook"
+_GIT_FILES = {
+    Scope.user: {".gitignore": "__pycache__/\n"},
+    # Line endings that git converts would read as edits.
+    Scope.project: {".gitignore": "__pycache__/\n", ".gitattributes": "* -text\n"},
+    Scope.local: {".gitignore": "*\n"},
+}
+
+
+class Source(NamedTuple):
+    catalog: Catalog
+    shipped: bool = False
+
+    @classmethod
+    def at(cls, root: Path | None, shipped_as: str = SHIPPED) -> "Source":
+        """A repository's hooks or, without one, those that come with the package."""
+        return cls(load_hooks(root)) if root else cls(load_hooks(shipped_root(), Config(shipped_as)), shipped=True)
+
+    @property
+    def root_option(self) -> str:
+        """What a command in the working directory needs, to act on these hooks."""
+        root = self.catalog.root
+        return "" if self.shipped or find_root(Path.cwd()) == root else f" --root {shlex.quote(str(root))}"
+
+
+class Bundle(NamedTuple):
+    catalog: Catalog
+    hooks: list[Hook]
+    record: Record
+    contents: dict[str, bytes]
+
+    def write(self, folder: Path) -> None:
+        for path, content in {**self.contents, RECORD: self.record.encode()}.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+            if os.access(source := self.catalog.root / "hooks" / path, os.X_OK):
+                shutil.copymode(source, folder / path)
+
+    @traces(spec="030", story="US-006", reqs=["REQ-030-001"])
+    def prove(self, folder: Path, progress: Progress | None) -> list[Result]:
+        """Compile the copy in `folder` and run the examples against it. Raises if one fails."""
+        python = self.record.python
+        if python == PORTABLE_PYTHON:
+            # A version manager's shim may not work in the examples' temporary home.
+            python = found.path if (found := inspect_python(python)) else python
+        compile_bytecode(folder, python)
+        rules = [rule for rule in self.catalog.rules if rule.hook in self.record.hooks]
+        results = Runner(self.catalog, folder, python, self.hooks).run_all(rules, progress)
+        if failed := [result for result in results if result.outcome == "failed"]:
+            lines = [f"{result.example.location}: {result.example.id}: {result.problem}" for result in failed]
+            summary = f"{len(failed)} of {len(results)} examples failed, so nothing was deployed:"
+            raise HookbookError("\n".join([summary, *lines[:20], *["…"] * (len(lines) > 20)]))
+        if self.record.scope is Scope.project:
+            for cache in list(folder.rglob("__pycache__")):
+                shutil.rmtree(cache)
+        return results
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-003"])
+def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, python: str) -> Bundle:
+    catalog = source.catalog
+    hooks = chosen_hooks(catalog, choice)
+    if not hooks:
+        raise HookbookError("that choice leaves nothing to deploy; pass --all, or use `hookbook undeploy`")
+    if python != PORTABLE_PYTHON:
+        hooks = list(_with_lasting_runners(hooks))
+    scope = Scope.user if route is Route.plugin else layout.scope
+    if route is Route.plugin:
+        generated = plugin_files(catalog.name, hooks, python) | {MARKETPLACE: marketplace(catalog.name, hooks, "./")}
+        shell_folder = f'"{PLUGIN_ROOT}"'
+    else:
+        generated, folder = {}, layout.registered(layout.folder)
+        shell_folder = f'"{folder}"' if scope is Scope.project else shlex.quote(folder)
+    generated |= guide_files(catalog, hooks, shell_folder) | _GIT_FILES[scope]
+    contents = working_files(catalog, hooks) | {path: os.fsencode(text) for path, text in generated.items()}
+    record = Record(
+        format=RECORD_FORMAT,
+        name=catalog.name,
+        scope=scope,
+        shipped=source.shipped,
+        choice=choice,
+        python=python,
+        hooks={hook.name: hook.filename for hook in hooks},
+        events=hooks_setting(hooks, python, PLUGIN_ROOT),
+        policy=file_digest(catalog.root / POLICY_PATH) or "",
+        files={path: digest(content) for path, content in sorted(contents.items())},
+    )
+    return Bundle(catalog, hooks, record, contents)
+
+
+def working_files(catalog: Catalog, hooks: Sequence[Hook]) -> dict[str, bytes]:
+    """The files that decide what the hooks do. The policy is compiled afresh, so no `sync` is needed first."""
+    sources = {path: (catalog.root / "hooks" / path).read_bytes() for path in staged_files(catalog, hooks)}
+    return sources | {"policy.json": compile_policy(catalog).encode()}
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-002"])
+def chosen_hooks(catalog: Catalog, choice: Choice) -> list[Hook]:
+    return [hook for hook in catalog.deployable_hooks if choice.takes(hook.name)]
+
+
+def read_choice(catalog: Catalog, only: Sequence[str], without: Sequence[str]) -> Choice:
+    """The hooks that the user named, each option repeated or a list with commas."""
+    wanted, unwanted = (
+        tuple(sorted({catalog.hook(name.strip()).name for option in options for name in option.split(",")}))
+        for options in (only, without)
+    )
+    for name in wanted:
+        if not (hook := catalog.hooks[name]).deployable:
+            raise UsageError(f"{name} is {hook.status}; only an active or trial hook can be deployed")
+        if name in unwanted:
+            raise UsageError(f"{name} is named by both --only and --without; choose one")
+    return Choice(wanted, unwanted)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-003"])
+def choose_python(layout: Layout, route: Route, asked: str | None, remembered: str | None) -> str:
+    needed = "Python {}.{} or later".format(*OLDEST_PYTHON)
+    if (layout.scope, route) == (Scope.project, Route.settings):
+        if asked:
+            raise UsageError("project scope holds no path of one machine, so it takes no --python")
+        return PORTABLE_PYTHON
+    if asked:
+        if python := lasting_python(asked):
+            return python
+        raise UsageError(f"--python {asked} is not a {needed} that starts; give the path of one")
+    if python := (remembered and os.path.isabs(remembered) and lasting_python(remembered)) or default_python():
+        return python
+    raise HookbookError(f"no {needed} was found outside a virtual environment; install one, or name it with --python")
+
+
+def _with_lasting_runners(hooks: Sequence[Hook]) -> Iterator[Hook]:
+    """A project can set the PATH of the user's hooks, so their runners are registered by absolute path."""
+    for hook in hooks:
+        program, *options = hook.runner or (PORTABLE_PYTHON,)
+        if program == PORTABLE_PYTHON or "/" in program:
+            yield hook
+        elif path := lasting_program(program):
+            yield replace(hook, runner=(path, *options))
+        else:
+            raise HookbookError(
+                f"{hook.name} needs `{program}`, which is not on the PATH; install it, or pass --without {hook.name}"
+            )

@@ -1,0 +1,1 @@
+"""`check` and `sync`, which look at a repository as a whole."""

@@ -1,0 +1,56 @@
+"""The committed files that `hookbook sync` writes and `hookbook check` compares."""
+
+from hookbook import traces
+from hookbook.catalog.load import require_sound
+from hookbook.catalog.model import Catalog, Finding, Location
+from hookbook.catalog.policy import compile_policy
+from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
+from hookbook.deploy.layout import PORTABLE_PYTHON
+from hookbook.deploy.store.guide import guide_files
+from hookbook.deploy.store.manifests import marketplace, plugin_files
+from hookbook.trace.reviews import REVIEWS_PATH, record_new
+
+
+def generated_files(catalog: Catalog) -> dict[str, str]:
+    """The text of every generated file, by its path from the root. It may depend only on what `load_hooks` reads."""
+    if not catalog.hooks:
+        return {}
+    hooks = catalog.deployable_hooks
+    plugin = {
+        "policy.json": compile_policy(catalog),
+        **plugin_files(catalog.name, hooks, PORTABLE_PYTHON),
+        **guide_files(catalog, hooks, f'"{PLUGIN_ROOT}"'),
+    }
+    return {
+        **{f"hooks/{path}": text for path, text in plugin.items()},
+        MARKETPLACE: marketplace(catalog.name, hooks, "./hooks"),
+    }
+
+
+def _stale(catalog: Catalog) -> dict[str, str]:
+    return {
+        path: text
+        for path, text in generated_files(catalog).items()
+        if not (file := catalog.root / path).is_file() or file.read_text("utf-8-sig", "replace") != text
+    }
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-012"])
+def stale_files(catalog: Catalog) -> list[Finding]:
+    """A finding for each generated file that is missing or differs from its sources."""
+    if any(finding.location.path.startswith("hooks/") for finding in catalog.findings):
+        return []  # What they should hold is not known until the hooks are sound.
+    message = "this generated file is missing or out of date; run `hookbook sync`"
+    return [Finding(Location(path, 1), message) for path in _stale(catalog)]
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-012"])
+def sync(catalog: Catalog) -> list[str]:
+    """Write the generated files that are out of date and the new requirements' fingerprints. Returns the paths."""
+    require_sound(catalog)
+    stale = _stale(catalog)
+    for path, text in stale.items():
+        file = catalog.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8", newline="\n")
+    return [*stale, *([REVIEWS_PATH] if record_new(catalog) else [])]

@@ -1,0 +1,75 @@
+"""The temporary home and project in which one example runs."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import Struct
+
+from hookbook import HookbookError, traces
+from hookbook.catalog.examples import place_in_home
+from hookbook.catalog.model import ExampleFile
+from hookbook.clients.claude_code.payloads import transcript_path
+
+SHOWN_HOME = "/home/dev"  # stands for the temporary home in results
+
+
+class Workspace(Struct, frozen=True):
+    home: Path
+
+    @property
+    def project(self) -> Path:
+        """Inside the home, as on a real machine: `..` is then the user's files, not a temporary folder."""
+        return self.home / "project"
+
+    def environment(self) -> dict[str, str]:
+        """Built from scratch, so that no secret or setting of the person testing reaches the hook."""
+        return {
+            "PATH": os.environ.get("PATH", os.defpath),
+            "LANG": "C.UTF-8",
+            "HOME": str(self.home),
+            "TMPDIR": str(self.home.parent / "tmp"),
+            "CLAUDECODE": "1",
+            "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
+            "CLAUDE_ENV_FILE": str(self.home / ".claude/environment.sh"),  # the client sets it on SessionStart
+            "CLAUDE_PROJECT_DIR": str(self.project),
+        }
+
+    def absolute(self, path: str) -> Path:
+        return Path(os.path.normpath(self.home / place_in_home(path)))
+
+    @traces(spec="015", story="US-002", reqs=["REQ-015-008"])
+    def create(self, file: ExampleFile) -> None:
+        path = self.absolute(file.path)
+        try:
+            if not Path(os.path.realpath(path)).is_relative_to(self.home):
+                raise HookbookError(f"`{file.path}` is outside the temporary folders")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if file.link:
+                path.symlink_to(self.absolute(file.link))
+            elif file.path.endswith("/"):
+                path.mkdir(exist_ok=True)
+            else:
+                path.write_text(file.text, "utf-8")
+                path.chmod(0o755 if file.executable else 0o644)
+        except OSError as error:
+            raise HookbookError(f"cannot create `{file.path}` for the example: {error.strerror}") from error
+
+
+def temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    """A folder that the guards do not take for scratch, even where TMPDIR is the client's own."""
+    parent = os.path.realpath(tempfile.gettempdir()).partition("/claude-")[0] or "/tmp"
+    return tempfile.TemporaryDirectory(prefix="hookbook-", dir=parent, ignore_cleanup_errors=True)
+
+
+@contextmanager
+def workspace() -> Iterator[Workspace]:
+    with temporary_folder() as folder:
+        for part in ("home/project", "home/.claude", "tmp"):
+            Path(folder, part).mkdir(parents=True)
+        space = Workspace(Path(folder, "home"))
+        # Many hooks open the transcript that the payload names.
+        space.create(ExampleFile(transcript_path(str(space.home), str(space.project))))
+        yield space

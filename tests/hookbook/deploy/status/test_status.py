@@ -1,0 +1,175 @@
+import json
+import shutil
+import subprocess
+from datetime import datetime
+
+import pytest
+
+from hookbook.clients.claude_code.validity import mistakes
+from support.cli import hookbook
+from support.deployments import THEIRS
+
+
+def handler(settings):
+    return settings["hooks"]["PreToolUse"][0]["hooks"][0]
+
+
+def install_from_git(team, enabled=True):
+    """What `claude plugin install` leaves behind."""
+    team.ok("sync")
+    cache = shutil.copytree(team.repo.root / "hooks", team.config / "plugins/cache/team/team/unknown")
+    installs = {"plugins": {"team@team": [{"scope": "user", "installPath": str(cache)}]}}
+    team.write_settings(installs, team.config / "plugins/installed_plugins.json")
+    settings = json.loads(team.settings.read_text()) if team.settings.exists() else {}
+    team.write_settings({**settings, "enabledPlugins": {"team@team": enabled}})
+
+
+@pytest.mark.traces("REQ-030-014")
+def test_a_healthy_set(team, unproven):
+    team.add("other").ok("deploy", "--without", "other")
+    assert team.ok("status").stdout.splitlines() == [
+        "team: user scope, settings route",
+        "  HOOK   REGISTERED  MATCHES  LIVE  LAST FIRED",
+        "  guard  yes         yes      yes   not recorded",
+        "  other  left out    -        -     -",
+        "",
+        "No problems.",
+    ]
+
+
+@pytest.mark.traces("REQ-030-014")
+def test_only_a_real_call_counts_as_fired(team, unproven):
+    team.repo.guard().hooklib().edit("hooks/guard.py", "    return None", "    assert event.command != 'secret'")
+    team.repo.write("hooks/policy.toml", '[hook.guard]\nstatus = "trial"')
+    team.ok("deploy")
+    team.ok("status")
+    [row] = team.ok("status", "--format", "json").json["hooks"]
+    assert (row["live"], row["trial"], row["last_fired"], row["last_error"]) == (True, True, None, None)
+    [registered] = team.handlers()
+    subprocess.run([registered["command"], *registered["args"]], input=b'{"command": "secret"}', capture_output=True)
+    run = team.ok("status", "--format", "json")
+    [row] = run.json["hooks"]
+    assert datetime.fromisoformat(row["last_fired"]).tzinfo
+    assert row["last_error"].startswith("AssertionError at guard.py:")
+    assert "secret" not in run.stdout
+
+
+DEPLOY = "`hookbook deploy --root"
+FAULTS = {
+    "script": (lambda t: (t.folder / "guard.py").unlink(), "guard.py is missing", DEPLOY, False),
+    "folder": (lambda t: shutil.rmtree(t.folder), "whose folder is missing", DEPLOY, False),
+    "interpreter": (
+        lambda t: t.change_settings(lambda s: handler(s).update(command="/gone/python3")),
+        "The interpreter /gone/python3 is missing",
+        DEPLOY,
+        False,
+    ),
+    "edited": (
+        lambda t: (t.folder / "guard.py").write_text(""),
+        "edited by hand: guard.py",
+        "`hookbook deploy --force --root",
+        False,
+    ),
+    "outdated": (lambda t: t.repo.edit("hooks/guard.py", "No.", "Never."), "is outdated", DEPLOY, True),
+    "policy": (
+        lambda t: t.repo.write("hooks/policy.toml", '[hook.guard]\non_failure = "block"'),
+        "differs in policy.json",
+        DEPLOY,
+        True,
+    ),
+    "unregistered": (lambda t: t.write_settings({}), "were edited or removed", DEPLOY, False),
+    "matcher": (
+        lambda t: t.change_settings(lambda s: s["hooks"]["PreToolUse"][0].update(matcher="bash")),
+        "its registration for PreToolUse Bash was removed, changed",
+        DEPLOY,
+        False,
+    ),
+    "condition": (
+        lambda t: t.change_settings(lambda s: handler(s).update({"if": "Bash(ls *)"})),
+        "given an `if`",
+        DEPLOY,
+        False,
+    ),
+    "disabled": (
+        lambda t: t.write_settings({"disableAllHooks": True}, t.project / ".claude/settings.local.json"),
+        "settings.local.json sets disableAllHooks",
+        "Remove that key",
+        False,
+    ),
+    "wrong type": (lambda t: t.change_settings(lambda s: s.update(model=5)), "`model` is wrong", "Mend it", False),
+    "not JSON": (lambda t: t.write_settings(b"{,}"), "line 1, column 2", "Mend it", False),
+    "two scopes": (
+        lambda t: t.ok("deploy", "--scope", "local"),
+        "Registered twice",
+        "undeploy team --scope local",
+        True,
+    ),
+    "two routes": (install_from_git, "Registered twice", "claude plugin uninstall team@team", True),
+    "unsound": (lambda t: t.repo.edit("hooks/guard.py", "blocks", "blcks"), "has mistakes", "hookbook check", True),
+}
+
+
+@pytest.mark.traces("REQ-030-015")
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_cause_and_the_fix_are_named(team, unproven, fault):
+    damage, cause, fix, live = FAULTS[fault]
+    team.ok("deploy")
+    damage(team)
+    run = team.run("status", "--format", "json")
+    assert (run.status, run.json["hooks"][0]["live"]) == (1, live)
+    assert any(cause in problem["cause"] and fix in problem["fix"] for problem in run.json["problems"]), run.stdout
+    if "hookbook deploy" in fix:
+        team.ok("deploy", *["--force"] * ("--force" in fix))
+        team.ok("status")
+
+
+@pytest.mark.traces("REQ-030-014")
+def test_a_hook_is_live_only_with_all_its_registrations(team, unproven):
+    team.repo.edit("hooks/guard.py", "on = [", 'on = [{ event = "PreSkillShellCommand" }, ')
+    team.ok("deploy")
+    team.change_settings(lambda settings: settings["hooks"].pop("PreSkillShellCommand"))
+    assert team.run("status", "--format", "json").json["hooks"][0]["live"] is False
+
+
+@pytest.mark.traces("REQ-030-015")
+def test_the_fix_deploys_the_set_that_is_at_fault(team, unproven, monkeypatch):
+    team.repo.write("hooks/hooklib/shared.py", "").edit("hooks/guard.py", "import sys", "import sys, hooklib.shared")
+    team.ok("deploy")
+    (team.folder / "hooklib/shared.py").unlink()
+
+    def fixes():
+        return [problem["fix"] for problem in hookbook("status", "--format", "json").json["problems"]]
+
+    assert fixes() == ["Run `hookbook deploy --root DIR`, where DIR is the repository of team."]
+    monkeypatch.chdir(team.repo.root)
+    assert fixes() == ["Run `hookbook deploy`."]
+
+
+@pytest.mark.traces("REQ-030-015")
+def test_nothing_deployed_is_a_problem(team):
+    run = team.run("status")
+    assert (run.status, "team is not deployed in any scope" in run.stdout) == (1, True)
+
+
+@pytest.mark.traces("REQ-030-012", "REQ-030-014", "REQ-030-015")
+def test_a_plugin_from_a_git_url(team, unproven):
+    install_from_git(team)
+    [row] = team.ok("status", "--format", "json").json["hooks"]
+    assert (row["route"], row["matches"], row["live"]) == ("plugin", True, True)
+    refused = team.run("deploy")
+    assert (refused.status, "claude plugin uninstall team@team" in refused.stderr, team.names()) == (1, True, [])
+    team.repo.edit("hooks/guard.py", "No.", "Never.")
+    assert "`claude plugin update team@team`" in team.run("status").stdout
+    team.write_settings({"enabledPlugins": {"team@team": False}})
+    assert "is disabled in user scope.\n  Fix: Run `claude plugin enable team@team" in team.run("status").stdout
+    team.ok("deploy")
+    team.ok("status")
+
+
+@pytest.mark.traces("REQ-030-015")
+def test_a_mistake_is_named_by_its_place():
+    wrong = {"hooks": [{"type": "command", "command": "x", "timeout": "5"}]}
+    assert list(mistakes({"hooks": {"PreToolUse": [THEIRS], "Stop": [wrong]}, "unknown": 5})) == []
+    assert list(mistakes({"hooks": {"PreToolUse": [THEIRS, wrong]}})) == [
+        "`hooks.PreToolUse[1].hooks[0].timeout` is wrong (expected `float`, got `str`)"
+    ]
