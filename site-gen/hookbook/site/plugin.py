@@ -98,7 +98,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @traces(spec="040", story="US-007", reqs=["REQ-040-011"])
     def on_post_page(self, output: str, /, **_: Any) -> str:
         # With `repo_url` set, this attribute makes the theme ask the forge for its number of stars.
-        return output.replace('class="md-source" data-md-component="source"', 'class="md-source"')
+        return output.replace('class="md-source" data-md-component="source">', 'class="md-source">')
 
     on_post_template = on_post_page
 
