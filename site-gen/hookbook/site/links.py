@@ -10,7 +10,6 @@ from markupsafe import Markup
 from hookbook.catalog.model import Location, Rule
 from hookbook.site.markup import code, text
 from hookbook.site.model import Site
-from hookbook.site.prose import Prose
 
 
 def _page(folder: str, name: str) -> str:
@@ -47,7 +46,8 @@ class Links:
     def to(self, page: str | None, label: object, anchor: str = "", query: str = "") -> Markup:
         if page is None:
             return text(label)
-        return Markup(f"[{text(label)}]({self.url(page, anchor)}{'?' * bool(query)}{query})")
+        url = self.url(page, anchor)
+        return Markup(f"[{text(label)}]({url}?{query})" if query else f"[{text(label)}]({url})")
 
     def file(self, path: str, label: object = None, anchor: str = "") -> Markup:
         return self.to(self.addresses.get(path), code(path) if label is None else label, anchor)
@@ -71,12 +71,6 @@ class Links:
         name = rule if isinstance(rule, str) else rule.name
         hook, _, id = name.partition("/")
         return self.hook(hook, label or name, f"rule-{id}")
-
-    def prose(self, source: str, origin: str = "") -> Markup:
-        return Prose(self, origin).line(source)
-
-    def blocks(self, source: str, origin: str, top_heading: int = 0) -> Markup:
-        return Prose(self, origin).blocks(source, top_heading)
 
     def moved(self, target: str, origin: str) -> str:
         """A link written in the file `origin`, as it must read on this page; empty if the site cannot follow it."""

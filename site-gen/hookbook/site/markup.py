@@ -13,6 +13,7 @@ _ACTIVE = re.compile(
     r"""[&<>"`*\[\]{}|\\#~^$\x00-\x1f\x7f]
     | (?<![^\W_])_ | _(?![^\W_])       # within a word it emphasises nothing
     | ^[-+!?:=/] | ^\d(?=\d*[.)]\s)    # what would open a list or a block
+    | !$                               # what would make an image of a link after it
     | -(?=-) | =(?==) | \+(?=\+) | :(?=\S)  # dashes, marks, keys and emoji of the common extensions""",
     re.VERBOSE,
 )

@@ -18,7 +18,7 @@ from hookbook.catalog.python_source import read_functions
 from hookbook.catalog.specs import LIST_ITEM, prose_lines, requirement_lines
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
-from hookbook.site import flow, highlight, markup, reference, relations
+from hookbook.site import flow, highlight, markup, prose, reference, relations
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import link_mentions
 from hookbook.site.model import Site
@@ -54,6 +54,8 @@ def _environment() -> Environment:
         text=markup.text,
         slug=markup.slug,
         listing=markup.listing,
+        prose=prose.line,
+        blocks=prose.blocks,
         json=lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
         count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",
         lookup=lambda key, table: table[key],
@@ -131,14 +133,14 @@ class Renderer:
         path, page = spec.location.path, self.addresses[spec.location.path]
         source = self.site.spec_texts[path]
         lines: list[str | None] = [*link_mentions(source, path, self.links(page))]
-        prose = prose_lines(source, path, [])
+        visible = prose_lines(source, path, [])
         for requirement in spec.requirements:
             first, row = requirement.location.line - 1, self.site.matrix[requirement.id]
             if row.requirement == requirement:  # A duplicate id has its finding, and no row.
-                rest = list(requirement_lines(prose, first))
+                rest = list(requirement_lines(visible, first))
                 for index in rest:
                     lines[index] = None
-                opening, nested = _split_off_list(requirement.text, [prose[index] for index in rest])
+                opening, nested = _split_off_list(requirement.text, [visible[index] for index in rest])
                 lines[first] = self._page("requirement.md", page, row=row, opening=opening, nested=nested)[1]
         return page, "\n".join(line for line in lines if line is not None)
 

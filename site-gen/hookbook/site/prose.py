@@ -1,95 +1,89 @@
-"""Docstrings, summaries and rulings, from CommonMark to Markdown that MkDocs reads the same way.
-
-HTML in them stays text, ids become links, and relative links keep their target although the text has moved.
-"""
+"""Docstrings, summaries and rulings, from CommonMark to HTML that holds Markdown links (RUL-056)."""
 
 import re
-import textwrap
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup
 
-from hookbook.site.markup import code, listing, text
-
-if TYPE_CHECKING:
-    from hookbook.site.links import Links
+from hookbook.site import markup
+from hookbook.site.links import Links
 
 ID = re.compile(r"(?<![\w/#=-])(REQ-\d+-\d+|RUL-\d+)(?![\w/]|-\w|\.\w)")
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
-_HAS_MARKUP = re.compile(r"[`*_\[<\\&\n]")
 
 
-class Prose:
-    """Writes the text of the file `origin` on the page that `links` belongs to."""
+def line(source: str, links: Links, origin: str = "") -> Markup:
+    """Text from the file `origin`, on one line so that it fits a table's cell."""
+    html = _Renderer(links, origin).render(_PARSER.parseInline(source), _PARSER.options, {})
+    return Markup(html.replace("\n", " "))
 
-    def __init__(self, links: "Links", origin: str) -> None:
+
+def blocks(source: str, links: Links, origin: str, top_heading: int = 0) -> Markup:
+    """With `top_heading`, headings keep their rank but not above that one. Without, they are bold lines."""
+    tokens = _PARSER.parse(source)
+    for token in tokens:
+        if token.type.startswith("heading_") and top_heading and token.level == 0:
+            token.tag = f"h{max(int(token.tag[1]), top_heading)}"
+        elif token.type.startswith("heading_"):
+            token.tag = "p"
+            token.attrSet("class", "hb-heading")
+        if token.nesting == 1:
+            token.attrSet("markdown", "span")
+    return Markup(_Renderer(links, origin).render(tokens, _PARSER.options, {}))
+
+
+class _Renderer(RendererHTML):
+    """Escapes text for the Markdown around it, and writes links as Markdown: MkDocs moves and checks no others."""
+
+    def __init__(self, links: Links, origin: str) -> None:
+        super().__init__()
         self.links, self.origin = links, origin
+        self.link_end = ""  # what closes the link that is open
 
-    def line(self, source: str) -> Markup:
-        if not _HAS_MARKUP.search(source):
-            return Markup(self._words(source, in_link=False))
-        return Markup(self._inline(SyntaxTreeNode(_PARSER.parseInline(source))))
+    def text(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        parts = [tokens[idx].content] if self.link_end else ID.split(tokens[idx].content)
+        return "".join(self.links.id(part) if index % 2 else markup.text(part) for index, part in enumerate(parts))
 
-    def blocks(self, source: str, top_heading: int = 0) -> Markup:
-        """With `top_heading`, headings keep their rank but not above that one. Without, they are bold lines."""
-        return Markup("\n\n".join(self._blocks(SyntaxTreeNode(_PARSER.parse(source)), top_heading)))
+    def code_inline(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        typed = tokens[idx].content
+        is_id = ID.fullmatch(typed) and not self.link_end
+        return str(self.links.id(typed, markup.code(typed)) if is_id else markup.code(typed))
 
-    def _blocks(self, parent: SyntaxTreeNode, top_heading: int) -> Iterator[str]:
-        for node in parent.children:
-            if node.type == "heading":
-                rank, words = max(int(node.tag[1]), top_heading), self._inline(node)
-                yield f"{'#' * rank} {words}" if top_heading else f"**{words}**"
-            elif node.type in ("fence", "code_block"):
-                yield listing(node.content, node.info.strip())
-            elif node.type.endswith("_list"):
-                yield self._list(node)
-            elif node.type == "blockquote":
-                yield textwrap.indent("\n\n".join(self._blocks(node, 0)), "> ", lambda line: True)
-            elif node.type == "table":
-                rows = (row.children for part in node.children for row in part.children)
-                head, *body = ([self._inline(cell) for cell in row] for row in rows)
-                yield "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body))
-            else:
-                yield "---" if node.type == "hr" else self._inline(node)
+    def fence(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        return f"\n{markup.listing(tokens[idx].content, tokens[idx].info.strip())}\n\n"
 
-    def _list(self, node: SyntaxTreeNode) -> str:
-        bullet = "-   " if node.type == "bullet_list" else "1.  "
-        items = ["\n\n".join(self._blocks(item, 0)) for item in node.children]
-        gap = "\n\n" if any("\n" in item for item in items) else "\n"
-        return gap.join(bullet + textwrap.indent(item, "    ").lstrip() for item in items)
+    code_block = fence
 
-    def _inline(self, parent: SyntaxTreeNode, *, in_link: bool = False) -> str:
-        return "".join(self._span(node, in_link) for node in parent.children)
+    def strong_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        opening, inside, closing = tokens[idx : idx + 3]
+        if opening.markup == "__" and inside.content.isidentifier() and closing.type == "strong_close":
+            inside.content, closing.hidden = f"__{inside.content}__", True  # A name such as __init__ is not bold.
+            return ""
+        return "<strong>"
 
-    def _span(self, node: SyntaxTreeNode, in_link: bool) -> str:
-        if node.type in ("text", "text_special"):
-            return self._words(node.content, in_link=in_link)
-        if node.type == "code_inline":
-            is_id = not in_link and ID.fullmatch(node.content)
-            return self.links.id(node.content, code(node.content)) if is_id else code(node.content)
-        if node.type in ("link", "image"):
-            return self._link(node)
-        if node.type in ("strong", "em"):
-            inner = self._inline(node, in_link=in_link)
-            is_name = node.markup == "__" and inner.isidentifier()  # as in __init__
-            return text(f"__{inner}__") if is_name else f"<{node.tag}>{inner}</{node.tag}>"
-        return {"softbreak": " ", "hardbreak": "<br>"}.get(node.type) or self._inline(node, in_link=in_link)
+    def link_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        start, self.link_end = self._brackets(str(tokens[idx].attrs["href"]))
+        return start
 
-    def _link(self, node: SyntaxTreeNode) -> str:
-        label, written = self._inline(node, in_link=True), str(node.attrs.get("href") or node.attrs.get("src") or "")
-        if not (target := self.links.moved(written, self.origin)):
-            return f"{text('[')}{label}{text(f']({unquote(written)})')}"  # perhaps never meant as a link
+    def link_close(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        end, self.link_end = self.link_end, ""
+        return end
+
+    def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        written = str(tokens[idx].attrs["src"])
+        label, target = markup.text(tokens[idx].content or written), self.links.moved(written, self.origin)
+        if target and "//" not in target:
+            return f"![{label}]({target})"
         # An image from elsewhere becomes a link, since the site loads nothing from the network.
-        embedded = "!" if node.type == "image" and "//" not in target else ""
-        return f"{embedded}[{label or text(target)}]({target})"
+        start, end = ("", "") if self.link_end else self._brackets(written)
+        return f"{start}{label}{end}"
 
-    def _words(self, words: str, *, in_link: bool) -> str:
-        parts = [words] if in_link else ID.split(words)
-        # A `!` before a link would make it an image.
-        return "".join(
-            self.links.id(part) if index % 2 else re.sub("!$", "&#33;", text(part)) for index, part in enumerate(parts)
-        )
+    def _brackets(self, written: str) -> tuple[str, str]:
+        if target := self.links.moved(written, self.origin):
+            return "[", f"]({target})"
+        return str(markup.text("[")), str(markup.text(f"]({unquote(written)})"))  # perhaps never meant as a link
