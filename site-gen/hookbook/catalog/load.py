@@ -16,7 +16,7 @@ from hookbook.catalog.specs import read_specs
 from hookbook.catalog.tags import read_tags
 
 
-@traces(spec="010", story="US-001", reqs=["REQ-010-003"])
+@traces(spec="010", story="US-001", reqs=["REQ-010-003", "REQ-010-016"])
 def load_catalog(root: Path, config: Config | None = None) -> Catalog:
     """Read a repository. A mistake in it becomes one of the catalog's findings, and the reading goes on.
 

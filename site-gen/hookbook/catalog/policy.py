@@ -158,7 +158,7 @@ def _pattern_problem(pattern: str) -> str | None:
     return None
 
 
-@traces(spec="010", story="US-001", reqs=["REQ-010-011"])
+@traces(spec="010", story="US-001", reqs=["REQ-010-018"])
 def compile_policy(catalog: Catalog) -> str:
     """The text of policy.json, which spares a hook from parsing TOML at each call."""
     hooks = {

@@ -45,7 +45,7 @@ def read_config(root: Path) -> Config:
     raise UsageError("\n".join(map(str, findings)))
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-004"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-012"])
 def _recorded_copies(root: Path) -> list[str]:
     library = "hooks/hooklib"
     return sorted({library if path.startswith(f"{library}/") else path for path in read_copies(root).files})

@@ -60,7 +60,7 @@ def prose_lines(text: str, path: str, findings: list[Finding]) -> list[str]:
     return lines
 
 
-@traces(spec="010", story="US-001", reqs=["REQ-010-009", "REQ-010-014"])
+@traces(spec="010", story="US-001", reqs=["REQ-010-009", "REQ-010-014", "REQ-010-019"])
 def parse_spec(text: str, path: str, findings: list[Finding]) -> Spec | None:
     """The spec in a file; None for a page, such as an index, with no number and no requirement."""
     lines = prose_lines(text, path, findings)

@@ -55,7 +55,7 @@ def hookbook(
     """
 
 
-@traces(spec="010", story="US-001", reqs=["REQ-010-015"])
+@traces(spec="010", story="US-001", reqs=["REQ-010-015", "REQ-010-020"])
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. What the user can mend is a message, never a traceback."""
     if reconfigure := getattr(sys.stdout, "reconfigure", None):

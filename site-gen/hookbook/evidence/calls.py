@@ -19,7 +19,7 @@ Probe = Literal["defaults", "policy", "deployed"]
 LONGEST_WAIT = 30  # seconds; the client's default of ten minutes would stall a test run
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009"])
+@traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009", "REQ-015-014"])
 def call_hook(registration: Registration, example: Example, probe: Probe) -> Answer:
     """Hand the example to the command as an event, in a new home and project. The example itself is never executed."""
     trigger = registration.trigger

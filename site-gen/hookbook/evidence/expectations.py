@@ -15,7 +15,7 @@ _DID = {
 _NO_REASON = "the hook gives the model no reason; after exit 2 the client passes on stderr, and not stdout"
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-003", "REQ-015-004"])
+@traces(spec="015", story="US-002", reqs=["REQ-015-003", "REQ-015-004", "REQ-015-013"])
 def unmet(rule: Rule, example: Example, answer: Answer) -> str:
     """How the answer of the rule's own hook falls short of the example; empty if it does not."""
     if answer.verdict == "error":

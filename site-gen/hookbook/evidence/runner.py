@@ -55,7 +55,7 @@ class Runner(Struct, frozen=True):
         problem = unmet(rule, example, answer)
         return Result(example, "failed" if problem else "passed", answer, problem, answer.warning)
 
-    @traces(spec="015", story="US-002", reqs=["REQ-015-012"])
+    @traces(spec="015", story="US-002", reqs=["REQ-015-012", "REQ-015-015"])
     def run_all(self, rules: Iterable[Rule], progress: Progress | None = None) -> list[Result]:
         """The results of the rules' examples, in their order. They run in parallel."""
         cases = [(rule, example) for rule in rules for example in rule.examples]

@@ -106,7 +106,7 @@ class Panel:
             self._firing_by_kind[kind] = list({pair[1].argv: pair for pair in matching}.values())
         return self._firing_by_kind[kind]
 
-    @traces(spec="060", story="US-013", reqs=["REQ-060-003"])
+    @traces(spec="060", story="US-013", reqs=["REQ-060-003", "REQ-060-013"])
     def judge(self, calls: Sequence[Call], worker: Worker) -> list[Judgement]:
         questions = [(index, question) for index, call in enumerate(calls) for question in self._questions(call)]
         replies = worker.ask_each("judge", [(calls[index].project, question) for index, question in questions])

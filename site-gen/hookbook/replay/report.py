@@ -87,7 +87,7 @@ def _markdown_changes(tally: Tally) -> Iterator[str]:
         yield f"\n**{left_out:,} of these calls did not fit here.** The text and JSON formats list every one."
 
 
-@traces(spec="060", story="US-013", reqs=["REQ-060-012"])
+@traces(spec="060", story="US-013", reqs=["REQ-060-015"])
 def json_report(replay: Replay, rows: Iterable[Row], version: int) -> Iterator[str]:
     """One document, written as the rows arrive. Each element of its long lists has a line of its own."""
     calls = _elements(map(_json_row, rows))

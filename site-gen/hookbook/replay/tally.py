@@ -71,7 +71,7 @@ class Tally:
     def calls(self) -> int:
         return sum(self.verdicts.values())
 
-    @traces(spec="060", story="US-013", reqs=["REQ-060-007"])
+    @traces(spec="060", story="US-013", reqs=["REQ-060-014"])
     def is_first(self, identity: str) -> bool:
         return self._database.execute("insert or ignore into seen values (?)", [_digest(identity)]).rowcount == 1
 

@@ -17,7 +17,7 @@ CHECKS: list[Callable[[Catalog], Iterable[Finding]]] = [
 ]
 
 
-@traces(spec="010", story="US-001", reqs=["REQ-010-003"])
+@traces(spec="010", story="US-001", reqs=["REQ-010-003", "REQ-010-016"])
 def check(catalog: Catalog) -> list[Finding]:
     """Every problem in the repository, in the order of its files."""
     return sorted({finding for one_check in CHECKS for finding in one_check(catalog)})

@@ -36,7 +36,7 @@ class _Sample(Struct, frozen=True):
     miss: Value
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-006"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-006", "REQ-065-013"])
 def new_hook(catalog: Catalog, name: str, event: str | None, type: str | None, matcher: str | None) -> list[str]:
     """Write the hook and its spec, and return their paths."""
     name = name.removesuffix(".py")

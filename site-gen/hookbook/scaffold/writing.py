@@ -58,7 +58,7 @@ def is_taken(path: Path) -> bool:
     return path.exists() or path.is_symlink()
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-002"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-002", "REQ-065-011"])
 def create_files(root: Path, files: Mapping[str, bytes]) -> None:
     """Write all of the files, or none if one is in the way or cannot be written."""
     if taken := [path for path in files if is_taken(root / path)]:

@@ -8,7 +8,7 @@ from hookbook.trace.matrix import implementations, is_covered
 from hookbook.trace.reviews import is_suspect, read_reviews
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-008"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-008", "REQ-045-017", "REQ-045-018"])
 def requirement_gaps(catalog: Catalog) -> list[Finding]:
     """A finding for each requirement that is uncovered, suspect, or without a fingerprint."""
     findings: list[Finding] = []
@@ -33,7 +33,7 @@ def _hides_rules(finding: Finding) -> bool:
     return finding.message.startswith(("this is not valid", "the header does not end", "this file"))
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-006"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-016"])
 def _unrecorded(requirements: list[Requirement]) -> list[Finding]:
     by_file = defaultdict(list)
     for requirement in requirements:

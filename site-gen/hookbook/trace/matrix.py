@@ -158,7 +158,7 @@ def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...])
     return library_users if any(part.location.path.startswith("hooks/hooklib/") for part in parts) else ()
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012", "REQ-045-013"])
 def _status(
     requirement: Requirement,
     parts: tuple[Implementation, ...],

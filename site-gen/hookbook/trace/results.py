@@ -34,7 +34,7 @@ class TestResults(Struct, frozen=True):
         return "failed" if self.tests.get(module) == "failed" else own  # a module that could not be collected
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-004", "REQ-045-011"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-004", "REQ-045-011", "REQ-045-014"])
 def read_results(root: Path, files: Iterable[Path]) -> TestResults:
     tests: dict[str, Outcome] = {}
     examples: dict[str, Outcome] = {}

@@ -22,7 +22,7 @@ format = {REVIEWS_FORMAT}
 """
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-005"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-005", "REQ-045-015"])
 def fingerprint(requirement: Requirement) -> str:
     """The same for any wrapping of the text, and for either way to encode an accent."""
     return hashlib.sha256(unicodedata.normalize("NFC", requirement.text).encode()).hexdigest()[:16]

@@ -83,11 +83,12 @@ def test_an_unreadable_requirement_is_reported(repo, line):
     assert finding.startswith(f"{SPEC}:6: this looks like a requirement")
 
 
-@pytest.mark.traces("REQ-010-014")
+@pytest.mark.traces("REQ-010-019")
 @pytest.mark.parametrize("block", ["```md\n{}\n```", "````\n```\n{}\n````", "~~~\n{}\n~~~", "    {}", "<!--\n{}\n-->"])
 def test_an_id_in_a_code_block_defines_nothing(repo, block):
     catalog = repo.edit(SPEC, "## US", block.format("- **REQ-001-002**: Sample.") + "\n\n## US").catalog()
-    assert (list(catalog.requirements), catalog.findings) == (["REQ-001-001"], ())
+    assert list(catalog.requirements) == ["REQ-001-001"]
+    assert catalog.findings == ()
 
 
 @pytest.mark.traces("REQ-010-008", "REQ-010-014")
@@ -151,7 +152,7 @@ def test_a_wrong_tag(repo, arguments, message):
     assert finding.startswith(f"code.py:1: {message}")
 
 
-@pytest.mark.traces("REQ-010-008")
+@pytest.mark.traces("REQ-010-008", "REQ-065-012")
 def test_the_tags_of_copied_files_never_dangle(repo):
     repo.write("hooks/hooklib/a.py", '@traces(reqs=["REQ-900-001"])\ndef f(): ...')
     assert len(repo.findings()) == 1

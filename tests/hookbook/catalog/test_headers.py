@@ -53,7 +53,7 @@ def test_a_script_needs_a_header_unless_it_is_a_support_file(repo):
     assert repo.edit(GUARD, "# rulings", '# files = ["util.py"]\n# rulings').findings() == []
 
 
-@pytest.mark.traces("REQ-010-004", "REQ-010-005", "REQ-010-006", "REQ-010-007", "REQ-010-008")
+@pytest.mark.traces("REQ-010-004", "REQ-010-006", "REQ-010-007", "REQ-010-008", "REQ-010-017")
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [
@@ -94,7 +94,7 @@ def test_a_mistake_is_reported_at_its_line(repo, old, new, line, message):
     assert any(f.startswith(repo.place(GUARD, line) + ": ") and message in f for f in findings), findings
 
 
-@pytest.mark.traces("REQ-010-003")
+@pytest.mark.traces("REQ-010-003", "REQ-010-016")
 def test_one_run_reports_every_problem_and_runs_no_hook(repo):
     repo.edit(GUARD, "passes", "pases").edit(GUARD, "REQ-001-001", "REQ-9").edit(GUARD, "RUL-001", "RUL-9")
     repo.edit(GUARD, "import sys", f"open({str(repo.root / 'canary')!r}, 'w')")

@@ -5,8 +5,6 @@ import pytest
 from hookbook.catalog.policy import compile_policy
 from support.repos import HEADER, Repo
 
-pytestmark = pytest.mark.traces("REQ-010-011")
-
 PATH = "hooks/policy.toml"
 SETTING = '[settings.kinds]\ndefault = ["tee"]\nchoices = ["tee", "delete"]\nsummary = "Kinds."\n'
 POLICY = """\
@@ -30,9 +28,12 @@ def repo(tmp_path):
     return Repo(tmp_path).guard().hook("bash_authorize.py", HEADER + SETTING).write(PATH, POLICY)
 
 
+@pytest.mark.traces("REQ-010-018")
 def test_the_compiled_policy(repo):
     policy = json.loads(compile_policy(repo.catalog()))
-    assert (repo.findings(), policy["format"], policy["name"]) == ([], 1, "team")
+    assert repo.findings() == []
+    assert policy["format"] == 1
+    assert policy["name"] == "team"
     assert policy["hooks"]["bash_authorize"] == {
         "events": ["PreToolUse"],
         "defaults": {"kinds": ["tee"]},
@@ -46,6 +47,7 @@ def test_the_compiled_policy(repo):
     assert policy["rules"] == [{**rule, "trial": False}]
 
 
+@pytest.mark.traces("REQ-010-011")
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -88,12 +90,14 @@ def test_a_backup_and_another_tool_s_policy_are_left_alone(repo):
     assert repo.write(f"{PATH}.bak", POLICY).write("policy.toml", "[licences]").findings() == []
 
 
+@pytest.mark.traces("REQ-010-011")
 def test_command_rules_need_their_hook(repo):
     repo.write(PATH, POLICY[POLICY.index("[[rule]]") :]).edit("hooks/bash_authorize.py", "active", "retired")
     [finding] = repo.findings()
     assert "this rule would do nothing" in finding
 
 
+@pytest.mark.traces("REQ-010-011")
 def test_a_table_holds_strings_or_lists(repo):
     repo.hook("guard.py", HEADER + '[settings.tools]\ndefault = {}\nsummary = "Tools."\n')
     assert repo.write(PATH, '[hook.guard]\nsettings.tools = { a = "x", b = ["x"] }').findings() == []
@@ -101,6 +105,7 @@ def test_a_table_holds_strings_or_lists(repo):
     assert "each entry of `tools` must be a list or a string" in finding
 
 
+@pytest.mark.traces("REQ-010-011")
 def test_a_hook_that_decides_nothing_takes_no_verdict(repo):
     repo.edit("hooks/guard.py", '"block"', '"context"').edit("hooks/guard.py", "blocks", "notes")
     assert repo.write(PATH, '[hook.guard]\nverdicts.delete = "off"').findings() == []

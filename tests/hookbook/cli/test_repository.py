@@ -17,14 +17,15 @@ def repo(tmp_path, monkeypatch):
     return Repo(tmp_path).guard().hook("guard.py", body=BLOCKS_RM).sync()
 
 
-@pytest.mark.traces("REQ-010-001")
+@pytest.mark.traces("REQ-010-001", "REQ-010-015")
 def test_the_repository_is_found_from_inside_or_named(repo, monkeypatch, home):
     monkeypatch.chdir(repo.root / "docs/specs")
     assert hookbook("check").stdout == "No problems in 1 hook, 1 requirement, 1 ruling.\n"
     monkeypatch.chdir(home)
     assert hookbook("check", "--root", repo.root).status == 0
     outside = hookbook("check")
-    assert (outside.status, "is not in a hook repository" in outside.stderr) == (2, True)
+    assert outside.status == 2
+    assert "is not in a hook repository" in outside.stderr
 
 
 @pytest.mark.traces("REQ-010-003", "REQ-010-015")
@@ -44,12 +45,14 @@ def test_check_fails_until_sync_has_run(repo):
     assert (hookbook("check").status, hookbook("sync").stdout) == (0, "The generated files are up to date.\n")
 
 
-@pytest.mark.traces("REQ-010-012", "REQ-010-015")
+@pytest.mark.traces("REQ-010-015", "REQ-010-020")
 @pytest.mark.parametrize("command", ["sync", "test"])
 def test_nothing_is_made_from_a_header_that_was_not_read_whole(repo, command):
     before = repo.edit("hooks/guard.py", "blocks", "blcks").read("hooks/policy.json")
     run = hookbook(command)
-    assert (run.status, "did you mean `blocks`?" in run.stderr, repo.read("hooks/policy.json")) == (1, True, before)
+    assert run.status == 1
+    assert "did you mean `blocks`?" in run.stderr
+    assert repo.read("hooks/policy.json") == before
 
 
 @pytest.mark.traces("REQ-015-012")
@@ -66,7 +69,7 @@ def test_examples_are_run_and_reported(repo):
     assert [row["outcome"] for row in hookbook("test", "--format", "json").json["results"]] == ["passed", "failed"]
 
 
-@pytest.mark.traces("REQ-010-015")
+@pytest.mark.traces("REQ-010-015", "REQ-010-020")
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -78,14 +81,16 @@ def test_examples_are_run_and_reported(repo):
 )
 def test_wrong_usage(repo, arguments, message):
     run = hookbook(*arguments)
-    assert (run.status, message in run.stderr) == (2, True)
+    assert run.status == 2
+    assert message in run.stderr
 
 
-@pytest.mark.traces("REQ-010-015")
+@pytest.mark.traces("REQ-010-015", "REQ-010-020")
 @pytest.mark.parametrize("line", ['name = "../x"', "name = x", ""])
 def test_a_wrong_name_is_explained(repo, line):
     run = hookbook("check", "--root", repo.write("pyproject.toml", f"[tool.hookbook]\n{line}").root)
-    assert (run.status, run.stderr.startswith("hookbook: pyproject.toml:")) == (2, True)
+    assert run.status == 2
+    assert run.stderr.startswith("hookbook: pyproject.toml:")
 
 
 @pytest.mark.parametrize("command", [[], *([command.__name__] for command in COMMANDS)], ids=str)
@@ -103,13 +108,14 @@ def test_shell_completion(monkeypatch):
     assert hookbook().stdout.split() == ["check"]
 
 
-@pytest.mark.traces("REQ-010-015")
+@pytest.mark.traces("REQ-010-020")
 @pytest.mark.parametrize("arguments", ["init loop", "adopt ~no-such-user/x", "build --markdown loop"])
 def test_a_path_that_leads_nowhere_gets_a_message(tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(Repo(tmp_path).root)
     (tmp_path / "loop").symlink_to("loop")
     run = hookbook(*arguments.split())
-    assert (run.status > 0, arguments.split()[-1] in run.stderr) == (True, True)
+    assert run.status > 0
+    assert arguments.split()[-1] in run.stderr
 
 
 @pytest.mark.traces("REQ-010-007")
@@ -119,8 +125,9 @@ def test_a_hook_whose_library_is_missing_is_reported(tmp_path):
     assert run.stdout.startswith("hooks/guard.py:1: this hook imports hooks/hooklib, which is missing")
 
 
-@pytest.mark.traces("REQ-010-015")
+@pytest.mark.traces("REQ-010-015", "REQ-010-020")
 def test_a_comparison_without_git_says_so(repo, monkeypatch):
     monkeypatch.setenv("PATH", "")
     run = hookbook("replay", repo.write("a.jsonl", '{"command": "ls"}').root / "a.jsonl", "--against", "main")
-    assert (run.status, "needs git" in run.stderr) == (2, True)
+    assert run.status == 2
+    assert "needs git" in run.stderr

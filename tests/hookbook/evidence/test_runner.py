@@ -32,11 +32,12 @@ def says(verdict, message="[sh/delete] Because."):
     return f"echo '{json.dumps({'hookSpecificOutput': {'hookEventName': 'PreToolUse', **fields}})}'" if verdict else ""
 
 
-@pytest.mark.traces("REQ-015-001", "REQ-015-003")
+@pytest.mark.traces("REQ-015-001", "REQ-015-003", "REQ-015-012")
 def test_a_hooklib_hook_runs_with_its_defaults_and_off_trial(repo):
     repo.guard().hooklib().write("hooks/policy.toml", '[hook.guard]\nstatus = "trial"\nverdicts.delete = "off"')
     blocked, passed = run(repo)
-    assert (blocked.outcome, passed.outcome) == ("passed", "passed")
+    assert blocked.outcome == "passed"
+    assert passed.outcome == "passed"
     assert blocked.answer.message == "[guard/delete] this deletes a file. Use `git rm`."
 
 
@@ -76,7 +77,6 @@ def test_a_crash_fails_every_kind(repo):
         ("blocks", "", says("deny", "No."), "name the rule, or give `expect`"),
         ("blocks", "No", says("deny", "No."), ""),
         ("blocks", "Never", says("deny"), "the message lacks `Never`"),
-        ("passes", "", says("allow"), "this should pass, but the hook approved it"),
         ("misses", "", "", ""),
         ("misses", "", says("deny"), "move it out of `misses`"),
         ("overblocks", "", says("deny"), ""),
@@ -89,6 +89,26 @@ def test_what_each_kind_demands(repo, kind, expect, body, problem):
     assert problem in result.problem
 
 
+@pytest.mark.traces("REQ-015-013")
+@pytest.mark.parametrize(
+    ("verdict", "outcome"), [("", "passed"), ("allow", "failed"), ("ask", "failed"), ("note", "failed")]
+)
+def test_passes_demands_silence(repo, verdict, outcome):
+    [result] = shell(repo, 'passes = ["x"]', says(verdict))
+    assert result.outcome == outcome
+
+
+@pytest.mark.traces("REQ-015-013")
+@pytest.mark.parametrize(
+    ("verdict", "rule", "outcome"),
+    [("allow", "delete", "passed"), ("allow", "ours", "failed"), ("deny", "delete", "failed")],
+)
+def test_a_team_rule_may_leave_a_call_to_another_rules_approval(repo, verdict, rule, outcome):
+    repo.hook("bash_authorize.sh", NO_EXAMPLES, says(verdict, f"[bash_authorize/{rule}] Because."))
+    [result] = run(repo.write("hooks/policy.toml", '[[rule]]\nid = "ours"\nmatch = ["y"]\npasses = ["x"]'))
+    assert result.outcome == outcome
+
+
 @pytest.mark.traces("REQ-015-001")
 def test_only_declared_support_files_are_staged(repo):
     repo.write("hooks/lib/say.sh", says("deny"))
@@ -97,7 +117,7 @@ def test_only_declared_support_files_are_staged(repo):
     assert shell(repo, 'blocks = ["x"]', body, 'files = ["lib"]\n' + NO_EXAMPLES)[0].outcome == "passed"
 
 
-@pytest.mark.traces("REQ-015-002", "REQ-015-009")
+@pytest.mark.traces("REQ-015-002", "REQ-015-009", "REQ-015-014")
 def test_payloads(repo):
     on = '{ event = "PostToolUse" }, { event = "UserPromptSubmit" }, { event = "PreCompact", matcher = "auto" },'
     examples = f"""blocks = [
@@ -109,14 +129,18 @@ def test_payloads(repo):
     ]"""
     results = shell(repo, examples, ECHO, NO_EXAMPLES.replace("10 }", "10 }, " + on))
     bash, monitor, write, prompt, compact = (json.loads(r.answer.message.partition(" ")[2]) for r in results)
-    assert (bash["hook_event_name"], bash["cwd"]) == ("PreToolUse", "/home/dev/project")
-    assert (bash["tool_input"], monitor["tool_name"]) == ({"command": f"touch {repo.root}/canary"}, "Bash")
+    assert bash["hook_event_name"] == "PreToolUse"
+    assert bash["cwd"] == "/home/dev/project"
+    assert bash["tool_input"] == {"command": f"touch {repo.root}/canary"}
+    assert monitor["tool_name"] == "Bash"
     assert write["tool_input"]["file_path"] == write["tool_response"]["filePath"] == "/home/dev/project/b.py"
-    assert (prompt["prompt"], "tool_name" in prompt, compact["trigger"]) == ("hi", False, "auto")
+    assert prompt["prompt"] == "hi"
+    assert "tool_name" not in prompt
+    assert compact["trigger"] == "auto"
     assert not (repo.root / "canary").exists()
 
 
-@pytest.mark.traces("REQ-015-008", "REQ-015-009")
+@pytest.mark.traces("REQ-015-008", "REQ-015-014")
 def test_files_and_environment(repo, monkeypatch):
     monkeypatch.setenv("A_SECRET", "leaked")
     files = '{ "~/a" = "A", link = { link = "~/a" }, "bin/x" = { text = "echo X", executable = true }, "d/" = "" }'
@@ -215,9 +239,15 @@ def test_a_team_rule_fails_advice_only_while_both_are_in_force(repo, policy, out
 
 
 @pytest.mark.traces("REQ-015-012")
-def test_team_rules_run_under_the_policy_and_drafts_do_not_run(repo):
+def test_team_rules_run_under_the_policy(repo):
     repo.hook("bash_authorize.sh", NO_EXAMPLES, UNDER_POLICY + says("deny", "[bash_authorize/ours] No."))
-    repo.write("hooks/policy.toml", '[[rule]]\nid = "ours"\nmatch = ["x"]\nblocks = ["x"]')
-    repo.hook("new.sh", HEADER.replace("active", "draft"), f"touch {repo.root}/canary")
-    assert [(r.example.hook, r.outcome) for r in run(repo)] == [("new", "skipped")] * 2 + [("bash_authorize", "passed")]
+    [result] = run(repo.write("hooks/policy.toml", '[[rule]]\nid = "ours"\nmatch = ["x"]\nblocks = ["x"]'))
+    assert result.outcome == "passed"
+
+
+@pytest.mark.traces("REQ-015-015")
+@pytest.mark.parametrize("status", ["draft", "retired"])
+def test_a_hook_that_is_not_deployed_does_not_run(repo, status):
+    repo.hook("new.sh", HEADER.replace("active", status), f"touch {repo.root}/canary")
+    assert [result.outcome for result in run(repo)] == ["skipped", "skipped"]
     assert not (repo.root / "canary").exists()

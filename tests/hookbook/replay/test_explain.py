@@ -69,7 +69,7 @@ def test_an_event_on_stdin_reaches_the_hooks_of_its_own_kind(repo):
     assert explanation["reading"] == {}
 
 
-@pytest.mark.traces("REQ-060-003")
+@pytest.mark.traces("REQ-060-013")
 def test_other_hooks_run_only_when_they_decide_and_are_named(repo, tmp_path):
     body = f"touch {tmp_path}/ran; echo log > log.txt; echo 'no shredding' >&2; exit 2\n"
     repo.hook("shred.sh", SHELL_GUARD, body).hook("log.sh", SHELL_GUARD.replace('"block"', '"observe"'), body)

@@ -40,7 +40,7 @@ def test_the_report_counts_verdicts_and_rules_and_changes_nothing(repo, commands
     assert (snapshot(tmp_path), snapshot(home)) == (before, {})
 
 
-@pytest.mark.traces("REQ-060-005", "REQ-060-007", "REQ-060-012")
+@pytest.mark.traces("REQ-060-005", "REQ-060-007", "REQ-060-014", "REQ-060-015")
 def test_json_has_a_row_for_each_call_of_the_transcripts_once(repo, home):
     folder = home / ".claude/projects/-a"
     first = (tool_use("ls", "1", cwd="/a"), tool_use("where", "2", cwd="/a/b"), tool_use({}, "3", tool="Read"))
@@ -77,14 +77,16 @@ def test_tokens_are_masked(repo, commands, format):
     assert TOKEN[8:20] not in output
 
 
-@pytest.mark.traces("REQ-060-003", "REQ-060-008")
+@pytest.mark.traces("REQ-060-008", "REQ-060-013")
 def test_an_adopted_hook_runs_when_named_and_needs_no_hooklib_for_masking(tmp_path, commands):
     body = "grep -q shred && echo 'no shredding' >&2 && exit 2; exit 0\n"
     repo = Repo(tmp_path / "plain").hook("shred.sh", SHELL_GUARD, body)
     arguments = ("replay", commands(f"shred {TOKEN}"), "--root", repo.root, "--format", "json")
     unnamed, named = hookbook(*arguments).json, hookbook(*arguments, "--hook", "shred").json
-    assert (unnamed["calls"][0]["verdict"], unnamed["not_run"]) == ("passthrough", ["shred"])
-    assert (named["calls"][0]["rule"], named["not_run"]) == ("shred/delete", [])
+    assert unnamed["calls"][0]["verdict"] == "passthrough"
+    assert unnamed["not_run"] == ["shred"]
+    assert named["calls"][0]["rule"] == "shred/delete"
+    assert named["not_run"] == []
     assert TOKEN[8:] not in str(named)
 
 
@@ -104,7 +106,7 @@ def test_against_lists_what_differs_with_the_newly_approved_first(repo, commands
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.traces("REQ-060-010")
+@pytest.mark.traces("REQ-060-004", "REQ-060-010")
 def test_against_uses_that_revisions_hooklib_and_takes_one_without_hooks(repo, commands, tmp_path):
     shutil.move(repo.root / "hooks", tmp_path / "aside")
     commit(repo.root)

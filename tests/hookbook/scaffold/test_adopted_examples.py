@@ -5,8 +5,6 @@ import pytest
 from support.cli import hookbook
 from support.repos import Repo
 
-pytestmark = pytest.mark.traces("REQ-015-002", "REQ-015-003")
-
 
 def result_of(folder, event, examples, body):
     header = f'summary = "S."\ntype = "observe"\nstatus = "active"\non = [{{ event = "{event}" }}]\n'
@@ -15,6 +13,7 @@ def result_of(folder, event, examples, body):
     return result
 
 
+@pytest.mark.traces("REQ-015-003")
 @pytest.mark.parametrize(
     ("event", "verdict", "problem"),
     [
@@ -27,12 +26,14 @@ def test_an_approval_needs_a_reason_wherever_it_can_have_one(tmp_path, event, ve
     assert result_of(tmp_path, event, 'allows = ["ls"]', f"echo '{answer}'")["problem"].partition(",")[0] == problem
 
 
+@pytest.mark.traces("REQ-015-005")
 @pytest.mark.parametrize("example", ['"rm x"', '{ command = "rm x", expect = "Blocked" }'])
 def test_a_reason_printed_to_the_wrong_stream_is_explained(tmp_path, example):
     result = result_of(tmp_path, "PreToolUse", f"blocks = [{example}]", "echo Blocked; exit 2")
     assert "the client passes on stderr, and not stdout" in result["problem"]
 
 
+@pytest.mark.traces("REQ-015-002")
 def test_the_transcript_and_the_environment_file_can_be_opened(tmp_path):
     body = r"""set -eu; cat "$(sed 's/.*"transcript_path": "\([^"]*\).*/\1/')"; echo A=1 >> "$CLAUDE_ENV_FILE" """
     assert result_of(tmp_path, "SessionStart", 'passes = [{ event = "SessionStart" }]', body)["problem"] == ""

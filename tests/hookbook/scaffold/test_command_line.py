@@ -6,13 +6,12 @@ import pytest
 from hookbook.scaffold.adopt.command_line import CannotTake, read_invocation
 from hookbook.scaffold.adopt.registrations import Handler
 
-pytestmark = pytest.mark.traces("REQ-065-007")
-
 
 def read(command, file="/my app/.claude/settings.json", **fields):
     return read_invocation(Handler(Path(file), "Stop", "", {"type": "command", "command": command, **fields}))
 
 
+@pytest.mark.traces("REQ-065-007")
 @pytest.mark.parametrize(
     ("command", "runner", "args"),
     [
@@ -32,20 +31,27 @@ def read(command, file="/my app/.claude/settings.json", **fields):
 )
 def test_a_shell_line_is_taken_apart(command, runner, args):
     found = read(command)
-    assert (str(found.script), found.notes) == ("/my app/.claude/h.py", ())
-    assert (shlex.join(found.runner), shlex.join(found.args)) == (runner, args)
+    assert str(found.script) == "/my app/.claude/h.py"
+    assert found.notes == ()
+    assert shlex.join(found.runner) == runner
+    assert shlex.join(found.args) == args
 
 
+@pytest.mark.traces("REQ-065-007")
 @pytest.mark.parametrize("command", ["~/.claude/h.sh", '"$HOME/.claude/h.sh"', "${CLAUDE_CONFIG_DIR:-${HOME}/x}/h.sh"])
 def test_the_home_folder_is_expanded(command, home):
     assert read(command).script == home / ".claude/h.sh"
 
 
+@pytest.mark.traces("REQ-065-007")
 def test_the_exec_form_of_a_plugin():
     found = read("node", "/plugin/hooks/hooks.json", args=["${CLAUDE_PLUGIN_ROOT}/my scripts/h.js", "a | b"])
-    assert (str(found.script), found.runner, found.args) == ("/plugin/my scripts/h.js", ("node",), ("a | b",))
+    assert str(found.script) == "/plugin/my scripts/h.js"
+    assert found.runner == ("node",)
+    assert found.args == ("a | b",)
 
 
+@pytest.mark.traces("REQ-065-007")
 @pytest.mark.parametrize(
     ("command", "note"),
     [
@@ -58,7 +64,8 @@ def test_the_exec_form_of_a_plugin():
 )
 def test_what_a_header_cannot_say_is_noted(command, note):
     found = read(command)
-    assert (str(found.script), found.runner) == ("/my app/.claude/h.py", ("python3",))
+    assert str(found.script) == "/my app/.claude/h.py"
+    assert found.runner == ("python3",)
     assert found.notes[0].startswith(note)
 
 

@@ -17,7 +17,7 @@ def shipped(tmp_path, monkeypatch):
     return ship(tmp_path / "package", monkeypatch)
 
 
-@pytest.mark.traces("REQ-065-001", "REQ-065-004")
+@pytest.mark.traces("REQ-065-001", "REQ-065-004", "REQ-065-012")
 def test_a_repository_with_the_real_hooks_is_sound_and_every_citation_resolves(tmp_path):
     assert hookbook("init", tmp_path / "Our Hooks").status == 0
     run = hookbook("check", "--root", tmp_path / "Our Hooks")
@@ -30,11 +30,12 @@ def test_a_repository_with_the_real_hooks_is_sound_and_every_citation_resolves(t
     assert {citation.id for hook in catalog.hooks.values() for citation in hook.rulings} <= set(catalog.rulings)
 
 
-@pytest.mark.traces("REQ-065-001", "REQ-065-004")
+@pytest.mark.traces("REQ-065-001", "REQ-065-012")
 def test_an_empty_repository_has_hooklib_alone_and_passes_everything(shipped, tmp_path, monkeypatch):
     assert hookbook("init", tmp_path / "team", "--empty", "--name", "acme").status == 0
     monkeypatch.chdir(tmp_path / "team")
-    assert (load_catalog(tmp_path / "team").hooks, (tmp_path / "team/hooks/hooklib").is_dir()) == ({}, True)
+    assert load_catalog(tmp_path / "team").hooks == {}
+    assert (tmp_path / "team/hooks/hooklib").is_dir()
     for command in ("check", "test", "build", "deploy"):
         run = hookbook(command)
         assert run.status == 0, (command, run)
@@ -47,7 +48,7 @@ def test_only_what_the_copies_cite_is_copied(shipped, tmp_path):
     assert (list(catalog.requirements), list(catalog.rulings)) == (["REQ-001-001"], ["RUL-001"])
 
 
-@pytest.mark.traces("REQ-065-002")
+@pytest.mark.traces("REQ-065-002", "REQ-065-011")
 def test_a_readme_that_is_there_is_kept(shipped, tmp_path):
     create_files(tmp_path / "team", {"README.md": b"Mine"})
     assert "Kept your README.md" in hookbook("init", tmp_path / "team").stdout
@@ -55,7 +56,7 @@ def test_a_readme_that_is_there_is_kept(shipped, tmp_path):
     assert "hook repository already" in hookbook("init", tmp_path / "team").stderr
 
 
-@pytest.mark.traces("REQ-065-002")
+@pytest.mark.traces("REQ-065-002", "REQ-065-011")
 @pytest.mark.parametrize(
     ("path", "message"),
     [("mkdocs.yml", "exists already"), ("pyproject.toml", "another project"), ("hooks/a.sh", "adopt"), ("rulings", "")],
@@ -63,7 +64,8 @@ def test_a_readme_that_is_there_is_kept(shipped, tmp_path):
 def test_another_file_in_the_way_stops_it_before_anything_is_written(shipped, tmp_path, path, message):
     create_files(tmp_path / "team", {path: b"# Mine"})
     run = hookbook("init", tmp_path / "team")
-    assert (run.status, snapshot(tmp_path / "team")) == (1, {path: b"# Mine"})
+    assert run.status == 1
+    assert snapshot(tmp_path / "team") == {path: b"# Mine"}
     assert message in run.stderr
 
 

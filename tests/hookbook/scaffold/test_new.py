@@ -4,8 +4,6 @@ from support.cli import hookbook
 from support.history import snapshot
 from support.repos import Repo
 
-pytestmark = pytest.mark.traces("REQ-065-006")
-
 KINDS = {
     "no-tool": ("", "block", "PreToolUse"),
     "approves": ("--type approve", "approve", "PreToolUse"),
@@ -24,6 +22,7 @@ def repo(tmp_path, monkeypatch):
     return Repo(tmp_path).guard().hooklib()
 
 
+@pytest.mark.traces("REQ-065-006")
 def test_each_kind_of_new_hook_passes_check_and_its_examples(repo):
     for name, (options, _, _) in KINDS.items():
         assert hookbook("new", name, *options.split()).status == 0
@@ -34,7 +33,7 @@ def test_each_kind_of_new_hook_passes_check_and_its_examples(repo):
     assert hookbook("test").stdout == "17 examples: 17 passed.\n"
 
 
-@pytest.mark.traces("REQ-065-002")
+@pytest.mark.traces("REQ-065-002", "REQ-065-011", "REQ-065-013")
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -54,6 +53,7 @@ def test_a_hook_that_could_not_work_is_not_written(tmp_path, arguments, message)
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.traces("REQ-010-020")
 def test_without_hooklib_it_says_how_to_get_it(tmp_path):
     assert "`hookbook upgrade` copies it in" in hookbook("new", "x", "--root", Repo(tmp_path).root).stderr
 

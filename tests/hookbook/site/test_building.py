@@ -59,12 +59,13 @@ def test_a_mistake_fails_the_build_with_its_cause(repo, path, text, message):
     assert (run.status, message in run.stderr) == (1, True), run.stderr
 
 
-@pytest.mark.traces("REQ-040-014", "REQ-010-015")
+@pytest.mark.traces("REQ-010-020", "REQ-040-014")
 @pytest.mark.parametrize(("name", "content"), [("a.md", b"# caf\xe9"), ("caf\udce9.png", b"")])
 def test_a_manual_in_another_encoding_is_named(repo, name, content):
     (repo.root / "docs" / name).write_bytes(content)
     run = hookbook("build")
-    assert (run.status, "is not UTF-8" in run.stderr) == (1, True)
+    assert run.status == 1
+    assert "is not UTF-8" in run.stderr
 
 
 @pytest.mark.traces("REQ-040-014")

@@ -50,12 +50,6 @@ def test_a_row_leads_from_the_story_to_the_registration(repo):
 @pytest.mark.parametrize(
     ("path", "old", "new", "status"),
     [
-        (
-            HOOK,
-            "passes = [",
-            'misses = [{ command = "sh x", why = "Unseen." }]\n# passes = [',
-            "verified with known misses",
-        ),
         (HOOK, "exit 2", "exit 0", "failing"),
         (HOOK, '"active"', '"draft"', "untested"),
         (HOOK, '"active"', '"retired"', "uncovered"),
@@ -66,6 +60,12 @@ def test_a_row_leads_from_the_story_to_the_registration(repo):
 def test_the_status_follows_the_examples(repo, path, old, new, status):
     repo.edit(path, old, new)
     assert row()["status"] == status
+
+
+@pytest.mark.traces("REQ-045-013")
+def test_the_status_admits_known_misses(repo):
+    repo.edit(HOOK, "passes = [", 'misses = [{ command = "sh x", why = "Unseen." }]\n# passes = [')
+    assert row()["status"] == "verified with known misses"
 
 
 @pytest.mark.traces("REQ-045-002", "REQ-045-003", "REQ-045-004")
@@ -149,11 +149,12 @@ def test_a_real_junit_file(repo):
     assert stale.stdout.count(": not run") == 3
 
 
-@pytest.mark.traces("REQ-045-004")
+@pytest.mark.traces("REQ-045-014")
 @pytest.mark.parametrize(("name", "cause"), [("no.xml", "No such file"), (HOOK, "not valid XML"), ("a.xml", "JUnit")])
 def test_unreadable_results_are_refused(repo, name, cause):
     run = hookbook("trace", "--results", repo.write("a.xml", "<coverage/>").root / name)
-    assert (run.status, cause in run.stderr) == (2, True)
+    assert run.status == 2
+    assert cause in run.stderr
 
 
 @pytest.mark.traces("REQ-045-009")

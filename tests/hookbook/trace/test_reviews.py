@@ -31,7 +31,7 @@ def test_a_reworded_requirement_is_suspect_until_it_is_reviewed(repo):
     assert (hookbook("check").status, hookbook("review", ID).stdout) == (0, f"{ID} has not changed.\n")
 
 
-@pytest.mark.traces("REQ-045-005")
+@pytest.mark.traces("REQ-045-015")
 def test_rewrapping_is_not_rewording(repo):
     repo.edit(SPEC, f"- **{ID}**: The guard ", f"* **{ID}:**  The guard  \n  ")
     repo.write(SPEC, unicodedata.normalize("NFD", repo.read(SPEC)))
@@ -39,19 +39,20 @@ def test_rewrapping_is_not_rewording(repo):
     assert hookbook("check").status == 0
 
 
-@pytest.mark.traces("REQ-045-006")
+@pytest.mark.traces("REQ-045-006", "REQ-045-016")
 def test_check_asks_for_a_first_fingerprint_and_writes_nothing(repo):
     (repo.root / REVIEWS_PATH).unlink()
-    assert f"{ID} has no fingerprint yet" in hookbook("check").stdout
+    run = hookbook("check")
+    assert run.status == 1
+    assert f"{ID} has no fingerprint yet" in run.stdout
     assert not (repo.root / REVIEWS_PATH).exists()
-    assert (hookbook("sync").stdout, hookbook("check").status) == (f"Wrote {REVIEWS_PATH}\n", 0)
-
-
-@pytest.mark.traces("REQ-045-008")
-def test_an_uncovered_requirement_fails_unless_planned_or_copied(repo):
-    add(repo, "- **REQ-001-002** (planned): Later.")
+    assert hookbook("sync").stdout == f"Wrote {REVIEWS_PATH}\n"
     assert hookbook("check").status == 0
-    repo.edit(SPEC, " (planned)", "").sync()
+
+
+@pytest.mark.traces("REQ-045-008", "REQ-045-017")
+def test_an_uncovered_requirement_fails_unless_it_was_copied(repo):
+    add(repo, "- **REQ-001-002**: Later.").sync()
     assert hookbook("check").stdout.startswith(f"{SPEC}:6: REQ-001-002 is uncovered")
     repo.edit("pyproject.toml", "name", f'copied = ["{SPEC}"]\nname')
     assert hookbook("check").status == 0
@@ -59,7 +60,12 @@ def test_an_uncovered_requirement_fails_unless_planned_or_copied(repo):
     assert hookbook("check").stdout.startswith(f"{SPEC}:5: {ID} is suspect")
 
 
-@pytest.mark.traces("REQ-045-008")
+@pytest.mark.traces("REQ-045-018")
+def test_a_planned_requirement_needs_neither_code_nor_a_fingerprint(repo):
+    add(repo, "- **REQ-001-002** (planned): Later.")
+    assert hookbook("check").status == 0
+
+
 def test_an_unreadable_header_is_not_also_reported_as_a_gap(repo):
     repo.edit("hooks/guard.sh", "type =", "type")
     assert hookbook("check").stdout.endswith("\n1 problem.\n")

@@ -5,8 +5,6 @@ from hookbook.worker import hooks_copy, known_programs, running_worker
 from support.history import deciding_repo
 from support.repos import Repo
 
-pytestmark = pytest.mark.traces("REQ-060-004")
-
 
 def judge(repo, command):
     with hooks_copy(repo.catalog()) as folder, running_worker(folder) as worker:
@@ -21,6 +19,7 @@ def test_the_programs_are_those_of_the_repositorys_own_hooklib(tmp_path):
     assert known_programs(repo.catalog()) == [{"name": "ours"}]
 
 
+@pytest.mark.traces("REQ-060-004")
 def test_the_policy_is_compiled_afresh(tmp_path):
     repo = deciding_repo(tmp_path).sync().write("hooks/policy.toml", '[hook.approver]\nsettings.safe = ["make"]\n')
     assert judge(repo, "make") == "allow"
@@ -33,6 +32,7 @@ def test_what_a_hook_prints_does_not_disturb_the_answer(tmp_path):
     assert judge(repo, "ls") == "allow"
 
 
+@pytest.mark.traces("REQ-010-020")
 @pytest.mark.parametrize(
     ("path", "old", "new", "message"),
     [

@@ -46,7 +46,7 @@ def as_presented(matcher: str, payload: Mapping[str, Any]) -> dict[str, Any]:
     return dict(payload)
 
 
-@traces(spec="010", story="US-001", reqs=["REQ-010-005"])
+@traces(spec="010", story="US-001", reqs=["REQ-010-017"])
 def matcher_problem(event: str, matcher: str) -> str | None:
     """Why a matcher, or a part of it, cannot do what its author meant."""
     known = EVENTS[event]

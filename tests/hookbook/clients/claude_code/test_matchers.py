@@ -2,9 +2,8 @@ import pytest
 
 from hookbook.clients.claude_code.matchers import fires, matcher_problem
 
-pytestmark = pytest.mark.traces("REQ-010-005")
 
-
+@pytest.mark.traces("REQ-010-005")
 @pytest.mark.parametrize(
     ("matcher", "tool", "expected"),
     [
@@ -25,6 +24,7 @@ def test_which_calls_a_matcher_fires_on(matcher, tool, expected):
     assert fires("PreToolUse", matcher, {"hook_event_name": "PreToolUse", "tool_name": tool}) is expected
 
 
+@pytest.mark.traces("REQ-010-017")
 @pytest.mark.parametrize(
     "matcher",
     ["bash", "Edit|Wirte", "Bash Write", "Bash(touch *)", "(", "a{99999999999}", "^bash$", "mcp__github", "|"],
@@ -33,11 +33,13 @@ def test_a_tool_matcher_that_cannot_match(matcher):
     assert "can never match" in matcher_problem("PreToolUse", matcher)
 
 
+@pytest.mark.traces("REQ-010-017")
 @pytest.mark.parametrize("matcher", ["Bash|Monitor", "mcp__.*", "mcp__a__b", "TodoWrite", "TaskGet", "(Multi)?Edit"])
 def test_a_sound_tool_matcher(matcher):
     assert matcher_problem("PreToolUse", matcher) is None
 
 
+@pytest.mark.traces("REQ-010-017")
 def test_matchers_of_other_events():
     assert matcher_problem("SessionStart", "startup|resume") is None
     assert "did you mean `startup`?" in matcher_problem("SessionStart", "start")
