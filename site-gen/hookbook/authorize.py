@@ -47,7 +47,7 @@ To register it by hand instead, put this in a settings file, with the program's 
 Example: bash-authorize -c 'git push'"""
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-016"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-016", "REQ-030-028"])
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments and sys.stdin and not sys.stdin.isatty():
@@ -109,7 +109,7 @@ def _judge(command: str) -> tuple[str, str]:
     return answer["verdict"], answer["reason"] or "No rule applies, so the client's own permission rules decide."
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-011"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-011", "REQ-030-025"])
 def _manage_plugin(scope: str, *, install: bool) -> None:
     from hookbook.clients.claude_code.places import Scope
     from hookbook.deploy.install import Options, deploy

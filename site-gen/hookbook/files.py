@@ -16,7 +16,7 @@ _AT_FDCWD = -100
 _EXCHANGE = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-004", "REQ-030-006"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-006", "REQ-030-021"])
 def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
     """Write a file, or the target of a symlink, keeping its mode and owner. The caller holds the lock."""
     path = Path(os.path.realpath(path))

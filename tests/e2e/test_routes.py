@@ -22,7 +22,7 @@ def guard_answers(claude):
     return answers
 
 
-@pytest.mark.traces("REQ-030-003", "REQ-030-009", "REQ-030-011", "REQ-030-013")
+@pytest.mark.traces("REQ-030-011", "REQ-030-013", "REQ-030-020", "REQ-030-024")
 @pytest.mark.parametrize("scope", ["user", "project", "local"])
 @pytest.mark.parametrize("route", ROUTES)
 def test_each_route_and_scope(claude, tiny_repo, route, scope):
@@ -40,7 +40,10 @@ def test_each_route_and_scope(claude, tiny_repo, route, scope):
     assert "# The guards of team" in session.sent
     assert "# The call in question\n\nrm x" in session.sent
     [row] = json.loads(claude.tool("hookbook", "status", "--format", "json"))["hooks"]
-    assert (row["scope"], row["route"], row["live"], bool(row["last_fired"])) == (scope, route, True, True)
+    assert row["scope"] == scope
+    assert row["route"] == route
+    assert row["live"] is True
+    assert row["last_fired"]
 
     claude.tool("hookbook", "undeploy", "team", "--scope", scope)
     assert guard_answers(claude) == []
@@ -66,7 +69,7 @@ def test_changing_the_route_never_doubles_a_hook(claude, tiny_repo):
     assert "claude plugin enable team@team" in claude.hookbook(tiny_repo, "status", status=1)
 
 
-@pytest.mark.traces("REQ-030-009")
+@pytest.mark.traces("REQ-030-024")
 def test_a_plugin_stays_while_another_scope_uses_it(claude, tiny_repo):
     for scope in ("user", "local"):
         claude.hookbook(tiny_repo, "deploy", "--plugin", "--scope", scope)
@@ -95,7 +98,7 @@ def test_removing_a_hook_does_not_lock_out_a_running_session(claude, tiny_repo, 
     assert [outcome.text for outcome in running.result().outcomes if outcome.refused] == []
 
 
-@pytest.mark.traces("REQ-030-003")
+@pytest.mark.traces("REQ-030-020")
 def test_project_scope_guards_a_teammates_clone(claude, new_client, tiny_repo):
     git(claude.project, "init")
     claude.hookbook(tiny_repo, "deploy", "--scope", "project")
@@ -135,7 +138,7 @@ def test_a_teammate_installs_from_a_git_url_and_follows_its_commits(claude, tiny
     claude.hookbook(tiny_repo, "status")
 
 
-@pytest.mark.traces("REQ-030-013")
+@pytest.mark.traces("REQ-030-027")
 @pytest.mark.parametrize("route", ROUTES)
 def test_text_in_the_command_stays_text(claude, tiny_repo, route):
     active = "!`touch ran` ```! touch ran``` @private.txt $0 $ARGUMENTS end"

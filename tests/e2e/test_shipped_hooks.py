@@ -67,7 +67,7 @@ def canary_outcomes(claude):
     }
 
 
-@pytest.mark.traces("REQ-020-137", "REQ-020-142", "REQ-025-001", "REQ-025-007", "REQ-030-001", "REQ-030-009")
+@pytest.mark.traces("REQ-020-137", "REQ-020-142", "REQ-025-001", "REQ-025-007", "REQ-030-001", "REQ-030-024")
 @pytest.mark.parametrize("route", ROUTES)
 def test_the_guards_work_from_deploy_until_undeploy(claude, route):
     assert "the hooks that hookbook ships" in claude.tool("hookbook", "deploy", *ROUTES[route])
@@ -92,7 +92,7 @@ def test_the_marketplace_and_the_plugin_are_valid(claude, shipped_repo):
         assert "Validation passed" in claude.run("plugin", "validate", "--strict", folder)
 
 
-@pytest.mark.traces("REQ-030-011", "REQ-030-012")
+@pytest.mark.traces("REQ-030-011", "REQ-030-026")
 @pytest.mark.parametrize("scope", ["user", "project", "local"])
 def test_the_authorizer_installs_itself_alone(claude, scope):
     claude.tool("bash-authorize", "--install", "--scope", scope)

@@ -77,7 +77,7 @@ def first_cells(page):
     return page.locator("[data-filter] tbody tr:visible td:first-child strong")
 
 
-@pytest.mark.traces("REQ-040-007")
+@pytest.mark.traces("REQ-040-019")
 @pytest.mark.parametrize(
     ("pasted", "place"),
     [
@@ -156,7 +156,7 @@ def test_each_kind_of_page_loads_cleanly_and_fits_a_phone(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
-@pytest.mark.traces("REQ-040-014")
+@pytest.mark.traces("REQ-040-022")
 def test_serve_rebuilds_when_a_hook_changes(tmp_path):
     repo = simple_repo(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -7,8 +7,6 @@ import pytest
 
 from hookbook.authorize import main
 
-pytestmark = pytest.mark.traces("REQ-030-016")
-
 
 @pytest.fixture
 def authorize(capsys, tmp_path, monkeypatch):
@@ -22,6 +20,7 @@ def authorize(capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.traces("REQ-030-028")
 @pytest.mark.parametrize(
     ("command", "verdict"),
     [
@@ -35,10 +34,13 @@ def authorize(capsys, tmp_path, monkeypatch):
 def test_a_verdict_with_a_reason(authorize, tmp_path, command, verdict):
     status, output = authorize("-c", command)
     first, second = output.splitlines()
-    assert (status, first, list(tmp_path.iterdir())) == (0, f"Verdict: {verdict}", [])
+    assert status == 0
+    assert first == f"Verdict: {verdict}"
+    assert list(tmp_path.iterdir()) == []
     assert second.removeprefix("Reason: ") not in ("", second)
 
 
+@pytest.mark.traces("REQ-030-016", "REQ-030-028")
 @pytest.mark.parametrize("arguments", [[], ["--command", "git push"]])
 def test_it_answers_without_loading_the_tool(arguments):
     event = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git push"}}
@@ -55,20 +57,24 @@ def test_the_help_shows_a_registration_that_is_json(authorize):
     assert authorize("-V")[1].startswith("bash-authorize 0.")
 
 
+@pytest.mark.traces("REQ-010-015")
 @pytest.mark.parametrize("arguments", [["-i", "-u"], ["-s", "user"], ["-i", "-s", "global"], ["-c"]])
 def test_wrong_usage(authorize, arguments):
     assert authorize(*arguments)[0] == 2
 
 
-@pytest.mark.traces("REQ-030-011")
+@pytest.mark.traces("REQ-030-025")
 @pytest.mark.parametrize("option", ["--install", "--uninstall"])
 def test_without_claude_it_names_the_settings_route(authorize, monkeypatch, tmp_path, option):
     monkeypatch.setenv("PATH", str(tmp_path))
     status, output = authorize(option, "--scope", "local")
-    assert (status, "`hookbook deploy --only bash_authorize --scope local`" in output) == (1, True)
+    assert status == 1
+    assert "`hookbook deploy --only bash_authorize --scope local`" in output
 
 
+@pytest.mark.traces("REQ-010-020")
 def test_a_closed_input_is_no_traceback():
     argv = [sys.executable, "-c", "from hookbook.authorize import main; main()"]
     done = subprocess.run(["sh", "-c", '"$@" <&-', "sh", *argv], capture_output=True, text=True)
-    assert (done.stdout.startswith("usage:"), done.stderr) == (True, "")
+    assert done.stdout.startswith("usage:")
+    assert done.stderr == ""

@@ -31,7 +31,7 @@ def require_room(target: Target, route: Route, bundle: Bundle) -> None:
         )
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-012", "REQ-030-026"])
 def second_runs(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
     """Refuses a deploy that would put a hook on both routes, and warns of any other second run."""
     layout = target.layout
@@ -68,7 +68,7 @@ def _is_replaced(target: Target, route: Route, other: Installation) -> bool:
     return same_set and (same_plugin or other.layout.scope is target.layout.scope)
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-026"])
 def other_sets(layout: Layout, bundle: Bundle) -> Iterator[str]:
     """Sets may live side by side, but one that is left from a first try would undo what this one's policy relaxes."""
     for other in survey(layout):

@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
     warnings: list[str]
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-002", "REQ-030-007"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-002", "REQ-030-007", "REQ-030-018", "REQ-030-019"])
 def deploy(source: Source, layout: Layout, options: Options, progress: Progress | None = None) -> Outcome:
     require_sound(source.catalog)
     if not source.catalog.deployable_hooks:

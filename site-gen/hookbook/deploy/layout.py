@@ -57,7 +57,7 @@ class Layout(Places):
     def copy(self, route: Route) -> Path:
         return self.plugin_folder if route is Route.plugin else self.folder
 
-    @traces(spec="030", story="US-006", reqs=["REQ-030-003"])
+    @traces(spec="030", story="US-006", reqs=["REQ-030-020"])
     def registered(self, path: Path) -> str:
         """A path under `base` as this scope's settings spell it."""
         if self.scope is Scope.project:

@@ -48,7 +48,7 @@ def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool
     return record
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-024"])
 def undeploy(layout: Layout) -> list[str]:
     """The registrations go first, so that none ever points to a file that is gone."""
     with opened(layout) as target:

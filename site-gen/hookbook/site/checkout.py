@@ -33,7 +33,7 @@ class Checkout(Struct, frozen=True):
         return f"{self.web}/commit/{commit}" if self.web else ""
 
 
-@traces(spec="040", story="US-007", reqs=["REQ-040-005", "REQ-040-006"])
+@traces(spec="040", story="US-007", reqs=["REQ-040-005", "REQ-040-017", "REQ-040-018"])
 def read_checkout(root: Path, repo_url: str = "") -> Checkout | None:
     """None outside git, and where nothing of this repository is committed."""
     tracked = set(git_text(root, "ls-tree", "-r", "-z", "--name-only", "HEAD").split("\0")) - {""}

@@ -43,7 +43,7 @@ def build_site(root: Path, results: list[Path], progress: Progress | None = None
     return _built(plugin, Path(config.site_dir), "*.html")
 
 
-@traces(spec="040", story="US-007", reqs=["REQ-040-015"])
+@traces(spec="040", story="US-007", reqs=["REQ-040-015", "REQ-040-023"])
 def export_markdown(root: Path, folder: Path, results: list[Path], progress: Progress | None = None) -> Built:
     """Write the manual, the generated pages and their assets. An earlier export is replaced, and nothing else is."""
     folder = Path(os.path.realpath(folder))

@@ -17,7 +17,7 @@ _MATERIAL_FONT = {"text": "Roboto", "code": "Roboto Mono"}  # fetched from Googl
 _SEARCH_SEPARATOR = r"""[\s\-\[\]/,:()"`]+|\.(?!\w)"""
 
 
-@traces(spec="040", story="US-007", reqs=["REQ-040-011", "REQ-040-013"])
+@traces(spec="040", story="US-007", reqs=["REQ-040-011", "REQ-040-013", "REQ-040-019", "REQ-040-021"])
 def apply_defaults(config: MkDocsConfig) -> None:
     """Lists are added to; a value that mkdocs.yml sets is left alone."""
     config.markdown_extensions.extend(name for name in EXTENSIONS if name not in config.markdown_extensions)

@@ -66,7 +66,7 @@ def observe(catalog: Catalog, progress: Progress | None = None, earlier: Observe
     return Observed(digest.hexdigest(), results, known_programs(catalog) if lists_programs else [])
 
 
-@traces(spec="040", story="US-007", reqs=["REQ-040-005"])
+@traces(spec="040", story="US-007", reqs=["REQ-040-017"])
 def _anonymous(result: Result, root: Path) -> Result:
     """A traceback, or a hook that prints its PATH, would put the builder's folders on the site."""
     for folder, shown in ((root, "."), (Path.home(), "~")):

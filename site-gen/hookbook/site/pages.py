@@ -111,7 +111,7 @@ class Renderer:
         context = {"site": self.site, "catalog": self.site.catalog, "to": self.links(page), **values}
         return page, _environment().get_template(f"{template}.j2").render(context)
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-001"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016"])
     def _hook_page(self, hook: Hook, fellows: list[Hook]) -> tuple[str, str]:
         rules, name, header = self.site.rules[hook.name], self.site.catalog.name, find_header(hook.source)
         return self._page(

@@ -102,7 +102,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     on_post_template = on_post_page
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-014"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-022"])
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         site = self.renderer.site
         (site.catalog.root / "rulings").mkdir(exist_ok=True)  # or the first ruling would go unnoticed

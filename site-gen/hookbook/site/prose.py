@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup
 
+from hookbook import traces
 from hookbook.site import markup
 from hookbook.site.links import Links
 
@@ -37,6 +38,7 @@ def blocks(source: str, links: Links, origin: str, top_heading: int = 0) -> Mark
     return Markup(_Renderer(links, origin).render(tokens, _PARSER.options, {}))
 
 
+@traces(spec="040", story="US-007", reqs=["REQ-040-010", "REQ-040-011", "REQ-040-020"])
 class _Renderer(RendererHTML):
     """Escapes text for the Markdown around it, and writes links as Markdown: MkDocs moves and checks no others."""
 

@@ -22,7 +22,7 @@ from hookbook.deploy.removal import rollback, undeploy
 from hookbook.deploy.store.bundle import Source
 from support.deployments import THEIRS
 
-pytestmark = [pytest.mark.traces("REQ-030-006"), pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
 NEED_SPACE = {"os.mkdir", "os.rename", "os.symlink"}
 CHANGES = {*NEED_SPACE, "os.chmod", "os.remove", "os.rmdir", "ctypes.dlopen"}
@@ -150,6 +150,7 @@ class Trial:
             assert not list(self.team.config.glob("hooks/.team/bridge-*"))
 
 
+@pytest.mark.traces("REQ-030-006")
 @pytest.mark.parametrize(
     ("prepare", "can_exchange"), [(first, True), (upgrade, False), (other_hooks, True), (back, True), (away, True)]
 )
@@ -176,12 +177,15 @@ def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tm
 
     assert wait(forked(watched)) == FINISHED
     steps, states = pickle.loads((tmp_path / "report").read_bytes())
-    assert (steps[0], set(steps), steps[-1]) == (0, {0, 1}, 1)
+    assert steps[0] == 0
+    assert set(steps) == {0, 1}
+    assert steps[-1] == 1
     for state in states.values():
         trial.restore(state)
         trial.finish()
 
 
+@pytest.mark.traces("REQ-030-006")
 @pytest.mark.parametrize("prepare", [upgrade, back])
 def test_a_full_disk_at_any_step_leaves_one_whole_set(team, unproven, prepare):
     trial, seen, finished = Trial(team, prepare), [], set()
@@ -195,7 +199,8 @@ def test_a_full_disk_at_any_step_leaves_one_whole_set(team, unproven, prepare):
             finished.add(state)
             trial.finish()
         trial.restore(trial.start)
-    assert (seen[0], seen[-1]) == (0, 1)
+    assert seen[0] == 0
+    assert seen[-1] == 1
 
 
 def no_space(*_, **__):
@@ -207,11 +212,13 @@ def test_a_full_disk_is_named_and_no_half_copy_stays(team, unproven, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr("shutil.copyfile", no_space)
         [line] = team.run("deploy").stderr.splitlines()
-    assert (line.count("No space left"), list(team.config.glob("hooks/.team/bridge-*"))) == (1, [])
+    assert line.count("No space left") == 1
+    assert list(team.config.glob("hooks/.team/bridge-*")) == []
     monkeypatch.setattr("pathlib.Path.write_bytes", no_space)
     assert f"{team.config}/hooks: No space left on device; nothing was deployed" in team.run("deploy").stderr
 
 
+@pytest.mark.traces("REQ-030-006")
 def test_bytecode_that_is_cut_short_is_never_deployed(team):
     """No example imports the module, so only a later call would have failed."""
     team.repo.write("hooks/hooklib/rare.py", "TEXT = [" + "len(''), " * 2000 + "]")
@@ -220,9 +227,11 @@ def test_bytecode_that_is_cut_short_is_never_deployed(team):
         resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
         return STOPPED if "cannot compile" in team.run("deploy").stderr else FINISHED
 
-    assert (wait(forked(cut_short)), team.names()) == (STOPPED, [])
+    assert wait(forked(cut_short)) == STOPPED
+    assert team.names() == []
 
 
+@pytest.mark.traces("REQ-030-006")
 def test_a_write_that_is_cut_short_leaves_the_settings_whole(team, unproven):
     before = team.write_settings({"padding": "x" * 20_000})
 
@@ -231,10 +240,12 @@ def test_a_write_that_is_cut_short_leaves_the_settings_whole(team, unproven):
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 10, len(before) + 10))
         return team.run("deploy").status
 
-    assert (wait(forked(cut_short)), team.settings.read_bytes()) == (1, before)
+    assert wait(forked(cut_short)) == 1
+    assert team.settings.read_bytes() == before
     assert not list(team.config.glob(".settings*"))
 
 
+@pytest.mark.traces("REQ-030-006")
 def test_deploys_at_once_take_turns(team):
     team.add("other").add("third")
     choices = ["guard", "other", "third", "guard,third"]

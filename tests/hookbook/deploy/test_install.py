@@ -19,7 +19,7 @@ def answer(handler):
     return subprocess.run([handler["command"], *handler["args"]], input=RM, capture_output=True, text=True)
 
 
-@pytest.mark.traces("REQ-030-001", "REQ-030-003")
+@pytest.mark.traces("REQ-030-001", "REQ-030-024")
 def test_the_copy_works_from_an_awkward_path_when_the_repository_is_gone(team, monkeypatch, home):
     config = home / 'Zoë\'s "own" $HOME'
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(config))
@@ -30,7 +30,8 @@ def test_the_copy_works_from_an_awkward_path_when_the_repository_is_gone(team, m
     shutil.rmtree(team.repo.root)
     [handler] = team.handlers(config / "settings.json")
     assert handler["args"] == ["-I", "-S", str(config / "hooks/team/guard.py")]
-    assert (handler["timeout"], handler["onFailure"]) == (10, "block")
+    assert handler["timeout"] == 10
+    assert handler["onFailure"] == "block"
     assert list(config.glob("hooks/team/hooklib/__pycache__/protocol.*.pyc"))
     assert '"permissionDecision": "ask"' in answer(handler).stdout
     assert hookbook("status").status == 0
@@ -63,7 +64,7 @@ def test_other_runners_get_their_absolute_path_and_their_support_files(team):
     assert "`no-such-runner`, which is not on the PATH" in team.run("deploy").stderr
 
 
-@pytest.mark.traces("REQ-030-003")
+@pytest.mark.traces("REQ-030-020")
 def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
     team.repo.guard().hooklib()
     (team.project / "src").mkdir()
@@ -86,7 +87,7 @@ def test_project_scope_works_in_a_clone(team, tmp_path, monkeypatch):
     assert git(clone, "status", "--short") == ""
 
 
-@pytest.mark.traces("REQ-030-003", "REQ-030-015")
+@pytest.mark.traces("REQ-030-015")
 def test_hooks_that_git_ignores_are_named_at_the_deploy_and_in_a_clone(team, unproven, tmp_path, monkeypatch):
     git(team.project, "init")
     assert "git ignores" not in team.ok("deploy", "--scope", "project").stderr
@@ -98,7 +99,7 @@ def test_hooks_that_git_ignores_are_named_at_the_deploy_and_in_a_clone(team, unp
     assert "names hooks whose folder is missing" in hookbook("status").stdout
 
 
-@pytest.mark.traces("REQ-030-003", "REQ-030-012")
+@pytest.mark.traces("REQ-030-026")
 def test_local_scope_follows_a_moved_project_and_excludes_project_scope(team, unproven, tmp_path, monkeypatch):
     team.ok("deploy", "--scope", "local")
     assert "hookbook undeploy team --scope local" in team.run("deploy", "--scope", "project").stderr
@@ -123,14 +124,14 @@ def test_a_failing_example_or_header_leaves_what_was_deployed(team, old, new, me
     assert (run.status, message in run.stderr, snapshot(team.config)) == (1, True, before)
 
 
-@pytest.mark.traces("REQ-030-001")
+@pytest.mark.traces("REQ-030-018")
 def test_documentation_does_not_block_a_deploy(team, unproven):
     assert "there is no requirement" in team.run("check").stdout
     team.ok("deploy")
     assert team.names() == ["guard"]
 
 
-@pytest.mark.traces("REQ-030-002")
+@pytest.mark.traces("REQ-030-002", "REQ-030-019")
 def test_the_choice_is_remembered(team, unproven):
     team.add("other").add("sketch", HEADER.replace("active", "draft"))
     assert "Left out until you deploy with --all: guard" in team.ok("deploy", "--without", "guard").stdout
@@ -152,14 +153,23 @@ def test_the_choice_is_remembered(team, unproven):
         (["deploy", "--all", "--only", "guard"], 2, "cannot be combined"),
         (["deploy", "--python", "false"], 2, "is not a Python 3.9 or later"),
         (["deploy", "--scope", "project", "--python", "python3"], 2, "takes no --python"),
-        (["deploy", "--plugin"], 1, "use the settings route, which does not need it: `hookbook deploy`"),
         (["undeploy", "../x"], 2, "is not the name of a set"),
         (["rollback"], 1, "team is not deployed in user scope"),
     ],
 )
 def test_wrong_usage(team, arguments, status, message):
     run = team.run(*arguments)
-    assert (run.status, message in run.stderr, team.settings.exists()) == (status, True, False)
+    assert run.status == status
+    assert message in run.stderr
+    assert not team.settings.exists()
+
+
+@pytest.mark.traces("REQ-030-025")
+def test_without_claude_the_settings_route_is_named(team):
+    run = team.run("deploy", "--plugin")
+    assert run.status == 1
+    assert "use the settings route, which does not need it: `hookbook deploy`" in run.stderr
+    assert not team.settings.exists()
 
 
 def test_the_home_folder_is_no_project(team, home, monkeypatch):
@@ -193,7 +203,7 @@ def test_an_edited_copy_is_replaced_only_with_force(team, unproven, path):
     assert path.startswith(".") or (team.config / "hookbook/team/edited/1" / path).read_text() == "mine"
 
 
-@pytest.mark.traces("REQ-030-008")
+@pytest.mark.traces("REQ-030-023")
 @pytest.mark.parametrize("command", ["deploy", "status", "rollback", "undeploy"])
 def test_a_newer_record_is_refused(team, command):
     team.write_settings({"format": 2}, team.folder / ".deployment.json")
@@ -217,7 +227,7 @@ def test_rollback_restores_files_registrations_and_choice(team, unproven):
     assert "Never." in (team.folder / "guard.py").read_text()
 
 
-@pytest.mark.traces("REQ-030-009", "REQ-030-013")
+@pytest.mark.traces("REQ-030-024")
 def test_undeploy_removes_ours_and_only_ours(team, unproven):
     team.write_settings(b"mine", team.config / "commands/why-refused.md")
     assert "why-refused.md is not installed" in team.ok("deploy").stderr
@@ -232,16 +242,17 @@ def test_undeploy_removes_ours_and_only_ours(team, unproven):
     assert {path for path in left if "hookbook" not in path} == {"commands/why-refused.md", "hooks/team/mine.sh"}
 
 
-@pytest.mark.traces("REQ-030-009")
+@pytest.mark.traces("REQ-030-024")
 def test_undeploy_frees_a_user_whose_scripts_are_gone(team, unproven):
     before = team.write_settings({"hooks": {"PreToolUse": [THEIRS]}})
     team.ok("deploy")
     shutil.rmtree(team.config / "hooks")
     team.ok("undeploy")
-    assert (team.settings.read_bytes(), (team.config / "skills").exists()) == (before, False)
+    assert team.settings.read_bytes() == before
+    assert not (team.config / "skills").exists()
 
 
-@pytest.mark.traces("REQ-030-009")
+@pytest.mark.traces("REQ-030-024")
 def test_a_folder_of_the_same_name_is_not_taken_over(team, unproven):
     team.write_settings(b"mine", team.folder / "guard.py")
     assert "hookbook did not deploy guard.py" in team.run("deploy", "--force").stderr
@@ -249,7 +260,7 @@ def test_a_folder_of_the_same_name_is_not_taken_over(team, unproven):
     assert (team.folder / "guard.py").read_text() == "mine"
 
 
-@pytest.mark.traces("REQ-030-009", "REQ-030-012")
+@pytest.mark.traces("REQ-030-024", "REQ-030-026")
 def test_two_teams_live_side_by_side(team, unproven):
     team.ok("deploy")
     team.repo.edit("pyproject.toml", '"team"', '"second"')
@@ -261,7 +272,7 @@ def test_two_teams_live_side_by_side(team, unproven):
     assert team.scripts() == [team.folder / "guard.py"]
 
 
-@pytest.mark.traces("REQ-030-012")
+@pytest.mark.traces("REQ-030-026")
 @pytest.mark.parametrize("script", ["guard.py", "check.py"])
 def test_the_original_of_an_adopted_hook_is_pointed_out(team, unproven, script):
     team.add("guard", "# Adopted from check.py.\n" + HEADER)
@@ -284,7 +295,7 @@ def test_a_plugin_in_another_project_stops_a_deploy_for_the_user(team, unproven,
     team.ok("deploy")
 
 
-@pytest.mark.traces("REQ-030-011", "REQ-030-012")
+@pytest.mark.traces("REQ-030-012")
 def test_when_the_client_fails_to_install_the_settings_route_stays(team, unproven, tmp_path, monkeypatch):
     team.ok("deploy")
     before = team.settings.read_bytes()
@@ -295,7 +306,9 @@ def test_when_the_client_fails_to_install_the_settings_route_stays(team, unprove
     diff = team.ok("deploy", "--plugin", "--dry-run").stdout.splitlines()
     assert {'+    "team@team": true', '-        "matcher": "Bash",'} <= set(diff)
     run = team.run("deploy", "--plugin")
-    assert (run.status, "Blocked by policy" in run.stderr, team.settings.read_bytes()) == (1, True, before)
+    assert run.status == 1
+    assert "Blocked by policy" in run.stderr
+    assert team.settings.read_bytes() == before
     team.ok("status")
     team.ok("undeploy")
     assert not (team.config / "hooks").exists()
@@ -340,7 +353,7 @@ def test_no_edit_is_lost_to_a_later_one(team, unproven):
     assert [file.read_text() for file in kept] == ["deploy", "undeploy"]
 
 
-@pytest.mark.traces("REQ-030-009")
+@pytest.mark.traces("REQ-030-015")
 def test_a_set_whose_folder_is_gone_is_found_without_its_repository(team, unproven):
     team.ok("deploy")
     shutil.rmtree(team.config / "hooks")
@@ -357,7 +370,7 @@ def test_a_broken_link_in_the_place_of_the_skills_is_only_a_warning(team, unprov
     assert (team.config / "commands/why-refused.md").is_file()
 
 
-@pytest.mark.traces("REQ-030-001")
+@pytest.mark.traces("REQ-015-010")
 def test_advice_that_a_changed_verdict_defeats_is_a_warning(team):
     team.repo.guard().hooklib().edit("hooks/guard.py", 'passes = ["ls"]', 'instead = ["rm y"]')
     team.repo.edit("hooks/guard.py", "blocks", "asks").edit("hooks/guard.py", "import deny", "import ask")
@@ -381,7 +394,6 @@ def test_a_plugin_whose_folder_is_gone_is_found_without_its_repository(team, plu
     assert "team@team (user scope) names hooks whose folder is missing" in hookbook("status").stdout
 
 
-@pytest.mark.traces("REQ-030-011")
 def test_leaving_a_hook_out_of_a_plugin_that_other_scopes_use_is_pointed_out(team, plugin):
     assert team.ok("deploy", "--plugin", "--only", "other", "--dry-run").stderr == ""
     warning = team.ok("deploy", "--plugin", "--only", "other", "--scope", "local").stderr

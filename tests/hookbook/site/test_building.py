@@ -1,5 +1,6 @@
 """Configuration, failures and the Markdown export."""
 
+from html import unescape
 from unittest import mock
 
 import markdown
@@ -12,6 +13,7 @@ from mkdocs.structure.files import get_files
 from hookbook.site import markup
 from hookbook.site.defaults import EXTENSIONS
 from support.cli import hookbook
+from support.git import commit, git
 from support.sites import MKDOCS, Page, simple_repo
 
 
@@ -29,14 +31,16 @@ def configured(repo):
     return config
 
 
-@pytest.mark.traces("REQ-040-013")
+@pytest.mark.traces("REQ-040-021")
 def test_what_mkdocs_yml_sets_is_respected(repo):
     theme = "theme: {name: material, features: [navigation.expand], palette: {primary: red}, font: {text: Lato}}"
     more = "nav: [b.md, {Guards: hooks/index.md}]\nextra_css: [own.css]\nmarkdown_extensions: [{toc: {permalink: no}}]"
     repo.write("mkdocs.yml", MKDOCS.replace("theme: material", theme) + more)
     config = configured(repo.write("docs/a.md", "# A").write("docs/b.md", "# B"))
-    assert (config.theme["features"], config.theme["palette"]) == (["navigation.expand"], {"primary": "red"})
-    assert (config.theme["font"], config.mdx_configs["toc"]["permalink"]) == ({"text": "Lato"}, False)
+    assert config.theme["features"] == ["navigation.expand"]
+    assert config.theme["palette"] == {"primary": "red"}
+    assert config.theme["font"] == {"text": "Lato"}
+    assert config.mdx_configs["toc"]["permalink"] is False
     assert config.extra_css[-1] == "own.css"
     assert config.nav[0] == {"Manual": ["index.md", "b.md", {"Guards": "hooks/index.md"}, "a.md"]}
     assert config.nav[1] == {"Hooks": [{"guard": "hooks/guard.md"}]}
@@ -68,7 +72,7 @@ def test_a_manual_in_another_encoding_is_named(repo, name, content):
     assert "is not UTF-8" in run.stderr
 
 
-@pytest.mark.traces("REQ-040-014")
+@pytest.mark.traces("REQ-040-022")
 def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook(repo):
     config, server = configured(repo), mock.Mock()
     plugin = config.plugins["hookbook"]
@@ -82,7 +86,7 @@ def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook
     assert "Never." in changed.generated["hooks/guard.md"].partition("## Source")[0]
 
 
-@pytest.mark.traces("REQ-040-015", "REQ-040-006")
+@pytest.mark.traces("REQ-040-015", "REQ-040-018")
 def test_exported_pages_build_without_the_plugin(repo, tmp_path):
     from mkdocs.commands.build import build
 
@@ -92,7 +96,8 @@ def test_exported_pages_build_without_the_plugin(repo, tmp_path):
     (repo.root / "docs/old.md").unlink()
     (pages / "own.txt").touch()
     assert hookbook("build", "--markdown", pages).status == 0
-    assert ((pages / "old.md").exists(), (pages / "own.txt").exists()) == (False, True)
+    assert not (pages / "old.md").exists()
+    assert (pages / "own.txt").exists()
     plain = f"site_name: Plain\ndocs_dir: pages\nstrict: true\nplugins: []\nmarkdown_extensions: {list(EXTENSIONS)}"
     (tmp_path / "mkdocs.yml").write_text(plain + "\ntheme: {name: material, font: false}")
     build(load_config(str(tmp_path / "mkdocs.yml")))
@@ -101,12 +106,29 @@ def test_exported_pages_build_without_the_plugin(repo, tmp_path):
     assert "earlier-documentation" not in guard.ids
 
 
-@pytest.mark.traces("REQ-040-015")
+@pytest.mark.traces("REQ-040-023")
 @pytest.mark.parametrize("folder", ["hooks", "docs/out", "mkdocs.yml"])
 def test_an_export_overwrites_nothing_else(repo, folder):
     before = sorted(repo.root.rglob("*"))
     assert hookbook("build", "--markdown", folder).status == 2
     assert sorted(repo.root.rglob("*")) == before
+
+
+@pytest.mark.traces("REQ-040-017")
+def test_the_builders_home_folder_is_not_shown(repo, home):
+    repo.edit("hooks/guard.sh", "No.", f"See {home}/notes.")
+    page = configured(repo).plugins["hookbook"].generated["hooks/guard.md"]
+    assert "See ~/notes." in unescape(page)
+
+
+@pytest.mark.traces("REQ-040-018")
+def test_a_shallow_clone_builds_without_the_earlier_headers(repo, tmp_path):
+    commit(repo.root, "Start")
+    commit(repo.edit("hooks/guard.sh", "Refuses deletions.", "Keeps files.").root, "Reword")
+    git(repo.root, "clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
+    for root, has_history in ((repo.root, True), (tmp_path / "shallow", False)):
+        assert hookbook("build", "--root", root).status == 0
+        assert ("earlier-documentation" in Page(root / "site/hooks/guard/index.html").ids) == has_history
 
 
 @pytest.mark.traces("REQ-040-009")
@@ -130,8 +152,6 @@ EAGER = markdown.Markdown(extensions=[*EXTENSIONS, "pymdownx.tilde", "pymdownx.m
 @pytest.mark.traces("REQ-040-010")
 @given(st.text("ab1 .!#$&()*+-:;<=>?[\\]^_`{|}~\"'\n\té", min_size=1, max_size=12).filter(lambda t: t == t.strip(" ")))
 def test_any_text_survives_markdown(typed):
-    from html import unescape
-
     assert unescape(EAGER.reset().convert(str(markup.text(typed)))) == f"<p>{typed}</p>"
     assert f"<td><code>{typed}</code></td>" in unescape(
         EAGER.reset().convert(f"| a |\n|---|\n| {markup.code(typed)} |")

@@ -8,7 +8,7 @@ from support.git import commit, git
 from support.repos import HEADER, Repo
 
 
-@pytest.mark.traces("REQ-040-005")
+@pytest.mark.traces("REQ-040-005", "REQ-040-017")
 @pytest.mark.parametrize(
     ("remote", "web"),
     [
@@ -58,13 +58,14 @@ def test_history_follows_the_header_through_a_rename(tmp_path, monkeypatch):
     assert (len(history["hooks/other.py"]), len(started)) == (1, 2)
 
 
-@pytest.mark.traces("REQ-040-006")
+@pytest.mark.traces("REQ-040-018")
 def test_without_git_or_full_history(tmp_path, monkeypatch):
     repo = Repo(tmp_path / "team").guard()
     assert read_checkout(repo.root) is None
     commit(repo.root, "Start")
     commit(repo.hook("second.py").root, "More")
     git(repo.root, "clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
-    assert (read_checkout(repo.root).shallow, read_checkout(tmp_path / "shallow").shallow) == (False, True)
+    assert read_checkout(repo.root).shallow is False
+    assert read_checkout(tmp_path / "shallow").shallow is True
     monkeypatch.setenv("PATH", "")
     assert read_checkout(repo.root) is None

@@ -42,7 +42,7 @@ def test_a_hook_page_has_its_parts_in_order(page):
     assert "../sketch/" not in guard.links  # A draft fires on nothing.
 
 
-@pytest.mark.traces("REQ-040-001")
+@pytest.mark.traces("REQ-040-016")
 def test_the_teams_policy_is_shown_like_any_rule(page):
     guard, host, policy = page("hooks/guard"), page("hooks/bash_authorize"), page("reference/team-policy")
     assert "On trial." in guard.text
@@ -132,7 +132,7 @@ def test_the_references_name_every_key_and_command(page):
     assert "--results FILE" in commands.codes
 
 
-@pytest.mark.traces("REQ-040-011", "REQ-040-013")
+@pytest.mark.traces("REQ-040-011", "REQ-040-013", "REQ-040-017")
 def test_every_link_resolves_and_nothing_comes_from_outside(repo):
     site = repo.root / "site"
     pages = {f"/{file.relative_to(site)}".removesuffix("index.html"): Page(file) for file in site.rglob("index.html")}

@@ -69,7 +69,7 @@ def test_what_only_looks_like_markup_is_shown(links, typed, shown):
     assert unescape(html) == f"<p>{shown}</p>"
 
 
-@pytest.mark.traces("REQ-040-009")
+@pytest.mark.traces("REQ-040-020")
 @pytest.mark.parametrize(
     ("typed", "written"),
     [
@@ -84,7 +84,7 @@ def test_links_are_written_as_markdown_for_mkdocs_to_check(links, typed, written
     assert prose.line(typed, links, ORIGIN) == written
 
 
-@pytest.mark.traces("REQ-040-009")
+@pytest.mark.traces("REQ-040-020")
 def test_links_work_inside_lists_quotes_and_tables(links):
     typed = "- > RUL-001\n    - RUL-001\n\n| RUL-001 |\n|---|\n| RUL-001 |"
     assert rendered(prose.blocks(typed, links, ORIGIN)).count('href="../rulings/RUL-001-keep-files.md"') == 4

@@ -52,7 +52,7 @@ class Editor:
             return current, original
         return current, _holding(current, value)
 
-    @traces(spec="030", story="US-006", reqs=["REQ-030-004"])
+    @traces(spec="030", story="US-006", reqs=["REQ-030-004", "REQ-030-022"])
     def apply(self, change: Change) -> None:
         current, wanted = self.preview(change)
         if wanted == current:

@@ -50,7 +50,7 @@ def add_links(layout: Layout) -> None:
         link.symlink_to(target)
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-024"])
 def remove_links(layout: Layout) -> None:
     for link in our_links(layout):
         link.unlink()

@@ -21,7 +21,7 @@ def has_claude() -> bool:
     return shutil.which("claude") is not None
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-011"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-025"])
 def require_claude(layout: Layout) -> None:
     if not has_claude():
         scope = "" if layout.scope is Scope.user else f" --scope {layout.scope}"
@@ -82,7 +82,7 @@ def install(layout: Layout, editor: Editor, unregister: Change) -> None:
         raise
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-024"])
 def uninstall(layout: Layout, editor: Editor) -> bool:
     """Take the plugin out of this scope. True if the marketplace went too, since no other scope uses it."""
     editor.apply(switching(layout, None))

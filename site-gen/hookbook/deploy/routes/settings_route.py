@@ -13,7 +13,7 @@ from hookbook.deploy.layout import Layout, spare_folder
 _SHELL_OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-024"])
 def ownership(layout: Layout, strangers: Collection[str] = ()) -> IsOurs:
     """Knows our handlers by their path, since the client strips any marker. `strangers` are others' files there."""
     folder = Path(os.path.realpath(layout.folder))

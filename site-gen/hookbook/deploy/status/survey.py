@@ -110,7 +110,7 @@ def _uncommitted_sets(layout: Layout, found: list[Entry]) -> Iterator[str]:
                 yield script[1]
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-012"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-026"])
 def repeated(name: str, scripts: Mapping[str, str], other: Installation, headers: Iterable[Hook]) -> list[str]:
     """The hooks of the set `name`, given with their files, that `other` runs too.
 

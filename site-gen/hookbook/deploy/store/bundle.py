@@ -83,7 +83,7 @@ class Bundle(NamedTuple):
         return results
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-003"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-020"])
 def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, python: str) -> Bundle:
     catalog = source.catalog
     hooks = chosen_hooks(catalog, choice)
@@ -140,7 +140,7 @@ def read_choice(catalog: Catalog, only: Sequence[str], without: Sequence[str]) -
     return Choice(wanted, unwanted)
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-003"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-003", "REQ-030-020"])
 def choose_python(layout: Layout, route: Route, asked: str | None, remembered: str | None) -> str:
     needed = "Python {}.{} or later".format(*OLDEST_PYTHON)
     if (layout.scope, route) == (Scope.project, Route.settings):

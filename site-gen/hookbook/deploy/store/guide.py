@@ -84,7 +84,7 @@ Put the command into the event as a JSON string, all on one line. No output mean
 _EVENT = json.dumps({**_BASH_CALL, "tool_input": {"command": "COMMAND"}, "hookbook_probe": "deployed"})
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-013"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-013", "REQ-030-027"])
 def guide_files(catalog: Catalog, hooks: Sequence[Hook], folder: str) -> dict[str, str]:
     """The skill and the command, by their paths from the plugin's root. `folder` is that root as a shell word."""
     sections = [line for hook in hooks for line in _section(hook, catalog.rules)]

@@ -68,7 +68,7 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-008"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-023"])
 def read_record(folder: Path) -> Record | None:
     """None if the record is missing or damaged."""
     try:

@@ -35,7 +35,7 @@ def test_a_rewritten_document_holds_the_new_value(text, value):
     assert json.loads(rewrite(text, value)) == value
 
 
-@pytest.mark.traces("REQ-030-004", "REQ-030-009")
+@pytest.mark.traces("REQ-030-004", "REQ-030-024")
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     text=written(
@@ -85,18 +85,27 @@ def test_an_empty_or_missing_file(team, unproven, content):
     assert (team.settings.read_bytes() if team.settings.exists() else None) == content
 
 
-@pytest.mark.traces("REQ-030-004")
-def test_a_symlink_and_the_mode_stay_and_a_backup_is_kept(team, unproven, home):
+@pytest.mark.traces("REQ-030-021")
+def test_a_symlink_and_the_mode_stay(team, unproven, home):
     real = home / "dotfiles/claude.json"
-    before = team.write_settings({"env": {"TOKEN": "secret"}}, real)
+    team.write_settings({"model": "opus"}, real)
     real.chmod(0o640)
     team.config.mkdir()
     team.settings.symlink_to("../dotfiles/claude.json")
     team.ok("deploy")
-    assert (team.settings.is_symlink(), stat.S_IMODE(real.stat().st_mode), team.names(real)) == (True, 0o640, ["guard"])
-    backup = team.config / "hookbook/team/settings.json.bak"
-    assert (backup.read_bytes(), stat.S_IMODE(backup.stat().st_mode)) == (before, 0o600)
+    assert team.settings.is_symlink()
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
+    assert team.names(real) == ["guard"]
     assert list(real.parent.iterdir()) == [real]
+
+
+@pytest.mark.traces("REQ-030-022")
+def test_a_backup_is_kept_that_only_its_owner_can_read(team, unproven):
+    before = team.write_settings({"env": {"TOKEN": "secret"}})
+    team.ok("deploy")
+    backup = team.config / "hookbook/team/settings.json.bak"
+    assert backup.read_bytes() == before
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
 
 @pytest.mark.traces("REQ-030-004", "REQ-030-007")

@@ -43,7 +43,7 @@ def test_the_skill_and_the_command_follow_the_headers_and_the_policy(tmp_path):
     assert "/delete]" not in repo.read("hooks/skills/shell-guards/SKILL.md")
 
 
-@pytest.mark.traces("REQ-030-013")
+@pytest.mark.traces("REQ-030-027")
 @pytest.mark.parametrize(
     ("text", "spelling"),
     [
