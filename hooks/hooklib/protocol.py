@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 PERMISSION_EVENTS = ("PreToolUse", "PreSkillShellCommand")
 
 
-@traces(spec="018", story="US-003", reqs=["REQ-018-001", "REQ-018-002", "REQ-018-003"])
+@traces(spec="018", story="US-003", reqs=["REQ-018-001", "REQ-018-002", "REQ-018-003", "REQ-018-011"])
 @traces(spec="055", story="US-012", reqs=["REQ-055-002"])
 @traces(spec="070", story="US-015", reqs=["REQ-070-001"])
 def run(decide: Decide) -> NoReturn:

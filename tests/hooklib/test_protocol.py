@@ -43,7 +43,7 @@ def test_a_top_level_command_is_accepted():
     assert decision(call("intercept_bash", {"command": "rm x"})) == "deny"
 
 
-@pytest.mark.traces("REQ-018-001", "REQ-018-002")
+@pytest.mark.traces("REQ-018-002", "REQ-018-011")
 @pytest.mark.parametrize(
     "event",
     [
@@ -64,7 +64,9 @@ def test_a_top_level_command_is_accepted():
 )
 def test_no_opinion_is_no_output(event):
     done = call("intercept_bash", event)
-    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert done.returncode == 0
+    assert done.stdout == b""
+    assert done.stderr == b""
 
 
 @pytest.mark.traces("REQ-018-003", "REQ-055-002")

@@ -25,7 +25,7 @@ def test_authorizer(row):
     assert verdict(row["command"]) in row["accept"]
 
 
-@pytest.mark.traces("REQ-018-005")
+@pytest.mark.traces("REQ-018-012")
 @pytest.mark.parametrize("row", rows("hidden-commands"))
 def test_a_deletion_is_found_exactly_where_bash_runs_it(row):
     command = row["command"].replace("MARK", "rm").replace("MA\\\nRK", "r\\\nm")

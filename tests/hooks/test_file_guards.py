@@ -28,11 +28,12 @@ def change(tool, home="/home/dev", **tool_input):
     return answer_to(event, "intercept_write" if tool == "Write" else "intercept_edit", home)
 
 
-@pytest.mark.traces("REQ-050-005")
+@pytest.mark.traces("REQ-050-005", "REQ-050-013")
 @pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:8])
 def test_a_credential_is_asked_about_and_never_repeated(token):
     answer = change("Write", file_path="a.py", content=f'key = "{token}"')
-    assert (answer["verdict"], answer["rule"]) == ("ask", "credential")
+    assert answer["verdict"] == "ask"
+    assert answer["rule"] == "credential"
     assert token[-12:] not in answer["reason"]
     assert mask(f"before {token}; after") == "before [masked]; after"
 

@@ -35,12 +35,12 @@ def test_ruff_formats_and_reports_and_removes_no_import(project):
     assert "app.py:3:7: F821" in note
 
 
-@pytest.mark.traces("REQ-050-009")
+@pytest.mark.traces("REQ-050-014")
 def test_a_clean_result_is_silent(project):
     assert after_write(project / "app.py", "x=1\n") == ("x = 1\n", None)
 
 
-@pytest.mark.traces("REQ-050-009")
+@pytest.mark.traces("REQ-050-014")
 @pytest.mark.parametrize(
     ("name", "removed"),
     [("app.py", "pyproject.toml"), ("app.py", ".venv/bin/ruff"), ("vendored.py", ""), ("a.txt", "")],
@@ -73,7 +73,7 @@ def test_the_file_s_name_stays_one_word():
     assert commands == [["fmt", "--in=/p/a b.go", "-w"], ["lint", "x y", "/p/a b.go"]]
 
 
-@pytest.mark.traces("REQ-050-010")
+@pytest.mark.traces("REQ-050-015")
 def test_a_formatter_that_hangs_or_is_missing_is_reported(tmp_path):
     assert run_all([["sleep", "60"], ["false"]], str(tmp_path), 0.1) == "`sleep` was stopped after 0.1 seconds."
     assert "could not be started" in run_all([["no-such-formatter"]], str(tmp_path), 5)

@@ -4,9 +4,8 @@ from hooklib.shell import limits
 from support.large_commands import SHAPES
 from support.shell import answer, effects, verdict
 
-pytestmark = pytest.mark.traces("REQ-018-010")
 
-
+@pytest.mark.traces("REQ-020-143", "REQ-025-012")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_padding_does_not_step_round_a_guard(shape, monkeypatch):
     monkeypatch.setattr(limits, "MAX_STEPS", 3000)  # the same paths, in a hundredth of the time
@@ -27,6 +26,7 @@ def test_ten_thousand_commands_are_approved(shape):
     assert verdict(SHAPES[shape](10_000)) == "allow"
 
 
+@pytest.mark.traces("REQ-018-010")
 @pytest.mark.parametrize(
     ("command", "limit"),
     [

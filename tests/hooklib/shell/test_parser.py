@@ -8,8 +8,6 @@ from hooklib.shell import nodes, parse
 from support import shell_text
 from support.shell import effects, verdict
 
-pytestmark = pytest.mark.traces("REQ-018-005")
-
 
 def has_modern_bash():
     probe = [shell_text.BASH or "false", "-c", "(( BASH_VERSINFO[0] * 10 + BASH_VERSINFO[1] >= 52 ))"]
@@ -102,11 +100,13 @@ INVALID = [
 ]
 
 
+@pytest.mark.traces("REQ-018-005")
 @pytest.mark.parametrize("text", VALID)
 def test_valid_text_is_read(text):
     assert shell_text.is_fully_read(text)
 
 
+@pytest.mark.traces("REQ-018-013")
 @pytest.mark.parametrize("text", INVALID)
 def test_invalid_text_is_an_error(text):
     assert parse(text).error
@@ -117,6 +117,7 @@ def test_bash_agrees_with_both_tables():
     assert [text for text in VALID + INVALID if shell_text.bash_accepts(text) != (text in VALID)] == []
 
 
+@pytest.mark.traces("REQ-018-005")
 @needs_bash
 @given(st.randoms(use_true_random=False))
 def test_generated_text_that_bash_accepts_is_read(random):
@@ -125,6 +126,7 @@ def test_generated_text_that_bash_accepts_is_read(random):
     assert not parse(text).error
 
 
+@pytest.mark.traces("REQ-025-003")
 @needs_bash
 @given(st.randoms(use_true_random=False))
 def test_nothing_that_bash_rejects_is_approved(random):
@@ -132,6 +134,7 @@ def test_nothing_that_bash_rejects_is_approved(random):
     assert verdict(text) != "allow" or shell_text.bash_accepts(text)
 
 
+@pytest.mark.traces("REQ-018-013")
 @given(st.text("ab1 \t\n;&|()<>{}[]'\"`\\$#!=*~,.-\0é", max_size=40))
 def test_any_text_is_analysed_and_a_syntax_error_is_reported(text):
     assert effects(text).unknowns or not parse(text).error
@@ -144,6 +147,7 @@ def test_quoted_text_reaches_the_program_unchanged(text):
     assert [run.args for run in effects(f"a {single} {double}").runs] == [[text, text]]
 
 
+@pytest.mark.traces("REQ-018-005")
 @pytest.mark.parametrize(
     ("text", "body"),
     [
@@ -169,7 +173,7 @@ def test_the_lines_before_an_error_count_and_its_own_line_does_not():
     assert script.error == "unexpected `)`"
 
 
-@pytest.mark.traces("REQ-018-006")
+@pytest.mark.traces("REQ-018-013")
 @pytest.mark.parametrize("text", ["rm *.o(.)", "rm !(keep)"])
 def test_a_glob_that_plain_bash_lacks_is_unknown_and_hides_nothing(text):
     assert isinstance(parse(text).body.commands[0].words[1].parts[-1], nodes.Unreadable)
