@@ -1,33 +1,26 @@
-"""File operations that either happen whole or not at all."""
+"""Writing, copying and removing files, and reading the format of a stored one."""
 
-import ctypes
-import fcntl
 import os
 import shutil
 import stat
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from hookbook import HookbookError, traces
 
-_AT_FDCWD = -100
-_EXCHANGE = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS
-
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-006", "REQ-030-021"])
-def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
-    """Write a file, or the target of a symlink, keeping its mode and owner. The caller holds the lock."""
+def replace_file(path: Path, content: bytes, *, new_mode: int = 0o666) -> None:
+    """Write a file, or the target of a symlink, whole or not at all. One that exists keeps its mode and owner."""
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     old = path.stat() if path.exists() else None
     draft = path.with_name(f".{path.name}.hookbook")
     draft.unlink(missing_ok=True)
     try:
-        with open(
-            os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old or private else 0o666), "wb"
-        ) as file:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else new_mode), "wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -40,13 +33,9 @@ def replace_file(path: Path, content: bytes, *, private: bool = False) -> None:
         draft.unlink(missing_ok=True)
 
 
-def exchange(one: Path, other: Path) -> bool:
-    """Give two folders each other's name in one step. False where the file system cannot, as NFS."""
-    system = ctypes.CDLL(None)
-    first, second = os.fsencode(one), os.fsencode(other)
-    if sys.platform == "darwin":
-        return bool(system.renamex_np(first, second, _EXCHANGE) == 0)
-    return hasattr(system, "renameat2") and system.renameat2(_AT_FDCWD, first, _AT_FDCWD, second, _EXCHANGE) == 0
+def write_file(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
 
 
 def copy_files(source: Path, target: Path, paths: list[str]) -> None:
@@ -85,13 +74,10 @@ def make_untracked(folder: Path) -> None:
         replace_file(ignore, b"*\n")
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-006"])
-@contextmanager
-def locked(*folders: Path) -> Iterator[None]:
-    """Wait for other deploys to the folders that exist. The lock is on the folder itself, so it leaves no file."""
-    with ExitStack() as stack:
-        for folder in sorted({folder.resolve() for folder in folders if folder.is_dir()}):
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def stored_format(content: bytes | str) -> int:
+    """The `format` of a JSON file that hookbook wrote. A newer one may not have the other keys that we know."""
+    return msgspec.json.decode(content, type=_Versioned).format

@@ -1,17 +1,23 @@
-"""Asking git, where its absence is no error."""
+"""The one place that starts git."""
 
+import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 
-def git(root: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    """The output, or None if there is no git or it fails."""
-    try:
-        command = ["git", "--no-optional-locks", *arguments]
-        return subprocess.run(command, cwd=root, input=stdin, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return None
+def run_git(root: Path, *arguments: str, stdin: bytes = b"", **environment: str) -> subprocess.CompletedProcess[bytes]:
+    command = ["git", "--no-optional-locks", *arguments]
+    return subprocess.run(command, cwd=root, env=os.environ | environment, input=stdin, capture_output=True)
 
 
-def git_text(root: Path, *arguments: str) -> str:
-    return (git(root, *arguments) or b"").decode(errors="replace")
+def git_output(root: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    """What git prints; empty if it fails or is not installed."""
+    with suppress(OSError):
+        if (done := run_git(root, *arguments, stdin=stdin)).returncode == 0:
+            return done.stdout
+    return b""
+
+
+def git_text(root: Path, *arguments: str, stdin: bytes = b"") -> str:
+    return git_output(root, *arguments, stdin=stdin).decode(errors="replace")

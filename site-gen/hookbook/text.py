@@ -1,18 +1,39 @@
-"""Showing a command so that it stays text, in a terminal and in Markdown."""
+"""Putting numbers, names and commands into words, for a terminal and for Markdown."""
 
 import re
+from collections.abc import Iterable
 
 _LINE = 110
 
 
-def visible(text: str) -> str:
-    """With control and invisible characters, apart from newlines and tabs, spelt as escapes."""
-    return text if text.isprintable() else "".join(c if c.isprintable() or c in "\n\t" else repr(c)[1:-1] for c in text)
+def plural(noun: str, number: int) -> str:
+    return noun if number == 1 else f"{noun}s"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {plural(noun, number)}"
+
+
+def breakdown(counts: Iterable[tuple[str, int]]) -> str:
+    """As in `12 passed, 1 skipped`."""
+    return ", ".join(f"{number} {what}" for what, number in counts)
+
+
+def first_few(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
+
+
+def shortened(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[: room - 1]}…"
+
+
+def visible(text: str, keep: str = "\n\t") -> str:
+    """With control and invisible characters, apart from those in `keep`, spelt as escapes."""
+    return text if text.isprintable() else "".join(c if c.isprintable() or c in keep else repr(c)[1:-1] for c in text)
 
 
 def one_line(text: str) -> str:
-    line = visible(text[: _LINE + 1]).replace("\n", "⏎").replace("\t", " ")
-    return line if len(line) <= _LINE else line[: _LINE - 1] + "…"
+    return shortened(visible(text[: _LINE + 1]).replace("\n", "⏎").replace("\t", " "), _LINE)
 
 
 def hanging(label: str, text: str) -> str:
@@ -25,14 +46,11 @@ def code_span(text: str) -> str:
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
-def code_block(text: str) -> str:
+def code_block(text: str, language: str = "text") -> str:
     ticks = _more_ticks(text, 3)
-    return f"{ticks}text\n{text}\n{ticks}"
+    return f"{ticks}{language}\n{text}\n{ticks}"
 
 
 def _more_ticks(text: str, least: int) -> str:
+    """A run of backticks that is longer than any in the text."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def listing(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")

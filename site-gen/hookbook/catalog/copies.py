@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from hookbook import HookbookError
+from hookbook.files import stored_format
 
 COPIES_PATH = ".hookbook-copies.json"
 COPIES_FORMAT = 1
@@ -21,16 +22,12 @@ class Copies(msgspec.Struct, frozen=True, kw_only=True):
         return json.dumps(msgspec.to_builtins(self), indent=2) + "\n"
 
 
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def read_copies(root: Path) -> Copies:
     if not (root / COPIES_PATH).exists():
         return Copies()
     text = (root / COPIES_PATH).read_text("utf-8-sig", "replace")
     try:
-        if msgspec.json.decode(text, type=_Versioned).format > COPIES_FORMAT:
+        if stored_format(text) > COPIES_FORMAT:
             raise HookbookError(f"{COPIES_PATH} was written by a newer hookbook; upgrade yours")
         copies = msgspec.json.decode(text, type=Copies)
     except msgspec.DecodeError as error:

@@ -12,6 +12,7 @@ from hookbook.catalog.model import Example, ExampleFile, ExampleKind, Rule, Trig
 from hookbook.catalog.tables import Table
 from hookbook.clients.claude_code.events import TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
+from hookbook.text import shortened, visible
 
 _KINDS: tuple[ExampleKind, ...] = get_args(ExampleKind)
 _LABEL_LENGTH = 80
@@ -54,8 +55,9 @@ def _read_list(rule: Table, kind: ExampleKind, hook: str, rule_id: str, on: Sequ
         if (call := _read_call(table, values, kind, on)) is None:
             continue
         event, tool, input = call
-        text = values["command"] or " ".join([tool or event, *([json.dumps(input, ensure_ascii=False)] * bool(input))])
-        label = _label(text)
+        described = f"{tool or event} {json.dumps(input, ensure_ascii=False)}" if input else tool or event
+        text = values["command"] or described
+        label = visible(shortened(text, _LABEL_LENGTH), keep="")
         labels[label] += 1
         yield Example(
             hook=hook,
@@ -71,11 +73,6 @@ def _read_list(rule: Table, kind: ExampleKind, hook: str, rule_id: str, on: Sequ
             why=values["why"],
             location=table.location(),
         )
-
-
-def _label(text: str) -> str:
-    short = text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…"
-    return short if short.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in short)
 
 
 def _read_call(

@@ -47,8 +47,7 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     return Catalog(root, config, hooks, tuple(team_rules), (), {}, {}, tuple(tags), tuple(sorted(set(findings))))
 
 
-def require_sound(catalog: Catalog) -> None:
+def require_sound(catalog: Catalog, advice: str = "mend these first:") -> None:
     """Refuse to go on from headers or a policy with a mistake, since part of them may not have been read."""
-    problems = [str(finding) for finding in catalog.findings if finding.location.path.startswith("hooks/")]
-    if problems:
-        raise HookbookError("\n".join(["mend these first:", *problems]))
+    if catalog.hook_findings:
+        raise HookbookError("\n".join([advice, *map(str, catalog.hook_findings)]))

@@ -232,6 +232,11 @@ class Catalog(Struct, frozen=True):
         """Every header's rules, then the team's."""
         return [*(rule for hook in self.hooks.values() for rule in hook.rules), *self.team_rules]
 
+    @property
+    def hook_findings(self) -> list[Finding]:
+        """The mistakes in hooks/, which holds the headers and the policy."""
+        return [finding for finding in self.findings if finding.location.path.startswith("hooks/")]
+
     def hook(self, name: str) -> Hook:
         """The hook that a user named."""
         if name not in self.hooks:

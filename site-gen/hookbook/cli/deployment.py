@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import Format, FormatOption, RootOption, count, print_json, progress_bar, repository_root
+from hookbook.cli.shared import Format, FormatOption, RootOption, print_json, progress_bar, repository_root
 from hookbook.clients.claude_code.places import Scope
 from hookbook.deploy.layout import Layout, Route, locate
+from hookbook.text import count
 
 if TYPE_CHECKING:
     from hookbook.deploy.status.report import Report, Row

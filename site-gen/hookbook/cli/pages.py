@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from hookbook.cli.shared import RootOption, count, print_json, progress_bar, repository_root
+from hookbook.cli.shared import RootOption, print_json, progress_bar, repository_root
+from hookbook.text import count
 
 
 class MatrixFormat(StrEnum):

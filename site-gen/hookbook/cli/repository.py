@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import Format, FormatOption, RootOption, count, print_json, progress_bar, repository_root
+from hookbook.cli.shared import Format, FormatOption, RootOption, print_json, progress_bar, repository_root
+from hookbook.text import breakdown, count
 
 if TYPE_CHECKING:
     from hookbook.evidence.runner import Result
@@ -117,5 +118,5 @@ def _print_results(results: "list[Result]") -> None:
         if result.outcome == "failed":
             print(f"{result.example.location}: {result.example.id}: {result.problem}")
     outcomes = Counter(result.outcome for result in results)
-    tally = ", ".join(f"{number} {outcome}" for outcome, number in sorted(outcomes.items()))
+    tally = breakdown(sorted(outcomes.items()))
     print(f"{count(len(results), 'example')}: {tally}." if results else "There are no examples to run.")

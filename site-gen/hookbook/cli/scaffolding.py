@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hookbook.cli.shared import Format, FormatOption, RootOption, count, print_json, repository_root
+from hookbook.cli.shared import Format, FormatOption, RootOption, print_json, repository_root
+from hookbook.text import breakdown, count, hanging
 
 if TYPE_CHECKING:
     from hookbook.scaffold.adopt.adoption import Adoption
@@ -148,15 +149,13 @@ def upgrade(
     if not dry_run:
         apply_upgrade(plan)
     actions = Counter(step.action for step in plan.steps)
-    done = ", ".join(f"{number} {action}" for action, number in sorted(actions.items())) or "all up to date"
+    done = breakdown(sorted(actions.items())) or "all up to date"
     print(f"{'Dry run for' if dry_run else 'Copies of'} hookbook {plan.record.version}: {done}.")
     if actions.keys() - {"kept"} and not dry_run:
         print("Next: hookbook test && hookbook replay --against HEAD")
 
 
 def _print_adoption(result: "Adoption", path: Path) -> None:
-    from hookbook.text import hanging
-
     for hook in result.adopted:
         files = f", with {', '.join(hook.files)}" if hook.files else ""
         print(f"{'Already adopted' if hook.earlier else 'Adopted'} {hook.original} as {hook.path}{files}")
@@ -171,7 +170,8 @@ def _print_adoption(result: "Adoption", path: Path) -> None:
             'and set status = "active". Then: hookbook sync && hookbook test'
         )
     elif not result.adopted:
-        print(f"{chr(10) * bool(result.left)}Found no hook to adopt in {path}.")
+        gap = "\n" if result.left else ""
+        print(f"{gap}Found no hook to adopt in {path}.")
 
 
 COMMANDS: list[Callable[..., None]] = [init, new, adopt, upgrade]

@@ -45,10 +45,6 @@ def print_json(**report: Any) -> None:
     print(json.dumps({"format": JSON_FORMAT, **report}, indent=2))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """A function of (done, total) that draws a bar, but only on a terminal."""

@@ -11,13 +11,13 @@ from hookbook.deploy.routes import plugin_route
 from hookbook.deploy.status.survey import Installation, repeated, survey
 from hookbook.deploy.store.bundle import Bundle
 from hookbook.deploy.target import Target
-from hookbook.text import listing
+from hookbook.text import first_few
 
 
 def require_room(target: Target, route: Route, bundle: Bundle) -> None:
     layout, copy = target.layout, target.copies[route]
     if clashing := [path for path in copy.strangers if path in bundle.contents]:
-        raise HookbookError(f"hookbook did not deploy {listing(clashing)} in {copy.folder}; move that away first")
+        raise HookbookError(f"hookbook did not deploy {first_few(clashing)} in {copy.folder}; move that away first")
     if route is Route.settings and (other := target.neighbour):
         raise HookbookError(
             f"{layout.folder} holds the deployment of {other} scope, and each hook would run twice; "
@@ -39,13 +39,13 @@ def second_runs(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
         hooks = repeated(layout.name, bundle.record.hooks, other, bundle.hooks)
         if not hooks or _is_replaced(target, route, other):
             continue
-        twice = f"{listing(hooks)} would run twice, being registered in {other.place} too; {other.removal}"
+        twice = f"{first_few(hooks)} would run twice, being registered in {other.place} too; {other.removal}"
         if other.layout.name and Route.plugin in (route, other.route):
             raise HookbookError(f"{twice} first")
         yield f"{twice}."
     if (layout.scope, route) == (Scope.user, Route.settings) and (projects := _projects_with_plugin(layout)):
         raise HookbookError(
-            f"the hooks would run twice in {listing(projects)}, where the plugin {layout.plugin_id} is enabled; "
+            f"the hooks would run twice in {first_few(projects)}, where the plugin {layout.plugin_id} is enabled; "
             "remove it there first, or pass --plugin"
         )
 
@@ -77,7 +77,7 @@ def other_sets(layout: Layout, bundle: Bundle) -> Iterator[str]:
             continue
         if hooks := [hook for hook, file in bundle.record.hooks.items() if other.entries_of(file)]:
             yield (
-                f"the set {name} also runs {listing(hooks)}, under its own policy, and the stricter answer wins; "
+                f"the set {name} also runs {first_few(hooks)}, under its own policy, and the stricter answer wins; "
                 f"to keep only {layout.name}, {other.removal}."
             )
 
@@ -87,4 +87,4 @@ def losses_elsewhere(target: Target, bundle: Bundle) -> Iterator[str]:
     layout, record = target.layout, target.copies[Route.plugin].record
     lost = [hook for hook in (record.hooks if record else ()) if not bundle.record.choice.takes(hook)]
     if lost and any(not install.is_in(layout) for install in installs(layout, layout.plugin_id)):
-        yield f"the plugin has one copy on this machine, so its other scopes and projects lose {listing(lost)} too."
+        yield f"the plugin has one copy on this machine, so its other scopes and projects lose {first_few(lost)} too."

@@ -20,8 +20,8 @@ from hookbook.deploy.store.bundle import Bundle, Source, choose_python, make_bun
 from hookbook.deploy.store.record import Choice, Copy, Record
 from hookbook.deploy.target import Target, opened
 from hookbook.evidence.runner import Progress, Result
-from hookbook.git import git
-from hookbook.text import listing
+from hookbook.git import git_text
+from hookbook.text import first_few
 
 
 class Options(NamedTuple):
@@ -126,14 +126,13 @@ def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None)
         for link in links.taken_links(target.layout):
             yield f"{link} is not installed, since something that is not ours is in its place and stays."
         if target.layout.scope is Scope.project and (ignored := _ignored_by_git(target.layout, bundle.record)):
-            yield f"git ignores {listing(ignored)}, so the hooks will not work in a clone; mend your .gitignore."
+            yield f"git ignores {first_few(ignored)}, so the hooks will not work in a clone; mend your .gitignore."
 
 
 def _ignored_by_git(layout: Layout, record: Record) -> list[str]:
     files = [layout.settings, *(layout.folder / path for path in record.files)]
     names = b"\0".join(bytes(file.relative_to(layout.project)) for file in files)
-    ignored = git(layout.project, "check-ignore", "--stdin", "-z", stdin=names) or b""
-    return ignored.decode(errors="replace").split("\0")[:-1]
+    return git_text(layout.project, "check-ignore", "--stdin", "-z", stdin=names).split("\0")[:-1]
 
 
 def _left_out(bundle: Bundle) -> list[str]:

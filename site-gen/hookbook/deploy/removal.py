@@ -11,7 +11,7 @@ from hookbook.deploy.status.survey import survey
 from hookbook.deploy.store import switch
 from hookbook.deploy.store.record import Copy, Record, inspect_copy
 from hookbook.deploy.target import opened
-from hookbook.text import listing
+from hookbook.text import first_few
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-009"])
@@ -40,10 +40,10 @@ def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool
         raise HookbookError(f"there is no previous deployment; `{layout.command('undeploy')}` removes this one")
     programs = {entry.handler["command"] for entry in entries(record.events)}
     if gone := previous.missing + sorted(path for path in programs if os.path.isabs(path) and not os.path.exists(path)):
-        raise HookbookError(f"the previous deployment needs {listing(gone)}, now gone; deploy that revision again")
+        raise HookbookError(f"the previous deployment needs {first_few(gone)}, now gone; deploy that revision again")
     if previous.edited and not force:
         raise HookbookError(
-            f"the previous deployment was edited by hand ({listing(previous.edited)}); pass --force to return to it"
+            f"the previous deployment was edited by hand ({first_few(previous.edited)}); pass --force to return to it"
         )
     return record
 

@@ -1,9 +1,10 @@
 """One scope as a command finds it, and the steps that deploy, rollback and undeploy share."""
 
+import fcntl
 import itertools
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from hookbook import HookbookError, UsageError, files, traces
@@ -17,7 +18,7 @@ from hookbook.deploy.routes.editor import Change, Editor
 from hookbook.deploy.routes.settings_route import ownership
 from hookbook.deploy.store import stand_ins, switch
 from hookbook.deploy.store.record import Copy, Record, inspect_copy
-from hookbook.text import listing
+from hookbook.text import first_few
 
 
 class Target:
@@ -59,7 +60,7 @@ class Target:
     def require_unedited(self, route: Route, *, force: bool) -> None:
         copy = self.copies[route]
         if copy.edited and not force:
-            what = f"was edited by hand ({listing(copy.edited)})" if copy.record else "has lost its record"
+            what = f"was edited by hand ({first_few(copy.edited)})" if copy.record else "has lost its record"
             raise HookbookError(
                 f"{copy.folder} {what}. Make the change in the repository, or pass --force to replace the copy; "
                 f"the edited files are then kept in {self.layout.backups / 'edited'}"
@@ -124,5 +125,17 @@ def opened(layout: Layout, *, lock: bool = True) -> Iterator[Target]:
         raise UsageError(f"{layout.base} is the user's own folder; run this inside a project, or leave out --scope")
     if os.path.islink(layout.folder):
         raise HookbookError(f"{layout.folder} is a symlink, which hookbook never makes; move it away")
-    with files.locked(layout.config, layout.base) if lock else nullcontext():
+    with _locked(layout.config, layout.base) if lock else nullcontext():
         yield Target(layout)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-006"])
+@contextmanager
+def _locked(*folders: Path) -> Iterator[None]:
+    """Wait for other deploys to the folders that exist. The lock is on the folder itself, so it leaves no file."""
+    with ExitStack() as stack:
+        for folder in sorted({folder.resolve() for folder in folders if folder.is_dir()}):
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield

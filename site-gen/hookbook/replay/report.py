@@ -11,7 +11,7 @@ from hookbook import traces
 from hookbook.replay.run import Replay
 from hookbook.replay.tally import Change, Row, Tally
 from hookbook.replay.transcripts import SKIPS
-from hookbook.text import code_block, code_span, hanging, one_line
+from hookbook.text import code_block, code_span, hanging, one_line, plural
 
 _MARKDOWN_ROOM = 50_000  # characters for the changed calls; a comment on GitHub holds 65,536
 _BECAME = {"allow": "Newly approved", "deny": "Newly denied", "ask": "Newly asked about"}
@@ -82,7 +82,8 @@ def _markdown_changes(tally: Tally) -> Iterator[str]:
             else:
                 left_out += change.calls
         yield f"\n### {title}: {total:,}"
-        yield from ["\n" + code_block("\n".join(shown))] * bool(shown)
+        if shown:
+            yield "\n" + code_block("\n".join(shown))
     if left_out:
         yield f"\n**{left_out:,} of these calls did not fit here.** The text and JSON formats list every one."
 
@@ -140,7 +141,7 @@ def _elements(values: Iterable[Any]) -> Iterator[str]:
 def _headline(replay: Replay) -> str:
     calls, files = replay.tally.calls, len(replay.history.files)
     hooks = ", ".join(hook.name for hook in replay.panel.hooks) or "no hook"
-    return f"Replayed {calls:,} call{'s' * (calls != 1)} from {files:,} file{'s' * (files != 1)} through {hooks}."
+    return f"Replayed {calls:,} {plural('call', calls)} from {files:,} {plural('file', files)} through {hooks}."
 
 
 def _changes_headline(replay: Replay, revision: str) -> str:

@@ -8,6 +8,7 @@ from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
 from hookbook.deploy.layout import PORTABLE_PYTHON
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import marketplace, plugin_files
+from hookbook.files import write_file
 from hookbook.trace.reviews import REVIEWS_PATH, record_new
 
 
@@ -38,7 +39,7 @@ def _stale(catalog: Catalog) -> dict[str, str]:
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
 def stale_files(catalog: Catalog) -> list[Finding]:
     """A finding for each generated file that is missing or differs from its sources."""
-    if any(finding.location.path.startswith("hooks/") for finding in catalog.findings):
+    if catalog.hook_findings:
         return []  # What they should hold is not known until the hooks are sound.
     message = "this generated file is missing or out of date; run `hookbook sync`"
     return [Finding(Location(path, 1), message) for path in _stale(catalog)]
@@ -50,7 +51,5 @@ def sync(catalog: Catalog) -> list[str]:
     require_sound(catalog)
     stale = _stale(catalog)
     for path, text in stale.items():
-        file = catalog.root / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, "utf-8", newline="\n")
+        write_file(catalog.root / path, text.encode())
     return [*stale, *([REVIEWS_PATH] if record_new(catalog) else [])]

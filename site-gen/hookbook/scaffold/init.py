@@ -11,7 +11,7 @@ from hookbook.catalog.copies import COPIES_PATH, Copies
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.catalog.root import is_root
 from hookbook.scaffold.shipment import digest, install_source, installed_version, shipment
-from hookbook.scaffold.writing import create_files, is_taken, render, settle, slug
+from hookbook.scaffold.writing import create_files, render, settle, slug
 from hookbook.shipped import shipped_root
 from hookbook.staging.workspace import temporary_folder
 
@@ -47,7 +47,7 @@ def init(folder: Path, name: str | None = None, *, empty: bool = False) -> Start
         create_files(Path(aside), copies | {path: text.encode() for path, text in own.items()})
         settle(Path(aside))
         files = {f.relative_to(aside).as_posix(): f.read_bytes() for f in Path(aside).rglob("*") if f.is_file()}
-    kept = [path for path in _MAY_EXIST if is_taken(folder / path)]
+    kept = [path for path in _MAY_EXIST if os.path.lexists(folder / path)]
     create_files(folder, {path: content for path, content in sorted(files.items()) if path not in kept})
     return Started(name, kept, source)
 
@@ -63,11 +63,11 @@ def _name(folder: Path, given: str | None) -> str:
 
 
 def _require_room(folder: Path) -> None:
-    if is_taken(folder) and not folder.is_dir():
+    if os.path.lexists(folder) and not folder.is_dir():
         raise UsageError(f"{folder} is not a folder; name a new or an empty one")
     if is_root(folder):
         raise HookbookError(f"{folder} is a hook repository already; `hookbook upgrade` refreshes its copied files")
     if any(folder.glob("hooks/[!.]*")):
         raise HookbookError(f"{folder / 'hooks'} is not empty; start in a new folder, and `hookbook adopt` those hooks")
-    if is_taken(folder / "pyproject.toml"):
+    if os.path.lexists(folder / "pyproject.toml"):
         raise HookbookError(f"{folder} holds another project; use a folder of its own, such as {folder / 'team-hooks'}")

@@ -1,5 +1,6 @@
 """Filling in templates, and writing files without ever replacing one."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -12,7 +13,6 @@ import jinja2
 from hookbook import HookbookError, traces
 from hookbook.catalog.load import load_hooks
 from hookbook.repository import generated
-from hookbook.trace.reviews import record_new
 
 Value = str | float | bool | Sequence["Value"] | Mapping[str, "Value"]
 
@@ -54,14 +54,10 @@ def slug(text: str, also: str = "") -> str:
     return re.sub(f"[^A-Za-z0-9{re.escape(also)}]+", "-", plain).strip("-.")
 
 
-def is_taken(path: Path) -> bool:
-    return path.exists() or path.is_symlink()
-
-
 @traces(spec="065", story="US-014", reqs=["REQ-065-002", "REQ-065-011"])
 def create_files(root: Path, files: Mapping[str, bytes]) -> None:
     """Write all of the files, or none if one is in the way or cannot be written."""
-    if taken := [path for path in files if is_taken(root / path)]:
+    if taken := [path for path in files if os.path.lexists(root / path)]:
         more = f" and {len(taken) - 1} more exist" if len(taken) > 1 else " exists"
         raise HookbookError(f"{root / taken[0]}{more} already, so nothing was written; move it away first")
     created = []
@@ -87,6 +83,4 @@ def mark_if_script(file: Path, content: bytes) -> None:
 
 def settle(root: Path) -> None:
     """Bring the generated files and the fingerprints in line with new sources, so that `check` passes."""
-    catalog = load_hooks(root)
-    generated.sync(catalog)
-    record_new(catalog)
+    generated.sync(load_hooks(root))

@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.evidence.runner import Progress
+from hookbook.files import write_file
 from hookbook.site.plugin import HookbookPlugin
 from hookbook.trace.matrix import Row
 
@@ -60,17 +61,15 @@ def export_markdown(root: Path, folder: Path, results: list[Path], progress: Pro
     for stale in (folder / name for name in set(earlier).difference(names)):
         if stale.resolve().is_relative_to(folder) and stale.is_file():
             stale.unlink()
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / _EXPORT_MARK).write_text("".join(f"{name}\n" for name in names), "utf-8")
+    write_file(folder / _EXPORT_MARK, "".join(f"{name}\n" for name in names).encode())
     for file in exported:
-        target = folder / file.src_uri
-        target.parent.mkdir(parents=True, exist_ok=True)
         if file.src_uri in plugin.generated:
-            target.write_text(plugin.generated[file.src_uri], "utf-8")
+            content = plugin.generated[file.src_uri].encode()
         elif file.is_documentation_page():
-            target.write_text(plugin.renderer.manual_page(file.src_uri, file.content_string), "utf-8")
+            content = plugin.renderer.manual_page(file.src_uri, file.content_string).encode()
         else:
-            target.write_bytes(file.content_bytes)
+            content = file.content_bytes
+        write_file(folder / file.src_uri, content)
     return _built(plugin, folder, "*.md")
 
 

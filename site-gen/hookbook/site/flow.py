@@ -7,6 +7,7 @@ from msgspec import Struct
 from hookbook import traces
 from hookbook.catalog.model import VERDICT_OF_KIND, Hook, Rule
 from hookbook.clients.claude_code.events import EVENTS
+from hookbook.text import shortened
 
 WIDTH = 420  # narrow, so that it stays legible on a phone
 LINE = 18
@@ -57,9 +58,9 @@ def verdicts(rule: Rule) -> list[str]:
 def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
     events, top = [], 1
     for event, matcher in dict.fromkeys((trigger.event, trigger.matcher) for trigger in hook.on):
-        events.append(Box("event", event, _fit(matcher, 50 - len(event)), top, 30))
+        events.append(Box("event", event, shortened(matcher, 50 - len(event)), top, 30))
         top += 30 + _GAP // 2
-    script = Box("script", _fit(hook.filename, 46), "", top + 20, 34)
+    script = Box("script", shortened(hook.filename, 46), "", top + 20, 34)
     outcomes: list[Box] = []
     top = script.top + script.height + 14
     can_stop = any(EVENTS[trigger.event].refusal == "blocks" for trigger in hook.on)
@@ -82,12 +83,8 @@ def _outcomes(hook: Hook, rule: Rule) -> list[str]:
 def _wrap(rules: list[str]) -> Iterator[Label]:
     x, line = float(_TEXT_LEFT), 0
     for rule in rules:
-        shown = _fit(rule, 48)
+        shown = shortened(rule, 48)
         if x > _TEXT_LEFT and x + len(shown) * _CHARACTER > _TEXT_RIGHT:
             x, line = _TEXT_LEFT, line + 1
         yield Label(rule, shown, round(x, 1), line)
         x += (len(shown) + 2) * _CHARACTER
-
-
-def _fit(words: str, room: int) -> str:
-    return words if len(words) <= room else f"{words[: room - 1]}…"

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.header import find_header
-from hookbook.git import git, git_text
+from hookbook.git import git_output, git_text
 
 _CHANGE = re.compile(r":\d+ \d+ \w+ (?P<blob>\w+) (?P<status>[A-Z])\d*")
 
@@ -67,7 +67,7 @@ def _versions(root: Path, paths: Collection[str]) -> dict[str, list[_Version]]:
 
 
 def _read_blobs(root: Path, blobs: Collection[str]) -> dict[str, str]:
-    output = io.BytesIO(git(root, "cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode()) or b"")
+    output = io.BytesIO(git_output(root, "cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode()))
     sources = {}
     while heading := output.readline().split():
         if heading[-1] != b"missing":

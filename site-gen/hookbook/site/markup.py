@@ -8,6 +8,7 @@ import re
 from markupsafe import Markup
 
 from hookbook import traces
+from hookbook.text import code_block
 
 _ACTIVE = re.compile(
     r"""[&<>"`*\[\]{}|\\#~^$\x00-\x1f\x7f]
@@ -35,10 +36,9 @@ def code(value: object) -> Markup:
 
 
 def listing(source: str, language: str = "") -> Markup:
-    """A fenced block. Its fence is longer than any run of backticks inside."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    """A fenced block of code."""
     known = language if re.fullmatch(r"[\w+-]+", language) else "text"
-    return Markup(f"{fence}{known}\n{source.rstrip()}\n{fence}")
+    return Markup(code_block(source.rstrip(), known))
 
 
 def slug(words: str) -> Markup:

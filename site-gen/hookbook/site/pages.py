@@ -22,6 +22,7 @@ from hookbook.site import flow, highlight, markup, prose, reference, relations
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import link_mentions
 from hookbook.site.model import Site
+from hookbook.text import count
 from hookbook.trace import matrix
 
 STYLE_SHEET, SCRIPT = "assets/hookbook.css", "assets/hookbook.js"
@@ -57,7 +58,7 @@ def _environment() -> Environment:
         prose=prose.line,
         blocks=prose.blocks,
         json=lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
-        count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",
+        count=count,
         lookup=lambda key, table: table[key],
         shell=lambda words: " ".join(word if word.startswith(("~/", "${")) else shlex.quote(word) for word in words),
         tally=matrix.tally,

@@ -9,14 +9,15 @@ from typing import Any
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Location
+from hookbook.text import breakdown, count
 from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
 
 _COLUMNS = ("Requirement", "Text", "Spec", "Story", "Status", "Implemented by", "Examples", "Tests", "In force by")
 
 
 def summary(rows: list[Row]) -> str:
-    counts = ", ".join(f"{number} {status}" for status, number in count_statuses(rows).items())
-    return f"{len(rows)} requirement{'' if len(rows) == 1 else 's'}{': ' * bool(rows)}{counts}."
+    total = count(len(rows), "requirement")
+    return f"{total}: {breakdown(count_statuses(rows).items())}." if rows else f"{total}."
 
 
 def as_overview(catalog: Catalog, rows: list[Row]) -> str:

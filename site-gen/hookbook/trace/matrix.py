@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Hook, Location, Requirement, Rule, Tag
-from hookbook.trace.results import Outcome, TestResults, combined
+from hookbook.text import breakdown
+from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined
 from hookbook.trace.reviews import is_suspect, read_reviews
 
 STATUSES = {
@@ -65,9 +66,8 @@ class Row(Struct, frozen=True):
 
 
 def tally(evidence: Iterable[Evidence]) -> str:
-    """As in `12 passed, 1 skipped`."""
     outcomes = Counter(item.outcome for item in evidence)
-    return ", ".join(f"{outcomes[o]} {o}" for o in ("failed", "passed", "skipped", "not run") if o in outcomes)
+    return breakdown((outcome, outcomes[outcome]) for outcome in OUTCOMES if outcome in outcomes)
 
 
 def count_statuses(rows: Iterable[Row]) -> dict[str, int]:

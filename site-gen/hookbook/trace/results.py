@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 from xml.etree import ElementTree
 
 from msgspec import Struct
@@ -13,11 +13,11 @@ from hookbook.catalog.model import Tag
 
 Outcome = Literal["failed", "passed", "skipped", "not run"]
 # Of several runs of one test (its parameters, or two files), the first of these stands.
-_PRECEDENCE: tuple[Outcome, ...] = ("failed", "passed", "skipped", "not run")
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 
 def combined(*outcomes: Outcome) -> Outcome:
-    return min(outcomes, key=_PRECEDENCE.index, default="not run")
+    return min(outcomes, key=OUTCOMES.index, default="not run")
 
 
 class TestResults(Struct, frozen=True):

@@ -156,7 +156,7 @@ class Trial:
 )
 def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tmp_path, prepare, can_exchange):
     if not can_exchange:
-        monkeypatch.setattr("hookbook.files.exchange", lambda *_: False)
+        monkeypatch.setattr("hookbook.deploy.store.switch._exchange", lambda *_: False)
     trial, seen, saved = Trial(team, prepare), [], {}
 
     def look():

@@ -79,9 +79,9 @@ class Editor:
         make_untracked(self.backup.parent)
         content = (current.text or "").encode()
         if not (self._original.exists() or self._was_absent.exists()):
-            replace_file(self._was_absent if current.text is None else self._original, content, private=True)
+            replace_file(self._was_absent if current.text is None else self._original, content, new_mode=0o600)
         if current.text is not None:
-            replace_file(self.backup, content, private=True)
+            replace_file(self.backup, content, new_mode=0o600)
 
 
 def _holding(settings: Settings, value: Json) -> Settings:

@@ -18,7 +18,7 @@ from hookbook.deploy.status.probe import deployed_hooks, missing_program, missin
 from hookbook.deploy.status.survey import Installation, repeated, survey
 from hookbook.deploy.store.bundle import SHIPPED, Source, chosen_hooks, working_files
 from hookbook.deploy.store.record import Choice, Record, digest, file_digest, inspect_copy
-from hookbook.text import listing
+from hookbook.text import first_few
 
 
 class Problem(Struct, frozen=True):
@@ -143,13 +143,13 @@ class _Check:
         if not self.folder.is_dir():
             self._report(f"{self.installation.place} names hooks whose folder is missing: {self.folder}.")
         elif self.copy.record and self.copy.edited:
-            self._report(f"{self.folder} was edited by hand: {listing(self.copy.edited)}.")
+            self._report(f"{self.folder} was edited by hand: {first_few(self.copy.edited)}.")
         elif self.installation.is_deployed and not self.copy.record:
             self._report(f"{self.folder} has lost its record, so it may have been edited.")
         if lost := [path for path in self.copy.missing if path not in self.scripts.values()]:
-            self._report(f"Files are missing from {self.folder}: {listing(lost)}.")
+            self._report(f"Files are missing from {self.folder}: {first_few(lost)}.")
         if self.outdated:
-            self._report(f"{self.folder} is outdated: the repository differs in {listing(self.outdated)}.")
+            self._report(f"{self.folder} is outdated: the repository differs in {first_few(self.outdated)}.")
 
     def _check_registrations(self) -> None:
         installation, record = self.installation, self.copy.record
@@ -224,6 +224,6 @@ def _doubles(checks: list[_Check], foreign: list[Installation]) -> Iterator[Prob
         one = check.installation
         scripts = {name: file for name, file in check.scripts.items() if one.enabled and one.entries_of(file)}
         if hooks := repeated(one.layout.name, scripts, other, check.headers.values()):
-            cause = f"Registered twice, in {one.place} and in {other.place}, and so run twice: {listing(hooks)}."
+            cause = f"Registered twice, in {one.place} and in {other.place}, and so run twice: {first_few(hooks)}."
             keep = f"To keep the first, {other.removal}"
             yield Problem(cause, f"{keep}; to keep the second, {one.removal}." if other.layout.name else f"{keep}.")

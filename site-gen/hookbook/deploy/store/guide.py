@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Example, Hook, Rule
 from hookbook.clients.claude_code.matchers import fires
+from hookbook.text import code_span
 
 SKILL = "skills/shell-guards/SKILL.md"
 COMMAND = "commands/why-refused.md"
@@ -165,7 +166,4 @@ def _line(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    text = text.strip().replace("\n", "⏎")
-    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if "`" in text else ""
-    return f"{ticks}{padding}{text}{padding}{ticks}"
+    return code_span(text.strip().replace("\n", "⏎"))

@@ -13,6 +13,7 @@ from hookbook import HookbookError, traces
 from hookbook.clients.claude_code.hooks_table import Events
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, Scope
 from hookbook.deploy.store.stand_ins import is_stand_in
+from hookbook.files import stored_format
 
 RECORD = ".deployment.json"
 RECORD_FORMAT = 1
@@ -60,10 +61,6 @@ class Record(Struct, frozen=True):
         }
 
 
-class _Versioned(Struct):
-    format: int
-
-
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -73,7 +70,7 @@ def read_record(folder: Path) -> Record | None:
     """None if the record is missing or damaged."""
     try:
         content = (folder / RECORD).read_bytes()
-        if (version := msgspec.json.decode(content, type=_Versioned).format) > RECORD_FORMAT:
+        if (version := stored_format(content)) > RECORD_FORMAT:
             raise HookbookError(
                 f"{folder / RECORD} has format {version}, and this hookbook reads {RECORD_FORMAT}; upgrade hookbook"
             )

@@ -1,6 +1,8 @@
 """Putting another copy in the place of the deployed one, so that one whole set is registered at every instant."""
 
+import ctypes
 import os
+import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,6 +12,9 @@ from hookbook import HookbookError, files, traces
 from hookbook.deploy.layout import spare_folder
 from hookbook.deploy.store.record import Copy, Record, read_record
 from hookbook.deploy.store.stand_ins import add_stand_ins
+
+_AT_FDCWD = -100
+_EXCHANGE = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS
 
 
 def previous_folder(folder: Path, record: Record) -> Path:
@@ -58,7 +63,7 @@ def switch(staged: Path, folder: Path, register: Callable[[Path], None], *, same
     """
     if not folder.exists():
         staged.rename(folder)
-    elif not (same_registrations and files.exchange(staged, folder)):
+    elif not (same_registrations and _exchange(staged, folder)):
         bridge = staged.with_name(f"bridge-{uuid.uuid4().hex[:12]}")
         files.copy_folder(staged, bridge)
         register(bridge)
@@ -67,12 +72,21 @@ def switch(staged: Path, folder: Path, register: Callable[[Path], None], *, same
 
 
 def swap(staged: Path, folder: Path) -> None:
-    if not files.exchange(staged, folder):
+    if not _exchange(staged, folder):
         aside = staged.with_name("aside")
         files.remove(aside)
         folder.rename(aside)
         staged.rename(folder)
         aside.rename(staged)
+
+
+def _exchange(one: Path, other: Path) -> bool:
+    """Give two folders each other's name in one step. False where the file system cannot, as NFS."""
+    system = ctypes.CDLL(None)
+    first, second = os.fsencode(one), os.fsencode(other)
+    if sys.platform == "darwin":
+        return bool(system.renamex_np(first, second, _EXCHANGE) == 0)
+    return hasattr(system, "renameat2") and system.renameat2(_AT_FDCWD, first, _AT_FDCWD, second, _EXCHANGE) == 0
 
 
 def tidy(folder: Path, record: Record, *, keep_bridges: bool) -> None:

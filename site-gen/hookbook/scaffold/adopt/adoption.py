@@ -16,7 +16,7 @@ from hookbook.scaffold.adopt.command_line import CannotTake, Invocation, read_in
 from hookbook.scaffold.adopt.draft import Script
 from hookbook.scaffold.adopt.neighbours import Needs, is_script
 from hookbook.scaffold.adopt.registrations import Handler, Left, read_handlers, registering_files
-from hookbook.scaffold.writing import create_files, is_taken, settle, slug
+from hookbook.scaffold.writing import create_files, settle, slug
 from hookbook.staging.workspace import temporary_folder
 
 _OURS = ("hooklib", "skills", "commands", "hooks.json", "policy.json", "policy.toml")  # in hooks/
@@ -113,7 +113,7 @@ class _Plan:
 
     def _content(self, path: str) -> bytes | None:
         file = self._catalog.root / "hooks" / path
-        return self.files.get(path, (file.read_bytes() if file.is_file() else b"\0") if is_taken(file) else None)
+        return self.files.get(path, (file.read_bytes() if file.is_file() else b"\0") if os.path.lexists(file) else None)
 
     def _has_room(self, path: str, content: bytes) -> bool:
         """Whether a support file has yet to be written. It must keep its name, or the script would not find it."""
