@@ -111,12 +111,12 @@ def _judge(command: str) -> tuple[str, str]:
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-011", "REQ-030-025"])
 def _manage_plugin(scope: str, *, install: bool) -> None:
+    from hookbook.catalog.load import Source
     from hookbook.clients.claude_code.places import Scope
     from hookbook.deploy.install import Options, deploy
     from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Route, locate
     from hookbook.deploy.removal import undeploy
     from hookbook.deploy.routes.plugin_route import require_claude
-    from hookbook.deploy.store.bundle import Source
     from hookbook.deploy.store.record import Choice
 
     layout = locate(AUTHORIZER, Scope(scope))

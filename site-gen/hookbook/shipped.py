@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+SHIPPED = "hookbook"  # the name of their set
+
 
 def shipped_root() -> Path:
     """The folder that holds `hooks/`, `docs/specs/` and `rulings/`: in the wheel, or the checkout itself."""

@@ -12,6 +12,7 @@ from hookbook.catalog.model import Example, ExampleFile, ExampleKind, Rule, Trig
 from hookbook.catalog.tables import Table
 from hookbook.clients.claude_code.events import TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
+from hookbook.clients.claude_code.payloads import call_of
 from hookbook.text import shortened, visible
 
 _KINDS: tuple[ExampleKind, ...] = get_args(ExampleKind)
@@ -34,12 +35,6 @@ def read_rule(table: Table, values: dict[str, Any], hook: str, on: Sequence[Trig
         verdict=values.get("verdict", ""),
         message=values.get("message", ""),
     )
-
-
-def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
-    """The part of a payload that an example spells out."""
-    fields = {"tool_name": tool, "tool_input": input} if tool else input
-    return {**fields, "hook_event_name": event}
 
 
 def _read_list(rule: Table, kind: ExampleKind, hook: str, rule_id: str, on: Sequence[Trigger]) -> Iterator[Example]:

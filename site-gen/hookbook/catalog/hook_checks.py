@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from hookbook import traces
-from hookbook.catalog.examples import call_of
 from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Citation, Finding, Hook, Location, Rule, Trigger
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import fires
@@ -79,8 +78,7 @@ def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
         yield Finding(rule.location, message)
     # Advice may be another tool's call, and a call that never reaches the hook is an honest miss.
     for example in rule.examples_of(*VERDICT_OF_KIND, "passes", "overblocks"):
-        call = call_of(example.event, example.tool, example.input)
-        if on and not any(fires(trigger.event, trigger.matcher, call) for trigger in on):
+        if on and not any(fires(trigger.event, trigger.matcher, example.call) for trigger in on):
             what = f"{example.event} of {example.tool}" if example.tool else example.event
             message = f"no registration of {rule.hook} fires on this example ({what}); change the example or `on`"
             yield Finding(example.location, message)

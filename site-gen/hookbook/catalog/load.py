@@ -1,6 +1,8 @@
 """From a repository's files to its catalog."""
 
+import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,10 +12,11 @@ from hookbook.catalog.hook_checks import duplicates
 from hookbook.catalog.hooks import read_hooks
 from hookbook.catalog.model import Catalog, Config, Finding
 from hookbook.catalog.policy import read_policy
-from hookbook.catalog.root import read_config
+from hookbook.catalog.root import find_root, read_config
 from hookbook.catalog.rulings import read_rulings
 from hookbook.catalog.specs import read_specs
 from hookbook.catalog.tags import read_tags
+from hookbook.shipped import SHIPPED, shipped_root
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-003", "REQ-010-016"])
@@ -51,3 +54,21 @@ def require_sound(catalog: Catalog, advice: str = "mend these first:") -> None:
     """Refuse to go on from headers or a policy with a mistake, since part of them may not have been read."""
     if catalog.hook_findings:
         raise HookbookError("\n".join([advice, *map(str, catalog.hook_findings)]))
+
+
+class Source(NamedTuple):
+    """A repository's hooks or, without one, those that come with the package."""
+
+    catalog: Catalog
+    shipped: bool = False
+
+    @classmethod
+    def at(cls, root: Path | None, shipped_as: str = SHIPPED, *, with_documents: bool = False) -> "Source":
+        load = load_catalog if with_documents else load_hooks
+        return cls(load(root)) if root else cls(load(shipped_root(), Config(shipped_as)), shipped=True)
+
+    @property
+    def root_option(self) -> str:
+        """What a command in the working directory needs, to act on these hooks."""
+        root = self.catalog.root
+        return "" if self.shipped or find_root(Path.cwd()) == root else f" --root {shlex.quote(str(root))}"

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from hookbook.clients.claude_code.payloads import call_of
 from hookbook.errors import UsageError, suggest
 
 HookType = Literal["block", "approve", "context", "feedback", "observe"]
@@ -74,6 +75,10 @@ class Example(Struct, frozen=True):
     def id(self) -> str:
         """A name that stays the same when other examples come and go."""
         return f"{self.hook}/{self.rule}/{self.kind}[{self.label}]"
+
+    @property
+    def call(self) -> dict[str, Any]:
+        return call_of(self.event, self.tool, self.input)
 
 
 class Rule(Struct, frozen=True):

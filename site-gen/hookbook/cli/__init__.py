@@ -14,13 +14,11 @@ from hookbook.cli import deployment, history, pages, repository, scaffolding
 
 # In the order of `hookbook --help`. A docstring is the command's help, and ends with an example.
 COMMANDS: list[Callable[..., None]] = [
-    repository.check,
-    repository.test,
-    repository.sync,
-    *pages.COMMANDS,
-    *deployment.COMMANDS,
-    *history.COMMANDS,
-    *scaffolding.COMMANDS,
+    *(repository.check, repository.test, repository.sync),
+    *(pages.build, pages.serve, pages.trace, pages.review),
+    *(deployment.deploy, deployment.status, deployment.rollback, deployment.undeploy),
+    *(history.explain, history.replay),
+    *(scaffolding.init, scaffolding.new, scaffolding.adopt, scaffolding.upgrade),
 ]
 
 app = typer.Typer(

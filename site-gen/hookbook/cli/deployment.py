@@ -1,25 +1,30 @@
 """The commands that install the hooks into Claude Code."""
 
 import sys
-from collections.abc import Callable
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import Format, FormatOption, RootOption, print_json, progress_bar, repository_root
-from hookbook.clients.claude_code.places import Scope
-from hookbook.deploy.layout import Layout, Route, locate
+from hookbook.cli.shared import (
+    FormatOption,
+    RootOption,
+    optional_root,
+    print_json,
+    progress_bar,
+)
 from hookbook.text import count
 
 if TYPE_CHECKING:
+    from hookbook.deploy.layout import Layout
     from hookbook.deploy.status.report import Report, Row
 
 ScopeOption = Annotated[
-    Scope, typer.Option(help="user: all your projects. project: this one, to commit. local: this one, only you.")
+    Literal["user", "project", "local"],
+    typer.Option(help="user: all your projects. project: this one, to commit. local: this one, only you."),
 ]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace deployed files that were edited by hand.")]
 NameArgument = Annotated[
@@ -28,7 +33,7 @@ NameArgument = Annotated[
 
 
 def deploy(
-    scope: ScopeOption = Scope.user,
+    scope: ScopeOption = "user",
     only: Annotated[list[str] | None, typer.Option(metavar="HOOK", help="Deploy only these hooks.")] = None,
     without: Annotated[list[str] | None, typer.Option(metavar="HOOK", help="Leave these hooks out.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Forget an earlier --only or --without.")] = False,
@@ -45,13 +50,14 @@ def deploy(
 
     Example: hookbook deploy --without format_on_write
     """
-    from hookbook.catalog.load import require_sound
+    from hookbook.catalog.load import Source, require_sound
     from hookbook.deploy import install
-    from hookbook.deploy.store.bundle import Source, read_choice
+    from hookbook.deploy.layout import Route, locate
+    from hookbook.deploy.store.bundle import read_choice
 
     if everything and (only or without):
         raise UsageError("--all cannot be combined with --only or --without")
-    source = Source.at(_root(root))
+    source = Source.at(optional_root(root))
     require_sound(source.catalog)
     choice = read_choice(source.catalog, only or (), without or ()) if only or without or everything else None
     options = install.Options(Route.plugin if plugin else Route.settings, choice, python, force, dry_run)
@@ -62,7 +68,7 @@ def deploy(
         print(f"warning: {warning}", file=sys.stderr)
 
 
-def status(root: RootOption = None, format: FormatOption = Format.text) -> None:
+def status(root: RootOption = None, format: FormatOption = "text") -> None:
     """Show whether each hook is registered, current and live.
 
     Live means that the registered command was just run on one of the hook's examples, and answered correctly.
@@ -72,12 +78,13 @@ def status(root: RootOption = None, format: FormatOption = Format.text) -> None:
     """
     import msgspec
 
+    from hookbook.catalog.load import Source
+    from hookbook.deploy.layout import locate
     from hookbook.deploy.status.report import status
-    from hookbook.deploy.store.bundle import Source
 
-    source = Source.at(_root(root))
+    source = Source.at(optional_root(root))
     report = status(source, locate(source.catalog.name))
-    if format is Format.json:
+    if format == "json":
         print_json(**msgspec.to_builtins(report))
     else:
         _print_report(report)
@@ -85,7 +92,7 @@ def status(root: RootOption = None, format: FormatOption = Format.text) -> None:
 
 
 def rollback(
-    name: NameArgument = None, scope: ScopeOption = Scope.user, force: ForceOption = False, root: RootOption = None
+    name: NameArgument = None, scope: ScopeOption = "user", force: ForceOption = False, root: RootOption = None
 ) -> None:
     """Return to the previous deployment.
 
@@ -98,7 +105,7 @@ def rollback(
     print(*removal.rollback(_layout(name, scope, root), force=force), sep="\n")
 
 
-def undeploy(name: NameArgument = None, scope: ScopeOption = Scope.user, root: RootOption = None) -> None:
+def undeploy(name: NameArgument = None, scope: ScopeOption = "user", root: RootOption = None) -> None:
     """Remove what deploy installed, by either route, and nothing else.
 
     Example: hookbook undeploy --scope project
@@ -108,19 +115,14 @@ def undeploy(name: NameArgument = None, scope: ScopeOption = Scope.user, root: R
     print(*removal.undeploy(_layout(name, scope, root)), sep="\n")
 
 
-def _root(root: Path | None) -> Path | None:
-    from hookbook.catalog.root import find_root
-
-    return repository_root(root) if root else find_root(Path.cwd())
-
-
-def _layout(name: str | None, scope: Scope, root: Path | None) -> Layout:
+def _layout(name: str | None, scope: str, root: Path | None) -> "Layout":
     from hookbook.catalog.root import read_config
     from hookbook.catalog.tables import NAME
-    from hookbook.deploy.store.bundle import SHIPPED
+    from hookbook.deploy.layout import locate
+    from hookbook.shipped import SHIPPED
 
     if name is None:
-        name = read_config(found).name if (found := _root(root)) else SHIPPED
+        name = read_config(found).name if (found := optional_root(root)) else SHIPPED
     if not NAME.fullmatch(name):
         raise UsageError(f"`{name}` is not the name of a set; `hookbook status` shows those that are deployed")
     return locate(name, scope)
@@ -156,6 +158,3 @@ def _cells(row: "Row") -> list[str]:
 
 def _time(time: datetime) -> str:
     return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"
-
-
-COMMANDS: list[Callable[..., None]] = [deploy, status, rollback, undeploy]

@@ -3,26 +3,27 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import JSON_FORMAT, Format, FormatOption, RootOption, print_json, progress_bar, repository_root
+from hookbook.cli.shared import (
+    JSON_FORMAT,
+    FormatOption,
+    RootOption,
+    optional_root,
+    print_json,
+    progress_bar,
+    repository_root,
+)
 
 if TYPE_CHECKING:
     from hookbook.catalog.model import Catalog
 
 
-class ReportFormat(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    json = "json"
-
-
+ReportFormat = Literal["text", "markdown", "json"]
 HooksOption = Annotated[
     list[str] | None,
     typer.Option("--hook", metavar="HOOK", help="Also run this hook, which is not built on hooklib. May be repeated."),
@@ -36,7 +37,7 @@ def explain(
     cwd: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the call is made. By default, here.")] = None,
     hook: HooksOption = None,
     root: RootOption = None,
-    format: FormatOption = Format.text,
+    format: FormatOption = "text",
 ) -> None:
     """Show how the hooks read a command, and why it gets its verdict.
 
@@ -56,7 +57,7 @@ def explain(
         event = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
         call = explaining.event_call(event, _folder(cwd) if cwd else None)
     explanation = explaining.explain(_catalog(root, with_documents=True), call, hook or ())
-    if format is Format.json:
+    if format == "json":
         print_json(**to_builtins(explanation))
     else:
         print(*explaining.as_text(explanation), sep="\n")
@@ -81,7 +82,7 @@ def replay(
     ] = None,
     hook: HooksOption = None,
     root: RootOption = None,
-    format: Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")] = ReportFormat.text,
+    format: Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")] = "text",
 ) -> None:
     """Run the deciding hooks over past calls, and count their verdicts.
 
@@ -102,11 +103,11 @@ def replay(
     with open_replay(_catalog(root), history, hook or (), against) as running:
         with progress_bar("Transcripts") as progress:
             rows = running.rows(progress)
-            if format is ReportFormat.json:
+            if format == "json":
                 stdout.writelines(f"{line}\n" for line in report.json_report(running, rows, JSON_FORMAT))
             deque(rows, maxlen=0)
-        if format is not ReportFormat.json:
-            lines = report.markdown_report(running) if format is ReportFormat.markdown else report.text_report(running)
+        if format != "json":
+            lines = report.markdown_report(running) if format == "markdown" else report.text_report(running)
             stdout.writelines(f"{line}\n" for line in lines)
         raise typer.Exit(1 if running.tally.failures else 0)
 
@@ -116,16 +117,9 @@ def _folder(path: Path | None) -> str:
 
 
 def _catalog(root: Path | None, *, with_documents: bool = False) -> "Catalog":
-    from hookbook.catalog.load import load_catalog, load_hooks
-    from hookbook.catalog.model import Config
-    from hookbook.catalog.root import find_root
-    from hookbook.shipped import shipped_root
+    from hookbook.catalog.load import Source
 
-    load = load_catalog if with_documents else load_hooks
-    if root is not None or find_root(Path.cwd()):
-        return load(repository_root(root))
-    print("This is not a hook repository, so the shipped hooks answer. --root names your own.", file=sys.stderr)
-    return load(shipped_root(), Config("hookbook"))
-
-
-COMMANDS: list[Callable[..., None]] = [explain, replay]
+    source = Source.at(optional_root(root), with_documents=with_documents)
+    if source.shipped:
+        print("This is not a hook repository, so the shipped hooks answer. --root names your own.", file=sys.stderr)
+    return source.catalog

@@ -1,24 +1,15 @@
 """`build`, `serve`, `trace` and `review`: the commands for the site and the matrix."""
 
 import sys
-from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from hookbook.cli.shared import RootOption, print_json, progress_bar, repository_root
 from hookbook.text import count
 
-
-class MatrixFormat(StrEnum):
-    text = "text"
-    json = "json"
-    csv = "csv"
-    markdown = "markdown"
-
-
+MatrixFormat = Literal["text", "json", "csv", "markdown"]
 ResultsOption = Annotated[
     list[Path] | None,
     typer.Option("--results", metavar="FILE", help="A JUnit file from pytest, for the tests' results. Repeatable."),
@@ -74,7 +65,7 @@ def trace(
     ] = None,
     results: ResultsOption = None,
     root: RootOption = None,
-    format: Annotated[MatrixFormat, typer.Option(help="How to print the matrix.")] = MatrixFormat.text,
+    format: Annotated[MatrixFormat, typer.Option(help="How to print the matrix.")] = "text",
 ) -> None:
     """Print the traceability matrix, or one slice of it.
 
@@ -95,7 +86,7 @@ def trace(
     _warn_of_stale(tests.stale)
     with progress_bar("Examples") as progress:
         rows = slices.trace(catalog, name, tests, progress)
-    if format is MatrixFormat.json:
+    if format == "json":
         print_json(requirements=exports.as_json(catalog, rows))
     else:
         as_text = exports.as_details if name else exports.as_overview
@@ -126,6 +117,3 @@ def review(
 def _warn_of_stale(files: tuple[str, ...]) -> None:
     for name in files:
         print(f"The results in {name} do not count: they come from other code. Run pytest again.", file=sys.stderr)
-
-
-COMMANDS: list[Callable[..., None]] = [build, serve, trace, review]

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import Format, FormatOption, RootOption, print_json, progress_bar, repository_root
+from hookbook.cli.shared import FormatOption, RootOption, print_json, progress_bar, repository_root
 from hookbook.text import breakdown, count
 
 if TYPE_CHECKING:
     from hookbook.evidence.runner import Result
 
 
-def check(root: RootOption = None, format: FormatOption = Format.text) -> None:
+def check(root: RootOption = None, format: FormatOption = "text") -> None:
     """Check headers, tags, specs, rulings and generated files.
 
     Reports every problem as path:line. It only reads, and runs no hook.
@@ -28,7 +28,7 @@ def check(root: RootOption = None, format: FormatOption = Format.text) -> None:
     gc.set_threshold(50_000)  # nearly all that is read stays in use
     catalog = load_catalog(repository_root(root))
     findings = checks.check(catalog)
-    if format is Format.json:
+    if format == "json":
         print_json(
             findings=[{"path": f.location.path, "line": f.location.line, "message": f.message} for f in findings]
         )
@@ -44,7 +44,7 @@ def test(
     hook: Annotated[str | None, typer.Argument(metavar="HOOK", help="Only this hook's examples.")] = None,
     python: Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for Python hooks.")] = None,
     root: RootOption = None,
-    format: FormatOption = Format.text,
+    format: FormatOption = "text",
 ) -> None:
     """Run the documented examples through the hooks.
 
@@ -61,7 +61,7 @@ def test(
     name = catalog.hook(hook).name if hook else None
     with progress_bar("Examples") as progress:
         results = run_examples(catalog, name, _interpreter(python), progress)
-    if format is Format.json:
+    if format == "json":
         print_json(results=[_row(result) for result in results])
     else:
         _print_results(results)
@@ -116,7 +116,7 @@ def _print_results(results: "list[Result]") -> None:
         print(f"{result.example.location}: warning: {result.warning}")
     for result in results:
         if result.outcome == "failed":
-            print(f"{result.example.location}: {result.example.id}: {result.problem}")
+            print(result)
     outcomes = Counter(result.outcome for result in results)
     tally = breakdown(sorted(outcomes.items()))
     print(f"{count(len(results), 'example')}: {tally}." if results else "There are no examples to run.")

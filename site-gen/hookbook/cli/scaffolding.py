@@ -3,13 +3,12 @@
 import os
 import shlex
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hookbook.cli.shared import Format, FormatOption, RootOption, print_json, repository_root
+from hookbook.cli.shared import FormatOption, RootOption, print_json, repository_root
 from hookbook.text import breakdown, count, hanging
 
 if TYPE_CHECKING:
@@ -101,7 +100,7 @@ def adopt(
         ),
     ],
     root: RootOption = None,
-    format: FormatOption = Format.text,
+    format: FormatOption = "text",
 ) -> None:
     """Copy existing hooks into the repository, each with a drafted header.
 
@@ -116,7 +115,7 @@ def adopt(
     from hookbook.scaffold.adopt import adoption
 
     result = adoption.adopt(load_hooks(repository_root(root)), path)
-    if format is Format.json:
+    if format == "json":
         print_json(**to_builtins(result))
     else:
         _print_adoption(result, path)
@@ -172,6 +171,3 @@ def _print_adoption(result: "Adoption", path: Path) -> None:
     elif not result.adopted:
         gap = "\n" if result.left else ""
         print(f"{gap}Found no hook to adopt in {path}.")
-
-
-COMMANDS: list[Callable[..., None]] = [init, new, adopt, upgrade]

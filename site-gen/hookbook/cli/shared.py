@@ -4,9 +4,8 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -15,15 +14,17 @@ from hookbook import UsageError
 JSON_FORMAT = 1
 
 
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-
-
 RootOption = Annotated[
     Path | None, typer.Option("--root", metavar="DIR", help="The repository. By default, the one you are in.")
 ]
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print the report.")]
+FormatOption = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print the report.")]
+
+
+def optional_root(root: Path | None) -> Path | None:
+    """For the commands that turn to the shipped hooks outside a repository. A `--root` must still lead to one."""
+    from hookbook.catalog.root import find_root
+
+    return repository_root(root) if root else find_root(Path.cwd())
 
 
 def repository_root(root: Path | None) -> Path:

@@ -1,4 +1,1 @@
-"""Installs a set of hooks into Claude Code, and shows that it works there.
-
-`install` and `removal` are the commands. `hookbook --help` loads `layout`, so import nothing here.
-"""
+"""Installs a set of hooks into Claude Code, and shows that it works there. `install` and `removal` are the commands."""

@@ -75,7 +75,7 @@ def other_sets(layout: Layout, bundle: Bundle) -> Iterator[str]:
         name = other.layout.name
         if not other.enabled or name in ("", layout.name) or AUTHORIZER in (name, layout.name):
             continue
-        if hooks := [hook for hook, file in bundle.record.hooks.items() if other.entries_of(file)]:
+        if hooks := [hook for hook, file in bundle.record.hooks.items() if other.registrations_of(file)]:
             yield (
                 f"the set {name} also runs {first_few(hooks)}, under its own policy, and the stricter answer wins; "
                 f"to keep only {layout.name}, {other.removal}."

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookbook import traces
-from hookbook.catalog.load import require_sound
+from hookbook.catalog.load import Source, require_sound
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.places import Scope
 from hookbook.clients.claude_code.validity import obstacles
@@ -16,7 +16,7 @@ from hookbook.deploy.routes import links, plugin_route
 from hookbook.deploy.routes.plugin_route import RESTART
 from hookbook.deploy.status.survey import survey
 from hookbook.deploy.store import switch
-from hookbook.deploy.store.bundle import Bundle, Source, choose_python, make_bundle
+from hookbook.deploy.store.bundle import Bundle, choose_python, make_bundle
 from hookbook.deploy.store.record import Choice, Copy, Record
 from hookbook.deploy.target import Target, opened
 from hookbook.evidence.runner import Progress, Result

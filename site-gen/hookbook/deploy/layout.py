@@ -2,20 +2,17 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from hookbook import traces
+from hookbook.catalog.model import Hook
+from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
+from hookbook.clients.claude_code.hooks_table import HooksTable
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, PROJECT_DIR, Places, Scope, config_folder, find_project
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hookbook.catalog.model import Hook
-
-PORTABLE_PYTHON = "python3"  # for what is committed: found on each machine's PATH
 AUTHORIZER = "bash-authorize"  # the set that holds only AUTHORIZER_HOOK
 AUTHORIZER_HOOK = "bash_authorize"
 
@@ -84,10 +81,10 @@ def spare_folder(copy: Path) -> Path:
     return copy.with_name(f".{copy.name}")
 
 
-def locate(name: str, scope: Scope = Scope.user) -> Layout:
+def locate(name: str, scope: str = Scope.user) -> Layout:
     """The layout on this machine, for the project that the working directory is in."""
     config = Path(os.path.abspath(config_folder().expanduser()))
-    return Layout(scope, config, find_project(Path.cwd()), name)
+    return Layout(Scope(scope), config, find_project(Path.cwd()), name)
 
 
 def shown_folder(name: str, scope: Scope = Scope.user) -> str:
@@ -96,13 +93,9 @@ def shown_folder(name: str, scope: Scope = Scope.user) -> str:
     return layout.registered(layout.folder)
 
 
-def shown_registrations(
-    hooks: "Iterable[Hook]", name: str, route: Route = Route.settings, scope: Scope = Scope.user
-) -> dict[str, list[dict[str, Any]]]:
+def shown_registrations(hooks: Iterable[Hook], name: str, route: Route, scope: Scope = Scope.user) -> HooksTable:
     """The value of `hooks` by either route, as a page shows it.
 
     Not for pasting: the client expands no `~`, so a real user registration has absolute paths.
     """
-    from hookbook.catalog.registration import hooks_setting
-
-    return hooks_setting(hooks, PORTABLE_PYTHON, PLUGIN_ROOT if route is Route.plugin else shown_folder(name, scope))
+    return hooks_table(hooks, PORTABLE_PYTHON, PLUGIN_ROOT if route is Route.plugin else shown_folder(name, scope))

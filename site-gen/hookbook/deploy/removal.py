@@ -3,7 +3,7 @@
 import os
 
 from hookbook import HookbookError, files, traces
-from hookbook.clients.claude_code.hooks_table import entries
+from hookbook.clients.claude_code.hooks_table import read_table
 from hookbook.deploy.layout import Layout, Route, spare_folder
 from hookbook.deploy.routes import links, plugin_route
 from hookbook.deploy.routes.plugin_route import RESTART
@@ -38,7 +38,7 @@ def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool
     record = previous.record
     if record is None or record == current.record:
         raise HookbookError(f"there is no previous deployment; `{layout.command('undeploy')}` removes this one")
-    programs = {entry.handler["command"] for entry in entries(record.events)}
+    programs = {each.handler["command"] for each in read_table(record.events)}
     if gone := previous.missing + sorted(path for path in programs if os.path.isabs(path) and not os.path.exists(path)):
         raise HookbookError(f"the previous deployment needs {first_few(gone)}, now gone; deploy that revision again")
     if previous.edited and not force:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from hookbook import HookbookError, UsageError, files, traces
 from hookbook.catalog.hooks import LANGUAGES
-from hookbook.clients.claude_code.hooks_table import our_entries, same_entries, with_registrations
+from hookbook.clients.claude_code.hooks_table import are_same, our_registrations, with_registrations
 from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.sessions import any_running
 from hookbook.clients.claude_code.settings import InvalidSettings, Json, table
 from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.routes import links, plugin_route
@@ -38,11 +39,11 @@ class Target:
 
     @property
     def is_registered(self) -> bool:
-        return bool(our_entries(self.editor.read().value, self.is_ours))
+        return bool(our_registrations(self.editor.read().value, self.is_ours))
 
     def registering(self, record: Record, folder: Path) -> Change:
         """The change that registers the copy in `folder`, and in the same write switches our plugin off."""
-        wanted = record.registrations(self.layout.registered(folder))
+        wanted = record.table_at(self.layout.registered(folder))
 
         def change(settings: Json) -> Json:
             for event in wanted:
@@ -85,12 +86,12 @@ class Target:
         if staged:
             self.keep_edits(copy)
             stand_ins.add_stand_ins(staged, self._stand_ins(copy, record))
-            found = our_entries(self.editor.read().value, self.is_ours)
-            wanted = record.registrations(self.layout.registered(self.layout.folder))
-            same = route is Route.plugin or same_entries(found, wanted)
+            found = our_registrations(self.editor.read().value, self.is_ours)
+            wanted = record.table_at(self.layout.registered(self.layout.folder))
+            same = route is Route.plugin or are_same(found, wanted)
             switch.switch(staged, copy.folder, register, same_registrations=same)
         register(copy.folder)
-        running = stand_ins.any_running(self.layout.config)
+        running = any_running(self.layout.config)
         switch.tidy(copy.folder, record, keep_bridges=running)
         for script in copy.stand_ins if not (staged or running) else ():
             (copy.folder / script).unlink()
@@ -98,7 +99,7 @@ class Target:
     def _stand_ins(self, old: Copy, new: Record | None) -> list[str]:
         """The scripts that are going, and that a running session may still start."""
         scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
-        if not scripts or not stand_ins.any_running(self.layout.config):
+        if not scripts or not any_running(self.layout.config):
             return []
         self.notes.append(
             f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "

@@ -11,19 +11,17 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.examples import call_of
 from hookbook.catalog.model import Catalog, Example, Hook, Rule
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.catalog.registration import registrations
-from hookbook.clients.claude_code.answers import Answer
-from hookbook.clients.claude_code.matchers import fires
-from hookbook.evidence.calls import Probe, call_hook, with_path
+from hookbook.clients.claude_code.answers import Answer, strictest
+from hookbook.clients.claude_code.matchers import firing
+from hookbook.evidence.calls import Probe, call_hook
 from hookbook.evidence.expectations import unmet
-from hookbook.staging.copy import stage
-from hookbook.staging.workspace import SHOWN_HOME, temporary_folder
+from hookbook.staging.copy import compile_bytecode, temporary_copy
+from hookbook.staging.workspace import SHOWN_HOME
 
 Progress = Callable[[int, int], None]  # done, total
-_STRICTEST_FIRST = ("error", "deny", "ask", "halt", "allow", "note", "passthrough")
 
 
 class Result(Struct, frozen=True):
@@ -32,6 +30,9 @@ class Result(Struct, frozen=True):
     answer: Answer | None = None  # what the hook really said; None if skipped, and for an `instead` that holds
     problem: str = ""  # why it failed or was skipped
     warning: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.example.location}: {self.example.id}: {self.problem}"
 
 
 class Runner(Struct, frozen=True):
@@ -72,17 +73,13 @@ class Runner(Struct, frozen=True):
 
     def _answer(self, hook: Hook, example: Example, probe: Probe) -> Answer | None:
         """What the client would make of the hook's registrations that fire; None if none does."""
-        call = call_of(example.event, example.tool, example.input)
-        firing = {
-            registration.argv: registration  # The client runs identical commands once.
-            for registration in reversed(registrations(hook, self.python, str(self.folder)))
-            if fires(registration.trigger.event, registration.trigger.matcher, call)
-        }
-        answers = [call_hook(registration, example, probe) for registration in firing.values()]
+        # Reversed, so that of identical commands the header's first is tested.
+        registered = reversed(list(registrations(hook, self.python, str(self.folder))))
+        answers = [call_hook(registration, example, probe) for registration in firing(registered, example.call)]
         if not answers:
             return None
-        answer = min(answers, key=lambda answer: _STRICTEST_FIRST.index(answer.verdict))
-        return with_path(answer, str(self.folder), f"{SHOWN_HOME}/.claude/hooks/{self.catalog.name}")
+        shown = f"{SHOWN_HOME}/.claude/hooks/{self.catalog.name}"
+        return strictest(answers).edited(lambda said: said.replace(str(self.folder), shown))
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-010"])
     def _run_advice(self, rule: Rule, example: Example) -> Result:
@@ -112,9 +109,9 @@ class Runner(Struct, frozen=True):
 @contextmanager
 def staged_runner(catalog: Catalog, python: str = sys.executable) -> Iterator[Runner]:
     """A runner on a temporary copy of every deployable hook."""
-    with temporary_folder() as folder:
-        stage(catalog, Path(folder), python)
-        yield Runner(catalog, Path(folder), python, catalog.deployable_hooks)
+    with temporary_copy(catalog) as folder:
+        compile_bytecode(folder, python)
+        yield Runner(catalog, folder, python, catalog.deployable_hooks)
 
 
 def run_examples(

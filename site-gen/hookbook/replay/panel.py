@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -16,17 +16,18 @@ from msgspec.structs import replace
 from hookbook import UsageError, traces
 from hookbook.catalog.load import require_sound
 from hookbook.catalog.model import Catalog, Hook
-from hookbook.catalog.registration import Registration, registrations
-from hookbook.clients.claude_code.answers import read_answer
+from hookbook.catalog.registration import registrations
+from hookbook.clients.claude_code.answers import DECISIONS, Answer, Verdict, strictest
 from hookbook.clients.claude_code.events import EVENTS
-from hookbook.clients.claude_code.matchers import as_presented, fires, matches
-from hookbook.clients.process import run_process
-from hookbook.evidence.calls import LONGEST_WAIT
+from hookbook.clients.claude_code.hooks_table import Registration
+from hookbook.clients.claude_code.matchers import as_presented, firing, is_disguised
+from hookbook.evidence.calls import ask_process
 from hookbook.replay.calls import Call
+from hookbook.staging.copy import temporary_copy
 from hookbook.staging.workspace import workspace
-from hookbook.worker import Worker, hooks_copy, running_worker
+from hookbook.worker import Worker
 
-VERDICTS = ("deny", "ask", "allow", "passthrough")  # in the order of the client's precedence
+VERDICTS = (*DECISIONS, "passthrough")  # of a whole call
 DECIDING_TYPES = ("block", "approve")
 _AS_DEPLOYED = {"hookbook_probe": "deployed"}
 
@@ -35,7 +36,7 @@ class Opinion(Struct, frozen=True):
     """One hook's answer."""
 
     hook: str
-    verdict: str  # one of VERDICTS, or note, halt or error
+    verdict: Verdict
     rule: str | None = None
     reason: str = ""
     instead: str = ""
@@ -88,11 +89,6 @@ class Panel:
         self.hooks = [hook for hook in catalog.hooks.values() if not why_not_run(hook, named)]
         self._folder = folder
         self._workers = cycle(workers)
-        self._registered = [
-            (hook, registration)
-            for hook in self.hooks
-            for registration in registrations(hook, sys.executable, str(folder))
-        ]
         self._firing_by_kind: dict[tuple[str, str], list[tuple[Hook, Registration]]] = {}
 
     def worker(self) -> Worker:
@@ -101,9 +97,11 @@ class Panel:
     def firing(self, call: Call) -> list[tuple[Hook, Registration]]:
         kind = (call.event, repr(call.payload.get(EVENTS[call.event].matches or "")))
         if kind not in self._firing_by_kind:
-            matching = [p for p in self._registered if fires(p[1].trigger.event, p[1].trigger.matcher, call.payload)]
-            # The client runs identical commands once.
-            self._firing_by_kind[kind] = list({pair[1].argv: pair for pair in matching}.values())
+            self._firing_by_kind[kind] = [
+                (hook, registration)
+                for hook in self.hooks
+                for registration in firing(registrations(hook, sys.executable, str(self._folder)), call.payload)
+            ]
         return self._firing_by_kind[kind]
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-003", "REQ-060-013"])
@@ -127,37 +125,30 @@ class Panel:
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-002"])
     def _settle(self, call: Call, loaded: dict[str, Opinion]) -> Judgement:
-        opinions, effects = [], []
+        opinions, acted_on = [], []
         for hook, registration in self.firing(call):
             opinion = loaded.get(hook.name) or _run(hook, registration, call)
-            if opinion.verdict == "allow" and call.tool == "Monitor" and not _sees_monitor(registration):
+            if opinion.verdict == "allow" and is_disguised(registration.matcher, call.payload):
                 reason = "the client ignores an approval of a Monitor call unless the hook's matcher names Monitor"
                 opinion = replace(opinion, verdict="passthrough", rule=None, reason=reason)
             opinions.append(opinion)
-            effects.append("deny" if opinion.verdict == "error" and registration.fails_closed else opinion.verdict)
-        for verdict in VERDICTS[:-1]:
-            if verdict in effects:
-                return Judgement(verdict, opinions, opinions[effects.index(verdict)])
+            blocks_by_failing = opinion.verdict == "error" and registration.fails_closed
+            acted_on.append(Answer("deny" if blocks_by_failing else opinion.verdict))
+        if decided := [answer for answer in acted_on if answer.verdict in DECISIONS]:
+            decisive = strictest(decided)
+            return Judgement(decisive.verdict, opinions, opinions[acted_on.index(decisive)])
         withholding = (opinion for opinion in opinions if opinion.verdict == "passthrough" and opinion.reason)
         return Judgement("passthrough", opinions, next(withholding, None))
 
 
-def _sees_monitor(registration: Registration) -> bool:
-    return matches(registration.trigger.matcher, "Monitor")
-
-
 def _presented(registration: Registration, call: Call) -> dict[str, Any]:
-    return as_presented(registration.trigger.matcher, call.payload) | _AS_DEPLOYED
+    return as_presented(registration.matcher, call.payload) | _AS_DEPLOYED
 
 
 def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:
     """Ask a hook as a process. What it leaves in its home or working folder is thrown away."""
-    argv = [word.replace("${CLAUDE_PROJECT_DIR}", call.project) for word in registration.argv]
-    stdin = json.dumps(_presented(registration, call)).encode()
     with workspace() as space:
-        environment = space.environment() | {"CLAUDE_PROJECT_DIR": call.project}
-        exit = run_process(argv, stdin, space.project, environment, registration.trigger.timeout or LONGEST_WAIT)
-    answer = read_answer(call.event, exit)
+        answer = ask_process(registration, json.dumps(_presented(registration, call)), space, call.project)
     named = (rule for rule in hook.rules if rule.name in answer.rules)
     expected = (rule for rule in hook.rules if any(e.expect and e.expect in answer.message for e in rule.examples))
     rule = None if answer.verdict == "error" else next(named, None) or next(expected, None)
@@ -167,5 +158,5 @@ def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:
 @contextmanager
 def open_panel(catalog: Catalog, named: Collection[str], workers: int = 1) -> Iterator[Panel]:
     require_sound(catalog)
-    with hooks_copy(catalog) as folder, ExitStack() as running:
-        yield Panel(catalog, named, folder, [running.enter_context(running_worker(folder)) for _ in range(workers)])
+    with temporary_copy(catalog, lend_hooklib=True) as folder, ExitStack() as running:
+        yield Panel(catalog, named, folder, [running.enter_context(closing(Worker(folder))) for _ in range(workers)])

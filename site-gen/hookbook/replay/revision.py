@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.load import load_hooks, require_sound
@@ -27,7 +26,7 @@ def catalog_at(catalog: Catalog, revision: str) -> Iterator[Catalog]:
         raise UsageError(f"--against {revision} is not a commit here; name a branch, a tag or an id that is fetched")
     tree = git_text(root, "rev-parse", "--verify", "--quiet", f"{commit}:./hooks").strip()
     with temporary_folder() as folder:
-        hooks = Path(folder, "hooks")
+        hooks = folder / "hooks"
         hooks.mkdir()
         for step in (("read-tree", tree), ("checkout-index", "--all")) if tree else ():
             options = ("-c", "core.splitIndex=false", f"--work-tree={hooks}")
@@ -35,6 +34,6 @@ def catalog_at(catalog: Catalog, revision: str) -> Iterator[Catalog]:
                 raise HookbookError(
                     f"git cannot read hooks/ at {revision}: {done.stderr.decode(errors='replace').strip()}"
                 )
-        earlier = load_hooks(Path(folder), catalog.config)
+        earlier = load_hooks(folder, catalog.config)
         require_sound(earlier, f"the hooks at {revision} are not sound; choose another revision:")
         yield earlier

@@ -4,13 +4,14 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, TextIO
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.clients.claude_code.payloads import project_slug
+from hookbook.clients.claude_code.places import config_folder
+from hookbook.clients.claude_code.sessions import TRANSCRIPTS, project_of, tool_uses
 from hookbook.replay.calls import Call, tool_event
 
 LONGEST_ROW = 4_000_000  # characters; far more than a model can write in one call
@@ -24,7 +25,6 @@ SKIPS = {
     "repeated": "calls that a resumed transcript repeats",
     "unwatched": "calls of tools that no deciding hook watches",
 }
-_ROWS_WITHOUT_CALLS = ("user", "attachment", "system", "summary")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
@@ -42,7 +42,7 @@ def parse_since(text: str) -> datetime:
 def find_transcripts(paths: Sequence[Path]) -> list[Path]:
     """The files named and the `.jsonl` files below the folders named; by default, the client's own."""
     if not paths:
-        projects = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "projects")
+        projects = config_folder() / TRANSCRIPTS
         if not projects.is_dir():
             raise UsageError(f"there are no transcripts, since {projects} does not exist; name a file or a folder")
         paths = [projects]
@@ -92,7 +92,7 @@ class History:
         for number, size, row in self._rows(stream):
             self._understood |= "type" in row or "command" in row
             cwd = row["cwd"] if _is_folder(row.get("cwd")) else ""
-            project = project or (cwd and _project(file, cwd))
+            project = project or (cwd and project_of(file, cwd))
             time = row["timestamp"] if isinstance(row.get("timestamp"), str) else ""
             for id, tool, input in self._tool_uses(row):
                 if self._is_wanted(time):
@@ -115,24 +115,10 @@ class History:
                     continue
                 yield number, len(line), row if isinstance(row, dict) else {}
 
-    def _tool_uses(self, row: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        """The id, tool and input of each call in a row."""
-        match row:
-            case {"type": "assistant", "message": {"content": list(blocks)}}:
-                for block in blocks:
-                    match block:
-                        case {"type": "tool_use", "id": str(id), "name": str(tool), "input": dict(input)} if tool:
-                            yield id, tool, input
-                        case {"type": "tool_use"}:
-                            self.skipped["damaged"] += 1
-            case {"type": "assistant", "message": {"content": str()}}:
-                pass
-            case {"type": "assistant"}:
-                self.skipped["damaged"] += 1
-            case {"command": str(command)} if "sessionId" not in row:
-                yield "", "Bash", {"command": command}
-            case _ if row.get("type") not in _ROWS_WITHOUT_CALLS:
-                self.skipped["unknown"] += 1
+    def _tool_uses(self, row: dict[str, Any]) -> Iterable[tuple[str, str, dict[str, Any]]]:
+        if isinstance(row.get("command"), str) and "sessionId" not in row and row.get("type") != "assistant":
+            return [("", "Bash", {"command": row["command"]})]
+        return tool_uses(row, self.skipped)
 
     def _is_wanted(self, time: str) -> bool:
         if self._since is None:
@@ -146,10 +132,3 @@ class History:
 
 def _is_folder(value: object) -> bool:
     return isinstance(value, str) and value.startswith("/") and value.isprintable()
-
-
-def _project(file: Path, first_cwd: str) -> str:
-    """Where the client was started. A subagent may begin lower down, but its folder is named after that place."""
-    names = file.absolute().parent.parts
-    candidates = map(str, (first_cwd, *PurePosixPath(first_cwd).parents))
-    return next((folder for folder in candidates if project_slug(folder) in names), first_cwd)

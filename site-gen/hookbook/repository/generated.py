@@ -4,8 +4,8 @@ from hookbook import traces
 from hookbook.catalog.load import require_sound
 from hookbook.catalog.model import Catalog, Finding, Location
 from hookbook.catalog.policy import compile_policy
+from hookbook.catalog.registration import PORTABLE_PYTHON
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
-from hookbook.deploy.layout import PORTABLE_PYTHON
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import marketplace, plugin_files
 from hookbook.files import write_file

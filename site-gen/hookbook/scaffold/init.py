@@ -44,9 +44,9 @@ def init(folder: Path, name: str | None = None, *, empty: bool = False) -> Start
         own[POLICY_PATH] = policy.read_text("utf-8")
     # Built aside, because only then is it known which generated files there will be.
     with temporary_folder() as aside:
-        create_files(Path(aside), copies | {path: text.encode() for path, text in own.items()})
-        settle(Path(aside))
-        files = {f.relative_to(aside).as_posix(): f.read_bytes() for f in Path(aside).rglob("*") if f.is_file()}
+        create_files(aside, copies | {path: text.encode() for path, text in own.items()})
+        settle(aside)
+        files = {f.relative_to(aside).as_posix(): f.read_bytes() for f in aside.rglob("*") if f.is_file()}
     kept = [path for path in _MAY_EXIST if os.path.lexists(folder / path)]
     create_files(folder, {path: content for path, content in sorted(files.items()) if path not in kept})
     return Started(name, kept, source)

@@ -1,6 +1,5 @@
 """Everything that the pages say. Gathering it reads files and starts processes; rendering it does neither."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,12 +13,12 @@ from msgspec.structs import replace
 from hookbook import traces
 from hookbook.catalog.files import read_text
 from hookbook.catalog.model import Catalog, Hook, Rule
-from hookbook.catalog.policy import POLICY_PATH, compile_policy
+from hookbook.catalog.policy import POLICY_PATH
 from hookbook.evidence.runner import Progress, Result, run_examples
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
 from hookbook.site.skills import Skill, read_skills
-from hookbook.staging.copy import staged_files
+from hookbook.staging.copy import working_files
 from hookbook.trace.matrix import Row, build_matrix
 from hookbook.trace.results import TestResults
 from hookbook.trace.slices import paths_of
@@ -29,9 +28,9 @@ _LIBRARY_IMPORT = re.compile(r"^\s*(?:from|import) (hooklib[\w.]*)", re.MULTILIN
 
 
 class Observed(Struct, frozen=True):
-    """What running the hooks showed. It holds for as long as `digest` does."""
+    """What running the hooks showed. It holds for as long as its `sources` stay the same."""
 
-    digest: str
+    sources: tuple[dict[str, bytes], tuple[Rule, ...]]  # the team's rules hold examples too
     results: dict[str, Result]  # by the example's id
     programs: list[dict[str, Any]]
 
@@ -55,15 +54,12 @@ class Site(Struct, frozen=True):
 @traces(spec="040", story="US-007", reqs=["REQ-040-002"])
 def observe(catalog: Catalog, progress: Progress | None = None, earlier: Observed | None = None) -> Observed:
     """Run the examples, unless the hooks are as they were for `earlier`."""
-    digest = hashlib.sha256(compile_policy(catalog).encode())
-    for path in (*staged_files(catalog, catalog.hooks.values()), "policy.toml"):
-        file = catalog.root / "hooks" / path
-        digest.update(repr((path, file.read_bytes() if file.is_file() else None)).encode())
-    if earlier and earlier.digest == digest.hexdigest():
+    sources = (working_files(catalog, catalog.hooks.values()), catalog.team_rules)
+    if earlier and earlier.sources == sources:
         return earlier
     results = {r.example.id: _anonymous(r, catalog.root) for r in run_examples(catalog, progress=progress)}
     lists_programs = any(hook.lists_programs for hook in catalog.hooks.values())
-    return Observed(digest.hexdigest(), results, known_programs(catalog) if lists_programs else [])
+    return Observed(sources, results, known_programs(catalog) if lists_programs else [])
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-017"])
@@ -72,9 +68,7 @@ def _anonymous(result: Result, root: Path) -> Result:
     for folder, shown in ((root, "."), (Path.home(), "~")):
         if folder.name:
             hide = partial(re.compile(rf"(?<![\w.-]){re.escape(str(folder))}(?![\w-])").sub, shown)
-            said = result.answer
-            answer = said and replace(said, message=hide(said.message), context=hide(said.context))
-            result = replace(result, answer=answer, problem=hide(result.problem))
+            result = replace(result, answer=result.answer and result.answer.edited(hide), problem=hide(result.problem))
     return result
 
 

@@ -1,13 +1,18 @@
-"""A self-contained copy of the hooks: what is tested is what is deployed."""
+"""A self-contained copy of a set of hooks. Tests, replays and deployments all run one that was made here."""
 
+import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from hookbook import HookbookError, traces
 from hookbook.catalog.model import Catalog, Hook
 from hookbook.catalog.policy import compile_policy
+from hookbook.files import write_file
+from hookbook.shipped import shipped_root
+from hookbook.staging.workspace import temporary_folder
 
 _LITTER = {"__pycache__", ".DS_Store"}
 # On a full disk Python writes half a .pyc and says nothing, and each import of it then fails. So each is read back.
@@ -34,15 +39,29 @@ def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
     return sorted(path.as_posix() for path in paths if _LITTER.isdisjoint(path.parts))
 
 
+def working_files(catalog: Catalog, hooks: Iterable[Hook]) -> dict[str, bytes]:
+    """The files that decide what the hooks do. The policy is compiled afresh, so no `sync` is needed first."""
+    sources = {path: (catalog.root / "hooks" / path).read_bytes() for path in staged_files(catalog, hooks)}
+    return sources | {"policy.json": compile_policy(catalog).encode()}
+
+
+def write_copy(catalog: Catalog, contents: Mapping[str, bytes], folder: Path) -> None:
+    """Fill `folder`. What is a program in the repository is one in the copy."""
+    for path, content in contents.items():
+        write_file(folder / path, content)
+        if os.access(source := catalog.root / "hooks" / path, os.X_OK):
+            shutil.copymode(source, folder / path)
+
+
 @traces(spec="015", story="US-002", reqs=["REQ-015-001"])
-def stage(catalog: Catalog, folder: Path, python: str, hooks: Iterable[Hook] | None = None) -> None:
-    """Fill `folder` with the hooks (by default every deployable one), a fresh policy.json and bytecode for `python`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in staged_files(catalog, catalog.deployable_hooks if hooks is None else hooks):
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(catalog.root / "hooks" / path, folder / path)
-    (folder / "policy.json").write_text(compile_policy(catalog), "utf-8")
-    compile_bytecode(folder, python)
+@contextmanager
+def temporary_copy(catalog: Catalog, *, lend_hooklib: bool = False) -> Iterator[Path]:
+    """A copy of every deployable hook. With `lend_hooklib`, a repository that has no hooklib gets the shipped one."""
+    with temporary_folder() as folder:
+        write_copy(catalog, working_files(catalog, catalog.deployable_hooks), folder)
+        if lend_hooklib and not (folder / "hooklib").is_dir():
+            shutil.copytree(shipped_root() / "hooks/hooklib", folder / "hooklib")
+        yield folder
 
 
 def compile_bytecode(folder: Path, python: str) -> None:

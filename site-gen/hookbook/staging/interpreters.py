@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import traces
+from hookbook.catalog.registration import PORTABLE_PYTHON
 
 OLDEST_PYTHON = (3, 9)  # what macOS ships
 _REPORT = "import sys; print(*sys.version_info[:2], sys.executable)"
@@ -29,6 +30,12 @@ def inspect_python(command: str) -> Interpreter | None:
         return Interpreter(path, (int(major), int(minor)))
     except ValueError:
         return None
+
+
+def past_shim(program: str) -> str:
+    """The interpreter behind a plain `python3`, since a version manager's shim may not work in a temporary home."""
+    python = inspect_python(program) if program == PORTABLE_PYTHON else None
+    return python.path if python else program
 
 
 def _output(*argv: str) -> str:

@@ -1,4 +1,4 @@
-"""The temporary home and project in which one example runs."""
+"""Temporary folders, and the home and project in which a hook gets one call."""
 
 import os
 import tempfile
@@ -11,7 +11,8 @@ from msgspec import Struct
 from hookbook import HookbookError, traces
 from hookbook.catalog.examples import place_in_home
 from hookbook.catalog.model import ExampleFile
-from hookbook.clients.claude_code.payloads import transcript_path
+from hookbook.clients.claude_code.payloads import MADE_UP_ID
+from hookbook.clients.claude_code.sessions import transcript_path
 
 SHOWN_HOME = "/home/dev"  # stands for the temporary home in results
 
@@ -24,7 +25,7 @@ class Workspace(Struct, frozen=True):
         """Inside the home, as on a real machine: `..` is then the user's files, not a temporary folder."""
         return self.home / "project"
 
-    def environment(self) -> dict[str, str]:
+    def environment(self, project: str) -> dict[str, str]:
         """Built from scratch, so that no secret or setting of the person testing reaches the hook."""
         return {
             "PATH": os.environ.get("PATH", os.defpath),
@@ -34,7 +35,7 @@ class Workspace(Struct, frozen=True):
             "CLAUDECODE": "1",
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
             "CLAUDE_ENV_FILE": str(self.home / ".claude/environment.sh"),  # the client sets it on SessionStart
-            "CLAUDE_PROJECT_DIR": str(self.project),
+            "CLAUDE_PROJECT_DIR": project,
         }
 
     def absolute(self, path: str) -> Path:
@@ -58,18 +59,20 @@ class Workspace(Struct, frozen=True):
             raise HookbookError(f"cannot create `{file.path}` for the example: {error.strerror}") from error
 
 
-def temporary_folder() -> tempfile.TemporaryDirectory[str]:
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
     """A folder that the guards do not take for scratch, even where TMPDIR is the client's own."""
     parent = os.path.realpath(tempfile.gettempdir()).partition("/claude-")[0] or "/tmp"
-    return tempfile.TemporaryDirectory(prefix="hookbook-", dir=parent, ignore_cleanup_errors=True)
+    with tempfile.TemporaryDirectory(prefix="hookbook-", dir=parent, ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
 
 
 @contextmanager
 def workspace() -> Iterator[Workspace]:
     with temporary_folder() as folder:
         for part in ("home/project", "home/.claude", "tmp"):
-            Path(folder, part).mkdir(parents=True)
-        space = Workspace(Path(folder, "home"))
+            (folder / part).mkdir(parents=True)
+        space = Workspace(folder / "home")
         # Many hooks open the transcript that the payload names.
-        space.create(ExampleFile(transcript_path(str(space.home), str(space.project))))
+        space.create(ExampleFile(transcript_path(str(space.home), str(space.project), MADE_UP_ID)))
         yield space

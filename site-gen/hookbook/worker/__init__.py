@@ -1,21 +1,17 @@
 """Questions to a repository's own hooklib. They go to another process, so the tool never imports a hook."""
 
 import json
-import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from hookbook import HookbookError, traces
 from hookbook.catalog.model import Catalog
-from hookbook.catalog.policy import compile_policy
-from hookbook.shipped import shipped_root
-from hookbook.staging.copy import staged_files
-from hookbook.staging.workspace import temporary_folder
+from hookbook.staging.copy import temporary_copy
 
 _SERVER = Path(__file__).with_name("server.py")
 
@@ -57,32 +53,9 @@ class Worker:
             self._process.kill()
 
 
-@contextmanager
-def hooks_copy(catalog: Catalog) -> Iterator[Path]:
-    """A temporary copy of the deployable hooks with a fresh policy, and the shipped hooklib if they have none."""
-    with temporary_folder() as name:
-        folder = Path(name)
-        for path in staged_files(catalog, catalog.deployable_hooks):
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(catalog.root / "hooks" / path, folder / path)
-        if not (folder / "hooklib").is_dir():
-            shutil.copytree(shipped_root() / "hooks/hooklib", folder / "hooklib")
-        (folder / "policy.json").write_text(compile_policy(catalog), "utf-8")
-        yield folder
-
-
-@contextmanager
-def running_worker(folder: Path) -> Iterator[Worker]:
-    worker = Worker(folder)
-    try:
-        yield worker
-    finally:
-        worker.close()
-
-
 def known_programs(catalog: Catalog) -> list[dict[str, Any]]:
     """The programs that the repository's hooklib knows: `name`, `family`, `approved`, `options` and `note`."""
     if not (catalog.root / "hooks/hooklib").is_dir():
         return []
-    with hooks_copy(catalog) as folder, running_worker(folder) as worker:
+    with temporary_copy(catalog) as folder, closing(Worker(folder)) as worker:
         return list(worker.ask("programs"))

@@ -1,7 +1,7 @@
 import pytest
 
 from hookbook.catalog.python_source import read_functions
-from hookbook.catalog.registration import hooks_setting, registrations
+from hookbook.catalog.registration import hooks_table, registrations
 from hookbook.catalog.toml_lines import value_lines
 from support.repos import HEADER, Repo, fenced
 
@@ -121,7 +121,7 @@ def test_registrations_take_the_exec_form(repo):
     repo.edit(GUARD, "timeout = 10 }", f"timeout = 10 }}, {second}")
     hook = repo.write("hooks/policy.toml", '[hook.guard]\non_failure = "block"').catalog().hooks["guard"]
     run = {"type": "command", "command": "/py", "args": ["-I", "-S", "/it's here/guard.py"]}
-    assert hooks_setting([hook], "/py", "/it's here") == {
+    assert hooks_table([hook], "/py", "/it's here") == {
         "PreToolUse": [{"matcher": "Bash", "hooks": [{**run, "timeout": 10, "onFailure": "block"}]}],
         "Stop": [{"hooks": [{**run, "args": [*run["args"], "a b"]}]}],
         "SessionStart": [{"hooks": [{**run, "async": True}]}],
@@ -132,7 +132,7 @@ def test_registrations_take_the_exec_form(repo):
 @pytest.mark.parametrize(("runner", "words"), [('["uv", "run"]', ("uv", "run")), ('["python3"]', ("/py",))])
 def test_a_runner_comes_before_the_script(repo, runner, words):
     hook = repo.edit(GUARD, "# rulings", f"# runner = {runner}\n# rulings").catalog().hooks["guard"]
-    assert registrations(hook, "/py", "/h")[0].argv == (*words, "/h/guard.py")
+    assert next(registrations(hook, "/py", "/h")).argv == (*words, "/h/guard.py")
 
 
 @pytest.mark.traces("REQ-010-003")

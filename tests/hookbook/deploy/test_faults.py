@@ -16,10 +16,10 @@ from contextlib import suppress
 import pytest
 
 from hookbook import HookbookError
+from hookbook.catalog.load import Source
 from hookbook.deploy.install import Options, deploy
 from hookbook.deploy.layout import locate
 from hookbook.deploy.removal import rollback, undeploy
-from hookbook.deploy.store.bundle import Source
 from support.deployments import THEIRS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from hookbook.scaffold.adopt.command_line import CannotTake, read_invocation
-from hookbook.scaffold.adopt.registrations import Handler
+from hookbook.scaffold.adopt.registrations import Registered
 
 
 def read(command, file="/my app/.claude/settings.json", **fields):
-    return read_invocation(Handler(Path(file), "Stop", "", {"type": "command", "command": command, **fields}))
+    return read_invocation(Registered("Stop", "", {"type": "command", "command": command, **fields}, Path(file)))
 
 
 @pytest.mark.traces("REQ-065-007")

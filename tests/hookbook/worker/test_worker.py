@@ -1,13 +1,16 @@
+from contextlib import closing
+
 import pytest
 
 from hookbook import HookbookError
-from hookbook.worker import hooks_copy, known_programs, running_worker
+from hookbook.staging.copy import temporary_copy
+from hookbook.worker import Worker, known_programs
 from support.history import deciding_repo
 from support.repos import Repo
 
 
 def judge(repo, command):
-    with hooks_copy(repo.catalog()) as folder, running_worker(folder) as worker:
+    with temporary_copy(repo.catalog(), lend_hooklib=True) as folder, closing(Worker(folder)) as worker:
         [answer] = worker.ask("judge", [f"{folder}/approver.py"], {"tool_input": {"command": command}})
     return answer["verdict"]
 

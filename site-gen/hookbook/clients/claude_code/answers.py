@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, cast
 
 from msgspec import Struct
@@ -13,6 +14,8 @@ from hookbook.clients.process import Exit
 
 # "halt" ends the client's run without refusing the call. "error" is a crash, or an answer that the client discards.
 Verdict = Literal["deny", "ask", "allow", "note", "passthrough", "halt", "error"]
+DECISIONS = ("deny", "ask", "allow")  # the verdicts that settle a call
+_STRICTEST_FIRST = ("error", "deny", "ask", "halt", "allow", "note", "passthrough")
 
 _INTERNAL_ERROR = re.compile(r"^hooklib: internal error in .*", re.MULTILINE)
 _MEANT_AS_JSON = re.compile(r"""^\{|["'](hookSpecificOutput|permissionDecision|decision)["']\s*:""")
@@ -32,6 +35,14 @@ class Answer(Struct, frozen=True):
         """Each `hook/rule` that the message names."""
         return _NAMED_RULE.findall(self.message)
 
+    def edited(self, edit: Callable[[str], str]) -> "Answer":
+        return replace(self, message=edit(self.message), context=edit(self.context))
+
+
+def strictest(answers: Iterable[Answer]) -> Answer:
+    """The first of those that prevail over the others. An error does, so that no other answer hides it."""
+    return min(answers, key=lambda answer: _STRICTEST_FIRST.index(answer.verdict))
+
 
 class _Discarded(Exception):
     """The client would not act on this output."""
@@ -45,13 +56,13 @@ def read_answer(event: str, exit: Exit, *, is_async: bool = False) -> Answer:
         return Answer("error", f"crashed: {crash[0]}")
     try:
         answer = _refusal(event, exit.stderr.strip()) if exit.status == 2 else _read_stdout(event, exit.stdout.strip())
-        if is_async and answer.verdict in ("deny", "ask", "allow"):
+        if is_async and answer.verdict in DECISIONS:
             raise _Discarded("an async hook decides nothing")
     except _Discarded as why:
         answer = Answer("error", f"gave an answer that the client would discard: {why}")
     if exit.status in (0, 2):
         return answer
-    if answer.verdict in ("deny", "ask", "allow") and "Traceback (most recent call last)" not in exit.stderr:
+    if answer.verdict in DECISIONS and "Traceback (most recent call last)" not in exit.stderr:
         return replace(answer, warning=f"the hook answers and then exits with status {exit.status}; exit with 0")
     last_lines = "\n".join(exit.stderr.strip().split("\n")[-8:])[-2000:]
     return Answer("error", f"crashed with exit status {exit.status}" + (f":\n{last_lines}" if last_lines else ""))
@@ -81,10 +92,8 @@ def _read_object(event: str, output: dict[str, Any]) -> Answer:
         raise _Discarded(f'`hookSpecificOutput` must hold "hookEventName": "{event}"')
     old, new = _read_decision(event, output), _read_permission(event, specific)
     context = _string(specific, "additionalContext")
-    given = [answer for answer in (new, old) if answer]
-    if given:
-        strictest = min(given, key=lambda answer: ("deny", "ask", "allow").index(answer.verdict))
-        return replace(strictest, context=context)
+    if given := [answer for answer in (new, old) if answer]:
+        return replace(strictest(given), context=context)
     if misplaced := [key for key in _NESTED_KEYS if key in output and key not in specific]:
         raise _Discarded(f"`{misplaced[0]}` belongs inside `hookSpecificOutput`")
     if output.get("continue") is False:
@@ -116,7 +125,7 @@ def _read_permission(event: str, specific: dict[str, Any]) -> Answer | None:
         raise _Discarded(f"`permissionDecision` means nothing on {event}")
     if verdict == "defer":
         raise _Discarded("`defer` ends the client's run; for no opinion, print nothing")
-    if verdict not in ("deny", "ask", "allow"):
+    if verdict not in DECISIONS:
         raise _Discarded(f"`permissionDecision` is deny, ask or allow, not {json.dumps(verdict)}")
     return Answer(cast(Verdict, verdict), _string(specific, "permissionDecisionReason"))
 

@@ -1,41 +1,109 @@
-"""The hook entries in a settings file or a plugin: which are ours, and how to replace just those."""
+"""The value of `hooks` in a settings file or a plugin: reading it, writing it, and replacing only our part of it.
+
+Under each event it lists groups. A group has a matcher and handlers, and a handler says what to run.
+"""
 
 import json
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from hookbook import traces
+from hookbook.clients.claude_code.events import EVENTS_WITHOUT_ON_FAILURE
 from hookbook.clients.claude_code.settings import Json, table
 
-Events = dict[str, list[Json]]  # the value of `hooks`
+HooksTable = dict[str, list[Json]]
 IsOurs = Callable[[Any], bool]  # of a handler
 
 
-class Entry(NamedTuple):
+class Group(NamedTuple):
+    """An element of an event's list, as far as it can be read."""
+
+    written: Any
+    matcher: Any
+    handlers: list[Any]
+    is_well_formed: bool
+
+
+class Registration(Struct, frozen=True):
+    """One handler, with the event and the matcher that it stands under."""
+
     event: str
     matcher: str
     handler: Json
 
     @property
+    def argv(self) -> tuple[str, ...]:
+        """Of a handler that hookbook made. `words` reads anyone's."""
+        return self.handler["command"], *self.handler["args"]
+
+    @property
+    def timeout(self) -> float | None:
+        seconds = self.handler.get("timeout")
+        return seconds if isinstance(seconds, int | float) and seconds > 0 else None
+
+    @property
+    def is_async(self) -> bool:
+        return self.handler.get("async") is True
+
+    @property
+    def fails_closed(self) -> bool:
+        return self.handler.get("onFailure") == "block"
+
+    @property
     def key(self) -> str:
-        """The same for two entries that differ only in the order of their keys."""
-        return json.dumps(self, sort_keys=True)
+        """The same for two registrations that differ only in the order of their keys."""
+        return json.dumps([self.event, self.matcher, self.handler], sort_keys=True)
+
+    def running(self, argv: Iterable[str]) -> "Registration":
+        """The same with another command line."""
+        command, *args = argv
+        return Registration(self.event, self.matcher, {**self.handler, "command": command, "args": args})
 
 
-def entries(events: Json) -> Iterator[Entry]:
-    for event, groups in events.items():
-        for group in groups if isinstance(groups, list) else ():
-            for handler in _handlers(group):
-                if isinstance(handler, dict):
-                    yield Entry(event, str(group.get("matcher", "")), handler)
+def command_handler(event: str, argv: list[str], timeout: float | None, *, is_async: bool, fails_closed: bool) -> Json:
+    """With `args` the client uses no shell, so no path needs quoting."""
+    handler: Json = {"type": "command", "command": argv[0], "args": argv[1:]}
+    if timeout is not None:
+        handler["timeout"] = timeout
+    if is_async:
+        handler["async"] = True
+    elif fails_closed and event not in EVENTS_WITHOUT_ON_FAILURE:
+        handler["onFailure"] = "block"
+    return handler
 
 
-def _handlers(group: Any) -> list[Any]:
-    handlers = group.get("hooks") if isinstance(group, dict) else None
-    return handlers if isinstance(handlers, list) else []
+def read_groups(listed: Any) -> Iterator[Group]:
+    """The groups under one event, whatever a person has written there."""
+    for written in listed if isinstance(listed, list) else [None]:
+        matcher, handlers = table(written).get("matcher", ""), table(written).get("hooks")
+        if isinstance(handlers, list):
+            is_well_formed = isinstance(matcher or "", str) and all(isinstance(each, dict) for each in handlers)
+            yield Group(written, matcher, handlers, is_well_formed)
+        else:
+            yield Group(written, matcher, [], is_well_formed=False)
+
+
+def read_table(hooks: Json) -> list[Registration]:
+    return [
+        Registration(event, str(group.matcher), handler)
+        for event, listed in hooks.items()
+        for group in read_groups(listed)
+        for handler in group.handlers
+        if isinstance(handler, dict)
+    ]
+
+
+def write_table(registrations: Iterable[Registration]) -> HooksTable:
+    hooks: HooksTable = {}
+    for registration in registrations:
+        matcher = {"matcher": registration.matcher} if registration.matcher else {}
+        hooks.setdefault(registration.event, []).append({**matcher, "hooks": [registration.handler]})
+    return hooks
 
 
 def words(handler: Any, project: Path, plugin_root: Path | None = None) -> list[str]:
@@ -54,34 +122,34 @@ def words(handler: Any, project: Path, plugin_root: Path | None = None) -> list[
     return [re.sub(variable, lambda name: str(places.get(name[1]) or name[0]), word) for word in found]
 
 
-def our_entries(settings: Json, is_ours: IsOurs) -> list[Entry]:
-    return [entry for entry in entries(table(settings, "hooks")) if is_ours(entry.handler)]
+def our_registrations(settings: Json, is_ours: IsOurs) -> list[Registration]:
+    return [each for each in read_table(table(settings, "hooks")) if is_ours(each.handler)]
 
 
-def same_entries(found: Collection[Entry], wanted: Events) -> bool:
-    return sorted(entry.key for entry in found) == sorted(entry.key for entry in entries(wanted))
+def are_same(found: Iterable[Registration], wanted: HooksTable) -> bool:
+    return sorted(each.key for each in found) == sorted(each.key for each in read_table(wanted))
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-004", "REQ-030-007"])
-def with_registrations(settings: Json, wanted: Events, is_ours: IsOurs) -> Json:
-    """The settings with `wanted` in the place of our entries."""
-    if same_entries(our_entries(settings, is_ours), wanted):
+def with_registrations(settings: Json, wanted: HooksTable, is_ours: IsOurs) -> Json:
+    """The settings with `wanted` in the place of our registrations."""
+    if are_same(our_registrations(settings, is_ours), wanted):
         return settings
-    events = dict(table(settings, "hooks"))
-    for event in {**events, **wanted}:
-        if isinstance(groups := events.get(event, []), list):
-            events[event] = _replace_groups(groups, wanted.get(event, []), is_ours)
-    return {**settings, "hooks": events}
+    hooks = dict(table(settings, "hooks"))
+    for event in {**hooks, **wanted}:
+        if isinstance(listed := hooks.get(event, []), list):
+            hooks[event] = _replace_groups(listed, wanted.get(event, []), is_ours)
+    return {**settings, "hooks": hooks}
 
 
-def _replace_groups(groups: list[Any], wanted: list[Json], is_ours: IsOurs) -> list[Any]:
+def _replace_groups(listed: list[Any], wanted: list[Json], is_ours: IsOurs) -> list[Any]:
     result = []
-    for group in groups:
-        others = [handler for handler in _handlers(group) if not is_ours(handler)]
-        if len(others) == len(_handlers(group)):
-            result.append(group)
+    for group in read_groups(listed):
+        others = [handler for handler in group.handlers if not is_ours(handler)]
+        if len(others) == len(group.handlers):
+            result.append(group.written)
             continue
         if others:
-            result.append({**group, "hooks": others})
+            result.append({**group.written, "hooks": others})
         result, wanted = result + wanted, []
     return result + wanted

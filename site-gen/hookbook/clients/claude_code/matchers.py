@@ -1,11 +1,12 @@
 """Which calls a matcher fires on, and the matchers that can never fire."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from hookbook import traces
 from hookbook.clients.claude_code.events import EVENTS, TOOLS, Event
+from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.errors import suggest
 
 _NAME_LIST = re.compile(r"[\w\s|,-]+")
@@ -39,11 +40,19 @@ def fires(event: str, matcher: str, payload: Mapping[str, Any]) -> bool:
     return matches(matcher, value) or (event == "PreToolUse" and value == "Monitor" and matches(matcher, "Bash"))
 
 
+def firing(registrations: Iterable[Registration], payload: Mapping[str, Any]) -> list[Registration]:
+    """Those that run on this call. The client runs identical commands once, so only the last of them is kept."""
+    return list({each.argv: each for each in registrations if fires(each.event, each.matcher, payload)}.values())
+
+
+def is_disguised(matcher: str, payload: Mapping[str, Any]) -> bool:
+    """Whether a Monitor call reaches the hook as a Bash call. The client then ignores an approval."""
+    return payload.get("tool_name") == "Monitor" and not matches(matcher, "Monitor")
+
+
 def as_presented(matcher: str, payload: Mapping[str, Any]) -> dict[str, Any]:
-    """The payload that a registration gets: one that matches only Bash sees a Monitor call as a Bash call."""
-    if payload.get("tool_name") == "Monitor" and not matches(matcher, "Monitor"):
-        return {**payload, "tool_name": "Bash"}
-    return dict(payload)
+    """The payload that a registration with this matcher gets."""
+    return {**payload, "tool_name": "Bash"} if is_disguised(matcher, payload) else dict(payload)
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-017"])

@@ -7,8 +7,9 @@ from typing import Any
 from hookbook import traces
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.matchers import as_presented, matches
+from hookbook.clients.claude_code.sessions import transcript_path
 
-_ID = "00000000-0000-4000-8000-000000000000"
+MADE_UP_ID = "00000000-0000-4000-8000-000000000000"
 _BEFORE_ANY_PROMPT = ("SessionStart", "Setup", "InstructionsLoaded")
 _MODEL = {"effort": {"level": "medium"}, "model": "claude", "context_window": {"context_window_size": 200_000}}
 _TURN = {"permission_mode": "default", **_MODEL}
@@ -55,6 +56,12 @@ _INPUT_DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 
+def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
+    """The part of a payload that tells which registrations fire."""
+    fields = {"tool_name": tool, "tool_input": input} if tool else input
+    return {**fields, "hook_event_name": event}
+
+
 @traces(spec="015", story="US-002", reqs=["REQ-015-002"])
 def make_payload(
     event: str, tool: str, input: dict[str, Any], *, cwd: str, home: str, matcher: str = ""
@@ -64,10 +71,10 @@ def make_payload(
     A field that `matcher` tests, and that `input` leaves out, gets a value that it matches.
     """
     payload = {
-        "session_id": _ID,
-        "transcript_path": transcript_path(home, cwd),
+        "session_id": MADE_UP_ID,
+        "transcript_path": transcript_path(home, cwd, MADE_UP_ID),
         "cwd": cwd,
-        **({} if event in _BEFORE_ANY_PROMPT else {"prompt_id": _ID}),
+        **({} if event in _BEFORE_ANY_PROMPT else {"prompt_id": MADE_UP_ID}),
         **_FIELDS.get(event, {}),
         "hook_event_name": event,
     }
@@ -81,15 +88,6 @@ def make_payload(
     if event == "PostToolUse":
         payload["tool_response"] = _response(tool, tool_input)
     return as_presented(matcher, payload)
-
-
-def transcript_path(home: str, project: str) -> str:
-    return f"{home}/.claude/projects/{project_slug(project)}/{_ID}.jsonl"
-
-
-def project_slug(project: str) -> str:
-    """The name of the folder in which the client keeps a project's transcripts."""
-    return re.sub(r"[^A-Za-z0-9]", "-", project)
 
 
 def _matched_field(event: str, matcher: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hookbook.clients.claude_code.hooks_table import Entry, entries
+from hookbook.clients.claude_code.hooks_table import Registration, read_table
 from hookbook.clients.claude_code.places import MANIFEST, MARKETPLACE, Places, Scope
 from hookbook.clients.claude_code.settings import Json, read_json, table
 
@@ -27,12 +27,12 @@ class Plugin(NamedTuple):
     root: Path | None  # where its hooks run from; None if it was never fetched
 
     @property
-    def entries(self) -> list[Entry]:
+    def registrations(self) -> list[Registration]:
         if self.root is None:
             return []
         declared = read_json(self.root / MANIFEST).get("hooks")
         paths = {self.root / "hooks/hooks.json", *([self.root / declared] if isinstance(declared, str) else [])}
-        return [entry for path in sorted(paths) for entry in entries(table(read_json(path), "hooks"))]
+        return [each for path in sorted(paths) for each in read_table(table(read_json(path), "hooks"))]
 
 
 def _installed(places: Places) -> Json:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from hookbook import traces
+from hookbook.clients.claude_code.hooks_table import read_groups
 from hookbook.clients.claude_code.places import Places
 from hookbook.clients.claude_code.settings import InvalidSettings, Json, read_json, read_settings, table
 
@@ -106,7 +107,7 @@ def mistakes(settings: Json) -> Iterator[str]:
 
 
 def _incomplete(key: str, groups: list[Json]) -> Iterator[str]:
-    for number, group in enumerate(groups):
-        for index, handler in enumerate(group["hooks"]):
+    for number, group in enumerate(read_groups(groups)):
+        for index, handler in enumerate(group.handlers):
             if (needed := _REQUIRED[handler["type"]]) not in handler:
                 yield f"`{key}[{number}].hooks[{index}]` has no `{needed}`"

@@ -66,7 +66,7 @@ def declaring(layout: Layout, declared: bool) -> Change:
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-011", "REQ-030-012"])
 def install(layout: Layout, editor: Editor, unregister: Change) -> None:
-    """Install the copy in the plugin folder. One write enables it and drops the settings route's entries."""
+    """Install the copy in the plugin folder. One write enables it and drops the settings route's registrations."""
     user = _user_editor(layout, editor)
     before = {each: each.read().text for each in (user, editor)}
     try:
@@ -115,7 +115,7 @@ def _claude(layout: Layout, *arguments: str) -> None:
 @traces(spec="030", story="US-006", reqs=["REQ-030-004"])
 @contextmanager
 def _settings_kept(layout: Layout) -> Iterator[None]:
-    """The client reorders a settings file and drops keys from others' hooks. We write its entries ourselves."""
+    """The client reorders a settings file and drops keys from others' hooks. We write its registrations ourselves."""
 
     def content(path: Path) -> bytes | None:
         return path.read_bytes() if path.is_file() else None

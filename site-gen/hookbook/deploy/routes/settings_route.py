@@ -1,4 +1,4 @@
-"""Registering a deployed copy in a settings file, and telling its entries there from everyone else's."""
+"""Registering a deployed copy in a settings file, and telling its registrations there from everyone else's."""
 
 import os
 import re

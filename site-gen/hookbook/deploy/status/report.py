@@ -8,16 +8,19 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import traces
+from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog, Hook
-from hookbook.clients.claude_code.hooks_table import same_entries
+from hookbook.clients.claude_code.hooks_table import are_same
 from hookbook.clients.claude_code.places import PLUGIN_ROOT
 from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.clients.claude_code.validity import Obstacle, obstacles
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route, spare_folder
 from hookbook.deploy.status.probe import deployed_hooks, missing_program, missing_script, probe
 from hookbook.deploy.status.survey import Installation, repeated, survey
-from hookbook.deploy.store.bundle import SHIPPED, Source, chosen_hooks, working_files
+from hookbook.deploy.store.bundle import chosen_hooks
 from hookbook.deploy.store.record import Choice, Record, digest, file_digest, inspect_copy
+from hookbook.shipped import SHIPPED
+from hookbook.staging.copy import working_files
 from hookbook.text import first_few
 
 
@@ -53,7 +56,7 @@ def status(source: Source, layout: Layout) -> Report:
     found = survey(layout)
     blocking = list(obstacles(layout))
     report = Report([], [Problem(obstacle.cause, obstacle.fix) for obstacle in blocking])
-    working = {each.layout.name for each in found if each.enabled and each.entries}
+    working = {each.layout.name for each in found if each.enabled and each.registrations}
     # Switching a plugin off is how one takes the other route.
     sets = [each for each in found if each.layout.name and (each.enabled or each.layout.name not in working)]
     checks = [_Check(each, source, blocking) for each in sets]
@@ -98,7 +101,7 @@ class _Check:
         """The file of each hook that is meant to be deployed here."""
         if self.copy.record:
             return self.copy.record.hooks
-        named = [Path(word) for entry in self.installation.entries for word in self.installation.argv(entry)]
+        named = [Path(word) for each in self.installation.registrations for word in self.installation.argv(each)]
         return {path.stem: path.name for path in named if path.parent.name == self.folder.name}
 
     def _outdated(self) -> list[str]:
@@ -156,19 +159,19 @@ class _Check:
         if installation.plugin and not installation.enabled:
             fix = f"Run `claude plugin enable {installation.plugin.id} --scope {self.layout.scope}`."
             self._report(f"The plugin {installation.plugin.id} is disabled in {self.layout.scope} scope.", fix)
-        if record is None or (self.stopped and not installation.entries):
+        if record is None or (self.stopped and not installation.registrations):
             return
         folder = PLUGIN_ROOT if installation.route is Route.plugin else self.layout.registered(self.folder)
-        words = [word for entry in installation.entries for word in installation.argv(entry)]
+        words = [word for each in installation.registrations for word in installation.argv(each)]
         if any(Path(word).is_relative_to(spare_folder(self.folder)) for word in words):
             self._report(f"A deploy to {self.folder} was interrupted.")
-        elif len({entry.key for entry in installation.entries}) < len(installation.entries):
+        elif len({each.key for each in installation.registrations}) < len(installation.registrations):
             self._report(f"{installation.place} has a hook registered twice.")
-        elif not same_entries(installation.entries, record.registrations(folder)):
+        elif not are_same(installation.registrations, record.table_at(folder)):
             self._report(f"The registrations in {installation.place} were edited or removed since the deploy.")
 
     def _row(self, name: str, filename: str) -> Row:
-        registered = bool(self.installation.entries_of(filename))
+        registered = bool(self.installation.registrations_of(filename))
         header = self.headers.get(name) or (self.reference.hooks.get(name) if self.reference else None)
         differing = {*self.outdated, *self.copy.missing, *(self.copy.edited if self.copy.record else ())}
         differing -= {other for other in self._all_scripts() if other != filename}
@@ -197,7 +200,7 @@ class _Check:
         }
 
     def _is_live(self, name: str, filename: str, header: Hook | None) -> bool | None:
-        for argv in map(self.installation.argv, self.installation.entries_of(filename)):
+        for argv in map(self.installation.argv, self.installation.registrations_of(filename)):
             if program := missing_program(argv):
                 fix = "" if "/" in program else f"Install {program}, or put it on the PATH."
                 self._report(f"The interpreter {program} is missing, so the hooks that it runs do nothing.", fix)
@@ -222,7 +225,7 @@ def _doubles(checks: list[_Check], foreign: list[Installation]) -> Iterator[Prob
     pairs = [(one, other.installation) for one, other in combinations(checks, 2)]
     for check, other in [*pairs, *((check, other) for check in checks for other in foreign)]:
         one = check.installation
-        scripts = {name: file for name, file in check.scripts.items() if one.enabled and one.entries_of(file)}
+        scripts = {name: file for name, file in check.scripts.items() if one.enabled and one.registrations_of(file)}
         if hooks := repeated(one.layout.name, scripts, other, check.headers.values()):
             cause = f"Registered twice, in {one.place} and in {other.place}, and so run twice: {first_few(hooks)}."
             keep = f"To keep the first, {other.removal}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hookbook import traces
 from hookbook.catalog.model import Hook
-from hookbook.clients.claude_code.hooks_table import Entry, entries, words
+from hookbook.clients.claude_code.hooks_table import Registration, read_table, words
 from hookbook.clients.claude_code.places import PROJECT_DIR, Scope
 from hookbook.clients.claude_code.plugins import Plugin, plugins
 from hookbook.clients.claude_code.settings import read_json, table
@@ -26,7 +26,7 @@ class Installation(NamedTuple):
     layout: Layout
     route: Route
     folder: Path | None
-    entries: list[Entry]
+    registrations: list[Registration]
     plugin: Plugin | None = None
 
     @property
@@ -53,13 +53,15 @@ class Installation(NamedTuple):
             return f"run `claude plugin uninstall {self.plugin.id} --scope {self.layout.scope}`"
         return "remove that entry"
 
-    def argv(self, entry: Entry) -> list[str]:
-        return words(entry.handler, self.layout.project, self.folder)
+    def argv(self, registration: Registration) -> list[str]:
+        return words(registration.handler, self.layout.project, self.folder)
 
-    def entries_of(self, filename: str) -> list[Entry]:
-        """The entries that run a script of this name, wherever it is."""
+    def registrations_of(self, filename: str) -> list[Registration]:
+        """The registrations that run a script of this name, wherever it is."""
         names = {_plain(filename), *([_plain(AUTHORIZER)] if filename == f"{AUTHORIZER_HOOK}.py" else [])}
-        return [entry for entry in self.entries if any(_plain(Path(word).name) in names for word in self.argv(entry))]
+        return [
+            each for each in self.registrations if any(_plain(Path(word).name) in names for word in self.argv(each))
+        ]
 
 
 def _plain(filename: str) -> str:
@@ -71,7 +73,7 @@ def survey(layout: Layout) -> list[Installation]:
     found = [installation for each in layout.scopes() for installation in _in_settings(each)]
     for plugin in plugins(layout):
         owner = replace(layout, name=_plugin_set(layout, plugin), scope=plugin.scope)
-        found.append(Installation(owner, Route.plugin, plugin.root, plugin.entries, plugin))
+        found.append(Installation(owner, Route.plugin, plugin.root, plugin.registrations, plugin))
     return found
 
 
@@ -82,12 +84,12 @@ def _plugin_set(layout: Layout, plugin: Plugin) -> str:
 
 
 def _in_settings(layout: Layout) -> Iterator[Installation]:
-    rest = list(entries(table(read_json(layout.settings), "hooks")))
+    rest = read_table(table(read_json(layout.settings), "hooks"))
     for name in sorted({*_set_names(layout), *_uncommitted_sets(layout, rest)}):
         one = replace(layout, name=name)
         is_ours = ownership(one, inspect_copy(one.folder, name).strangers)
-        ours = [entry for entry in rest if is_ours(entry.handler)]
-        rest = [entry for entry in rest if entry not in ours]
+        ours = [each for each in rest if is_ours(each.handler)]
+        rest = [each for each in rest if each not in ours]
         record = read_record(one.folder)
         if ours or (record and record.scope is one.scope):
             yield Installation(one, Route.settings, one.folder, ours)
@@ -101,10 +103,10 @@ def _set_names(layout: Layout) -> list[str]:
     return sorted({layout.name, *recorded, *(folder.name for folder in layout.backups.parent.glob("*/"))})
 
 
-def _uncommitted_sets(layout: Layout, found: list[Entry]) -> Iterator[str]:
+def _uncommitted_sets(layout: Layout, found: list[Registration]) -> Iterator[str]:
     """In a clone that got the settings without the folder, only the form of a registration tells of its set."""
-    for entry in found if layout.scope is Scope.project else ():
-        arguments = entry.handler.get("args")
+    for each in found if layout.scope is Scope.project else ():
+        arguments = each.handler.get("args")
         for word in arguments if isinstance(arguments, list) else ():
             if (script := _PROJECT_SCRIPT.fullmatch(str(word))) and not replace(layout, name=script[1]).folder.exists():
                 yield script[1]
@@ -121,5 +123,7 @@ def repeated(name: str, scripts: Mapping[str, str], other: Installation, headers
     # `adopt` renames a script whose name is taken, and says so in the header.
     originals = {hook.name: found[1] for hook in headers if (found := _ADOPTED_FROM.search(hook.source))}
     return [
-        hook for hook, file in scripts.items() if other.entries_of(file) or other.entries_of(originals.get(hook, file))
+        hook
+        for hook, file in scripts.items()
+        if other.registrations_of(file) or other.registrations_of(originals.get(hook, file))
     ]

@@ -10,44 +10,31 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog.load import load_hooks
-from hookbook.catalog.model import Catalog, Config, Hook
-from hookbook.catalog.policy import POLICY_PATH, compile_policy
-from hookbook.catalog.registration import hooks_setting
-from hookbook.catalog.root import find_root
+from hookbook.catalog.load import Source
+from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT, Scope
-from hookbook.deploy.layout import PORTABLE_PYTHON, Layout, Route
+from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import marketplace, plugin_files
 from hookbook.deploy.store.record import RECORD, RECORD_FORMAT, Choice, Record, digest, file_digest
 from hookbook.evidence.runner import Progress, Result, Runner
-from hookbook.shipped import shipped_root
-from hookbook.staging.copy import compile_bytecode, staged_files
-from hookbook.staging.interpreters import OLDEST_PYTHON, default_python, inspect_python, lasting_program, lasting_python
+from hookbook.staging.copy import compile_bytecode, working_files, write_copy
+from hookbook.staging.interpreters import (
+    OLDEST_PYTHON,
+    default_python,
+    lasting_program,
+    lasting_python,
+    past_shim,
+)
 
-SHIPPED = "hookbook"
 _GIT_FILES = {
     Scope.user: {".gitignore": "__pycache__/\n"},
     # Line endings that git converts would read as edits.
     Scope.project: {".gitignore": "__pycache__/\n", ".gitattributes": "* -text\n"},
     Scope.local: {".gitignore": "*\n"},
 }
-
-
-class Source(NamedTuple):
-    catalog: Catalog
-    shipped: bool = False
-
-    @classmethod
-    def at(cls, root: Path | None, shipped_as: str = SHIPPED) -> "Source":
-        """A repository's hooks or, without one, those that come with the package."""
-        return cls(load_hooks(root)) if root else cls(load_hooks(shipped_root(), Config(shipped_as)), shipped=True)
-
-    @property
-    def root_option(self) -> str:
-        """What a command in the working directory needs, to act on these hooks."""
-        root = self.catalog.root
-        return "" if self.shipped or find_root(Path.cwd()) == root else f" --root {shlex.quote(str(root))}"
 
 
 class Bundle(NamedTuple):
@@ -57,26 +44,21 @@ class Bundle(NamedTuple):
     contents: dict[str, bytes]
 
     def write(self, folder: Path) -> None:
-        for path, content in {**self.contents, RECORD: self.record.encode()}.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content)
-            if os.access(source := self.catalog.root / "hooks" / path, os.X_OK):
-                shutil.copymode(source, folder / path)
+        write_copy(self.catalog, {**self.contents, RECORD: self.record.encode()}, folder)
 
     @traces(spec="030", story="US-006", reqs=["REQ-030-001"])
     def prove(self, folder: Path, progress: Progress | None) -> list[Result]:
         """Compile the copy in `folder` and run the examples against it. Raises if one fails."""
-        python = self.record.python
-        if python == PORTABLE_PYTHON:
-            # A version manager's shim may not work in the examples' temporary home.
-            python = found.path if (found := inspect_python(python)) else python
+        python = past_shim(self.record.python)
         compile_bytecode(folder, python)
         rules = [rule for rule in self.catalog.rules if rule.hook in self.record.hooks]
         results = Runner(self.catalog, folder, python, self.hooks).run_all(rules, progress)
         if failed := [result for result in results if result.outcome == "failed"]:
-            lines = [f"{result.example.location}: {result.example.id}: {result.problem}" for result in failed]
+            lines = [str(result) for result in failed[:20]]
+            if len(failed) > 20:
+                lines.append("…")
             summary = f"{len(failed)} of {len(results)} examples failed, so nothing was deployed:"
-            raise HookbookError("\n".join([summary, *lines[:20], *["…"] * (len(lines) > 20)]))
+            raise HookbookError("\n".join([summary, *lines]))
         if self.record.scope is Scope.project:
             for cache in list(folder.rglob("__pycache__")):
                 shutil.rmtree(cache)
@@ -108,17 +90,11 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
         choice=choice,
         python=python,
         hooks={hook.name: hook.filename for hook in hooks},
-        events=hooks_setting(hooks, python, PLUGIN_ROOT),
+        events=hooks_table(hooks, python, PLUGIN_ROOT),
         policy=file_digest(catalog.root / POLICY_PATH) or "",
         files={path: digest(content) for path, content in sorted(contents.items())},
     )
     return Bundle(catalog, hooks, record, contents)
-
-
-def working_files(catalog: Catalog, hooks: Sequence[Hook]) -> dict[str, bytes]:
-    """The files that decide what the hooks do. The policy is compiled afresh, so no `sync` is needed first."""
-    sources = {path: (catalog.root / "hooks" / path).read_bytes() for path in staged_files(catalog, hooks)}
-    return sources | {"policy.json": compile_policy(catalog).encode()}
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-002"])

@@ -1,12 +1,12 @@
 """The skill that teaches the model the guards, and the slash command that explains a refusal."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Example, Hook, Rule
 from hookbook.clients.claude_code.matchers import fires
+from hookbook.clients.claude_code.skills import inert
 from hookbook.text import code_span
 
 SKILL = "skills/shell-guards/SKILL.md"
@@ -14,16 +14,6 @@ COMMAND = "commands/why-refused.md"
 _SHOWN_EXAMPLES = 3
 _BASH_CALL = {"hook_event_name": "PreToolUse", "tool_name": "Bash"}
 
-# What the client acts on anywhere in a skill or a command, even inside a code block, and a spelling that it leaves be.
-_ACTIVE_SYNTAX = [
-    (r"\$\{(CLAUDE_\w+)\}", r"$\1"),
-    (r"\$\{(?=user_config\.)", "${ "),
-    (r"(?<=\\)\$(?=\d|ARGUMENTS)", "$ "),
-    (r"\$(?=\d|ARGUMENTS)", r"\\$"),  # The client removes this backslash again.
-    (r"(?<![^\s\ufeff])!`", "! `"),
-    (r"```!", "``` !"),
-    (r"(?<![^\s\ufeff\u3002\u3001\uff1f\uff01])@(?=\S)", r"\\@"),
-]
 
 _SKILL = """\
 ---
@@ -98,13 +88,6 @@ def guide_files(catalog: Catalog, hooks: Sequence[Hook], folder: str) -> dict[st
         SKILL: _SKILL.format(name=catalog.name, rules=rules),
         COMMAND: _COMMAND.format(name=catalog.name, rules=rules, asking=asking, scripts=scripts),
     }
-
-
-def inert(text: str) -> str:
-    """`text` with nothing left that the client would run, substitute or attach."""
-    for pattern, replacement in _ACTIVE_SYNTAX:
-        text = re.sub(pattern, replacement, text)
-    return text
 
 
 def _safe(hook: Hook) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from hookbook import traces
 from hookbook.catalog.model import Hook
-from hookbook.catalog.registration import hooks_setting
+from hookbook.catalog.registration import hooks_table
 from hookbook.clients.claude_code.places import MANIFEST, PLUGIN_ROOT
 from hookbook.deploy.layout import plugin_name
 
@@ -26,7 +26,7 @@ def plugin_files(name: str, hooks: Sequence[Hook], python: str) -> dict[str, str
     }
     return {
         MANIFEST: _json(manifest),
-        "hooks.json": _json({"hooks": hooks_setting(hooks, python, PLUGIN_ROOT)}),
+        "hooks.json": _json({"hooks": hooks_table(hooks, python, PLUGIN_ROOT)}),
     }
 
 

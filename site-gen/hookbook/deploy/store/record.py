@@ -4,13 +4,13 @@ import hashlib
 import os
 import sys
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from hookbook import HookbookError, traces
-from hookbook.clients.claude_code.hooks_table import Events
+from hookbook.clients.claude_code.hooks_table import HooksTable, read_table, write_table
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, Scope
 from hookbook.deploy.store.stand_ins import is_stand_in
 from hookbook.files import stored_format
@@ -37,7 +37,7 @@ class Record(Struct, frozen=True):
     choice: Choice
     python: str
     hooks: dict[str, str]  # the file of each
-    events: Events  # the registrations, with PLUGIN_ROOT for the folder
+    events: HooksTable  # the registrations, with PLUGIN_ROOT for the folder
     policy: str  # the digest of policy.toml, whose examples were run too
     files: dict[str, str]  # the digest of each
 
@@ -48,17 +48,10 @@ class Record(Struct, frozen=True):
     def id(self) -> str:
         return digest(self.encode())[:12]
 
-    def registrations(self, folder: str) -> Events:
+    def table_at(self, folder: str) -> HooksTable:
         """The value of `hooks` for this copy in `folder`."""
-
-        def placed(handler: dict[str, Any]) -> dict[str, Any]:
-            command, *args = (word.replace(PLUGIN_ROOT, folder) for word in (handler["command"], *handler["args"]))
-            return {**handler, "command": command, "args": args}
-
-        return {
-            event: [{**group, "hooks": [placed(handler) for handler in group["hooks"]]} for group in groups]
-            for event, groups in self.events.items()
-        }
+        recorded = read_table(self.events)
+        return write_table(each.running(word.replace(PLUGIN_ROOT, folder) for word in each.argv) for each in recorded)
 
 
 def digest(content: bytes) -> str:

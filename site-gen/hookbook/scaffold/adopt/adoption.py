@@ -15,14 +15,14 @@ from hookbook.catalog.model import Catalog, Config
 from hookbook.scaffold.adopt.command_line import CannotTake, Invocation, read_invocation
 from hookbook.scaffold.adopt.draft import Script
 from hookbook.scaffold.adopt.neighbours import Needs, is_script
-from hookbook.scaffold.adopt.registrations import Handler, Left, read_handlers, registering_files
+from hookbook.scaffold.adopt.registrations import Left, Registered, read_registrations, registering_files
 from hookbook.scaffold.writing import create_files, settle, slug
 from hookbook.staging.workspace import temporary_folder
 
 _OURS = ("hooklib", "skills", "commands", "hooks.json", "policy.json", "policy.toml")  # in hooks/
 _NO_HOOKS_IN = ("node_modules", "__pycache__", "venv", "test", "tests", "__tests__")
 
-Uses = list[tuple[Handler, Invocation]]
+Uses = list[tuple[Registered, Invocation]]
 
 
 class Adopted(Struct, frozen=True):
@@ -48,8 +48,8 @@ def adopt(catalog: Catalog, path: Path) -> Adoption:
         raise UsageError(f"{path} is in this repository's hooks/, and originals are never changed; move it out first")
     left: list[Left] = []
     files = registering_files(path)
-    handlers = [handler for file in files for handler in read_handlers(file, left)]
-    scripts = _registered_scripts(handlers, left)
+    registrations = [registration for file in files for registration in read_registrations(file, left)]
+    scripts = _registered_scripts(registrations, left)
     is_one_script = not path.is_dir() and path not in files
     if is_one_script:
         scripts, left = {path: next((uses for script, uses in scripts.items() if script.samefile(path)), [])}, []
@@ -60,24 +60,24 @@ def adopt(catalog: Catalog, path: Path) -> Adoption:
         except CannotTake as why:
             left.append(Left("unsupported", str(script), str(why)))
     if not is_one_script:
-        left += _unregistered(_script_folders(path, files), plan.accounted_for, handlers)
+        left += _unregistered(_script_folders(path, files), plan.accounted_for, registrations)
     create_files(catalog.root / "hooks", plan.files)
     settle(catalog.root)
     return Adoption(plan.adopted, list(dict.fromkeys(left)))
 
 
-def _registered_scripts(handlers: Sequence[Handler], left: list[Left]) -> dict[Path, Uses]:
+def _registered_scripts(registrations: Sequence[Registered], left: list[Left]) -> dict[Path, Uses]:
     by_identity: dict[Path, Uses] = {}
-    for handler in handlers:
+    for registration in registrations:
         try:
-            invocation = read_invocation(handler)
+            invocation = read_invocation(registration)
         except CannotTake as why:
-            left.append(Left("unsupported", handler.where, str(why)))
+            left.append(Left("unsupported", registration.where, str(why)))
             continue
         if os.path.exists(invocation.script):
-            by_identity.setdefault(invocation.script.resolve(), []).append((handler, invocation))
+            by_identity.setdefault(invocation.script.resolve(), []).append((registration, invocation))
         else:
-            left.append(Left("missing", handler.where, f"{invocation.script} does not exist"))
+            left.append(Left("missing", registration.where, f"{invocation.script} does not exist"))
     return {uses[0][1].script: uses for uses in by_identity.values()}
 
 
@@ -145,8 +145,8 @@ class _Plan:
 def _require_sound(files: dict[str, bytes]) -> None:
     """One flawed file in hooks/ would stop the whole repository from being tested and deployed."""
     with temporary_folder() as folder:
-        create_files(Path(folder, "hooks"), files)
-        if findings := load_catalog(Path(folder), Config("draft", copied=("hooks",))).findings:
+        create_files(folder / "hooks", files)
+        if findings := load_catalog(folder, Config("draft", copied=("hooks",))).findings:
             raise CannotTake(f"`check` would reject it: {str(findings[0]).removeprefix('hooks/')}")
 
 
@@ -175,8 +175,10 @@ def _script_folders(path: Path, files: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(home if home.name == "hooks" else home / "hooks" for home in homes)) or [path]
 
 
-def _unregistered(folders: Sequence[Path], accounted_for: set[Path], handlers: Sequence[Handler]) -> Iterator[Left]:
-    commands = str([handler.fields for handler in handlers])
+def _unregistered(
+    folders: Sequence[Path], accounted_for: set[Path], registrations: Sequence[Registered]
+) -> Iterator[Left]:
+    commands = str([registration.handler for registration in registrations])
     for folder in folders:
         for parent, subfolders, names in os.walk(folder):
             # A folder with hooklib in it is a set that hookbook deployed.

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.hooks import LANGUAGES
-from hookbook.scaffold.adopt.registrations import Handler, base_of
+from hookbook.clients.claude_code.places import PLUGIN_ROOT, PROJECT_DIR, config_folder
+from hookbook.scaffold.adopt.registrations import Registered, base_of
 
 SCRIPT_SUFFIXES = (*LANGUAGES, ".zsh", ".rb", ".pl", ".ps1", ".php")
-_PROJECT, _PLUGIN = "${CLAUDE_PROJECT_DIR}", "${CLAUDE_PLUGIN_ROOT}"
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _RUNNER = re.compile(
     r"python[\d.]*|(ba|z|da)?sh|node|deno|bunx?|npx|pnpm|yarn|(tsx|ts-node)(@.*)?|uv|poetry|pipenv|pipx"
@@ -47,8 +47,8 @@ class Invocation(Struct, frozen=True):
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-007"])
-def read_invocation(handler: Handler) -> Invocation:
-    kind, command, args = (handler.fields.get(key) for key in ("type", "command", "args"))
+def read_invocation(registration: Registered) -> Invocation:
+    kind, command, args = (registration.handler.get(key) for key in ("type", "command", "args"))
     if kind not in ("command", None):
         raise CannotTake(f"a handler of type `{kind}` has no script")
     if not isinstance(command, str) or not command.strip() or "\0" in command:
@@ -63,19 +63,19 @@ def read_invocation(handler: Handler) -> Invocation:
     if len(words) == 3 and PurePosixPath(words[0]).name in _SHELLS and words[1] in ("-c", "-lc"):
         folder, words = _split(words[2], notes)
     index = _script_index(words)
-    script = _locate(handler.file, folder, words[index], notes)
+    script = _locate(registration.file, folder, words[index], notes)
     if _INSTALLED.search(str(script)) and script.suffix not in SCRIPT_SUFFIXES:
         raise CannotTake(f"it runs the installed program {words[index]}; wrap the call in a script to adopt it")
     runner = portable_runner(words[:index], notes)
     for word in (*runner, *words[index + 1 :]):
-        if re.search(r"\$|^~", word.replace(_PROJECT, "")):
+        if re.search(r"\$|^~", word.replace(PROJECT_DIR, "")):
             notes.append(f"`{word}` will not be expanded, since no shell runs the hook; spell it out in the header")
     return Invocation(script, runner, tuple(words[index + 1 :]), tuple(notes))
 
 
 def _braced(text: str) -> str:
     """With each variable spelt `${NAME}`, which is the one form that the client fills in without a shell."""
-    return _VARIABLE.sub(lambda found: f"${{{found[1] or found[2]}}}", _GIT_ROOT.sub(_PROJECT, text))
+    return _VARIABLE.sub(lambda found: f"${{{found[1] or found[2]}}}", _GIT_ROOT.sub(PROJECT_DIR, text))
 
 
 def _split(command: str, notes: list[str]) -> tuple[str, list[str]]:
@@ -90,7 +90,7 @@ def _split(command: str, notes: list[str]) -> tuple[str, list[str]]:
     if "$(" in line or "`" in line or re.search(r"[|&;<>()\n]", _QUOTED.sub("", line)):
         raise CannotTake(f"an inline command; put it in a script to adopt it: {command}")
     words = _words(line, command)
-    return folder, words[words[:1] == ["exec"] :]
+    return folder, words[1:] if words[:1] == ["exec"] else words
 
 
 def _words(part: str, command: str) -> list[str]:
@@ -118,9 +118,8 @@ def _script_index(words: list[str]) -> int:
 
 
 def _locate(file: Path, folder: str, word: str, notes: list[str]) -> Path:
-    base, home = str(base_of(file)), str(Path.home())
-    config = os.environ.get("CLAUDE_CONFIG_DIR") or f"{home}/.claude"
-    values = {_PROJECT: base, _PLUGIN: base, "${PWD}": base, "${HOME}": home, "${CLAUDE_CONFIG_DIR}": config}
+    base, home, config = str(base_of(file)), str(Path.home()), str(config_folder())
+    values = {PROJECT_DIR: base, PLUGIN_ROOT: base, "${PWD}": base, "${HOME}": home, "${CLAUDE_CONFIG_DIR}": config}
 
     def expand(text: str) -> str:
         return os.path.expanduser(_VARIABLE.sub(lambda found: values.get(found[0], found[0]), text))
@@ -136,8 +135,10 @@ def _locate(file: Path, folder: str, word: str, notes: list[str]) -> Path:
 
 def portable_runner(words: list[str], notes: list[str]) -> tuple[str, ...]:
     """A runner that works on a colleague's machine too, and holds no secret."""
-    words = words[bool(words) and PurePosixPath(words[0]).name == "env" :]
-    words = words[words[:1] == ["-S"] :]
+    if words and PurePosixPath(words[0]).name == "env":
+        words = words[1:]
+    if words[:1] == ["-S"]:
+        words = words[1:]
     assignments = list(takewhile(_ASSIGNMENT.match, words))
     kept = [word for word in assignments if not _SECRET_NAME.match(word)]
     notes += [

@@ -14,7 +14,7 @@ from hookbook.catalog.python_source import parse_python
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, PLAIN_TEXT_EVENTS
 from hookbook.clients.claude_code.matchers import matcher_problem
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, portable_runner
-from hookbook.scaffold.adopt.registrations import Handler
+from hookbook.scaffold.adopt.registrations import Registered
 from hookbook.scaffold.writing import Value, toml
 
 LARGEST_SCRIPT = 5_000_000  # bytes
@@ -41,7 +41,7 @@ _UNDERSTOOD_KEYS = ("type", "command", "args", "timeout", "async")
 class Script:
     """An original, read once. `notes` collects what its new owner should know."""
 
-    def __init__(self, path: Path, uses: Sequence[tuple[Handler, Invocation]]) -> None:
+    def __init__(self, path: Path, uses: Sequence[tuple[Registered, Invocation]]) -> None:
         self.path = path
         self.uses = uses
         self.notes = [note for _, invocation in uses for note in invocation.notes]
@@ -104,19 +104,20 @@ class Script:
             named = sorted(re.findall(rf"\b({'|'.join(EVENTS)})\b", self.text), key=lambda name: name == "Stop")
             self.notes.append("nothing registers it, so `on` is a guess")
             yield {"event": named[0] if named else "PreToolUse"}
-        for handler, invocation in self.uses:
-            trigger: dict[str, Value] = {"event": handler.event}
-            if handler.matcher not in ("", "*") and EVENTS[handler.event].matches != "":
-                trigger["matcher"] = handler.matcher
-                self.notes += filter(None, [matcher_problem(handler.event, handler.matcher)])
-            timeout = handler.fields.get("timeout")
+        for registration, invocation in self.uses:
+            trigger: dict[str, Value] = {"event": registration.event}
+            if registration.matcher not in ("", "*") and EVENTS[registration.event].matches != "":
+                trigger["matcher"] = registration.matcher
+                self.notes += filter(None, [matcher_problem(registration.event, registration.matcher)])
+            handler = registration.handler
+            timeout = handler.get("timeout")
             if type(timeout) in (int, float) and timeout and 0 < timeout < float("inf"):
                 trigger["timeout"] = timeout
             elif timeout is not None:
                 self.notes.append(f"the timeout {json.dumps(timeout)} is not a number of seconds, and is dropped")
             trigger |= {"args": invocation.args} if invocation.args else {}
-            trigger |= {"async": True} if handler.fields.get("async") is True else {}
-            self.notes += [_dropped(key, value) for key, value in handler.fields.items() if key not in _UNDERSTOOD_KEYS]
+            trigger |= {"async": True} if registration.is_async else {}
+            self.notes += [_dropped(key, value) for key, value in handler.items() if key not in _UNDERSTOOD_KEYS]
             yield trigger
 
     def _summary(self) -> str:

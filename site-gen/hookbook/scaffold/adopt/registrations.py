@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from hookbook import HookbookError, traces
 from hookbook.clients.claude_code.events import EVENTS
+from hookbook.clients.claude_code.hooks_table import Registration, read_groups
+from hookbook.clients.claude_code.places import MANIFEST
 from hookbook.errors import suggest
 
-_MANIFEST = ".claude-plugin/plugin.json"
 _IN_A_FOLDER = (
     *("settings.json", "settings.local.json", ".claude/settings.json", ".claude/settings.local.json"),
-    *("hooks.json", "hooks/hooks.json", _MANIFEST),
+    *("hooks.json", "hooks/hooks.json", MANIFEST),
 )
 _LEVELS_UP = 3  # as from .claude/hooks/guards/ to the project
 
@@ -27,13 +28,10 @@ class Left(Struct, frozen=True):
     why: str
 
 
-class Handler(Struct, frozen=True):
-    """One entry of a group's `hooks`."""
+class Registered(Registration, frozen=True):
+    """A registration, and the file that it was found in."""
 
     file: Path
-    event: str
-    matcher: str
-    fields: dict[str, Any]
 
     @property
     def where(self) -> str:
@@ -44,8 +42,10 @@ def registering_files(path: Path) -> list[Path]:
     """Those in a folder. For a script, or a folder of them, those in the nearest folder above that has any."""
     if path.suffix == ".json" and not path.is_dir():
         return [path]
-    above = path.parents[:_LEVELS_UP] if not path.is_dir() else path.parents[: int(path.name in ("hooks", "scripts"))]
-    for folder in (path, *above):
+    levels = _LEVELS_UP
+    if path.is_dir():
+        levels = 1 if path.name in ("hooks", "scripts") else 0
+    for folder in (path, *path.parents[:levels]):
         if files := [folder / name for name in _IN_A_FOLDER if (folder / name).is_file()]:
             return files
     return []
@@ -53,41 +53,40 @@ def registering_files(path: Path) -> list[Path]:
 
 def base_of(file: Path) -> Path:
     """The project that a settings file belongs to, or the root of a plugin."""
-    if (file.parent / _MANIFEST).exists():
+    if (file.parent / MANIFEST).exists():
         return file.parent
-    plugin = next((folder for folder in file.parents[:_LEVELS_UP] if (folder / _MANIFEST).exists()), None)
+    plugin = next((folder for folder in file.parents[:_LEVELS_UP] if (folder / MANIFEST).exists()), None)
     if plugin and not file.name.startswith("settings"):
         return plugin
     return file.parent.parent if file.parent.name in (".claude", "hooks") else file.parent
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-009"])
-def read_handlers(file: Path, left: list[Left]) -> Iterator[Handler]:
+def read_registrations(file: Path, left: list[Left]) -> Iterator[Registered]:
     document = _read_json(file)
     hooks = document.get("hooks", {key: value for key, value in document.items() if key in EVENTS})
     for part in hooks if isinstance(hooks, list) and file.name == "plugin.json" else [hooks]:
         if isinstance(part, str) and file.name == "plugin.json":
             named = base_of(file) / part
             if named.is_file() and named.name != file.name:
-                yield from read_handlers(named, left)
+                yield from read_registrations(named, left)
             else:
                 left.append(Left("missing", str(file), f"its `hooks` names {part}, which is not a file of hooks"))
         elif isinstance(part, dict):
             events = part["hooks"] if isinstance(part.get("hooks"), dict) else part
             for event, groups in events.items():
-                yield from _handlers_of(file, event, groups, left)
+                yield from _under_event(file, event, groups, left)
         else:
             left.append(Left("unsupported", str(file), "`hooks` is not an object of events, so the client ignores it"))
 
 
-def _handlers_of(file: Path, event: str, groups: Any, left: list[Left]) -> Iterator[Handler]:
+def _under_event(file: Path, event: str, groups: Any, left: list[Left]) -> Iterator[Registered]:
     if event not in EVENTS:
         left.append(Left("unsupported", f"{file}: {event}", f"there is no such event; {suggest(event, EVENTS)}"))
         return
-    for group in groups if isinstance(groups, list) else [None]:
-        handlers, matcher = (group.get("hooks"), group.get("matcher") or "") if isinstance(group, dict) else (None, "")
-        if isinstance(handlers, list) and isinstance(matcher, str) and all(isinstance(each, dict) for each in handlers):
-            yield from (Handler(file, event, matcher, fields) for fields in handlers)
+    for group in read_groups(groups):
+        if group.is_well_formed:
+            yield from (Registered(event, group.matcher or "", handler, file) for handler in group.handlers)
         else:
             form = '[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]'
             left.append(Left("unsupported", f"{file}: {event}", f"an entry does not have the client's form, {form}"))

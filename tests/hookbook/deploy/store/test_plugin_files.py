@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.skills import inert
 from hookbook.deploy.layout import Route, plugin_name, shown_registrations
-from hookbook.deploy.store.guide import inert
 from support.repos import HEADER, Repo
 
 
