@@ -8,6 +8,7 @@ from pathlib import Path
 from hookbook.catalog.root import is_root
 
 DIGEST_PROPERTY = "hookbook_code"  # in a JUnit file: the digest of the code that a test ran on
+EXAMPLE_PROPERTY = "hookbook_example"  # in a JUnit file: the id of the example that a test ran
 _SKIPPED = ("__pycache__", "node_modules")
 _BUILT = ("site", "build", "dist")
 

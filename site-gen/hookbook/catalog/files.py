@@ -13,7 +13,7 @@ def read_text(root: Path, path: str, findings: list[Finding]) -> str | None:
         return (root / path).read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        findings.append(Finding(Location(path, line), "this file is not UTF-8; save it as UTF-8"))
+        findings.append(Finding(Location(path, line), "this file is not UTF-8; save it as UTF-8", is_fatal=True))
     except OSError as error:
-        findings.append(Finding(Location(path, 1), f"this file cannot be read: {error.strerror}"))
+        findings.append(Finding(Location(path, 1), f"this file cannot be read: {error.strerror}", is_fatal=True))
     return None

@@ -1,32 +1,24 @@
 """Mistakes within one hook, above all those that leave a guard registered and doing nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Citation, Finding, Hook, Location, Rule, Trigger
+from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Citation, Definition, Finding, Hook, Rule, Trigger
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import fires
-from hookbook.errors import suggest
+from hookbook.errors import did_you_mean
 
 NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go on deciding as before"
 
 
-class Defined(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def location(self) -> Location: ...
-
-
 @traces(spec="010", story="US-001", reqs=["REQ-010-008"])
-def duplicates(definitions: Iterable[Defined]) -> Iterator[Finding]:
-    first: dict[str, Location] = {}
+def duplicates(definitions: Iterable[Definition]) -> Iterator[Finding]:
+    first: dict[str, Definition] = {}
     for definition in definitions:
         if definition.id in first:
-            message = f"duplicate id `{definition.id}`, already used at {first[definition.id]}; choose another"
+            message = f"duplicate id `{definition.id}`, already used at {first[definition.id].location}; choose another"
             yield Finding(definition.location, message)
-        first.setdefault(definition.id, definition.location)
+        first.setdefault(definition.id, definition)
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-007"])
@@ -43,7 +35,9 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
         message = "no example shows this hook at work; add a [[rule]] with `blocks`, `asks`, `allows` or `notes`"
         yield Finding(hook.location, message)
     if not hook.uses_hooklib:
-        on_trial = [hook.location] * (hook.status == "trial") + [rule.location for rule in hook.rules if rule.trial]
+        on_trial = [rule.location for rule in hook.rules if rule.trial]
+        if hook.status == "trial":
+            on_trial.append(hook.location)
         yield from (Finding(location, f"cannot be on trial: {NEEDS_HOOKLIB}") for location in on_trial)
 
 
@@ -55,7 +49,7 @@ def missing_library(catalog: Catalog) -> Iterator[Finding]:
 
 
 def _check_triggers(hook: Hook) -> Iterator[Finding]:
-    if hook.type not in ("block", "approve") or not hook.on:
+    if not hook.can_decide or not hook.on:
         return
     for trigger in hook.on:
         if trigger.is_async:
@@ -92,8 +86,7 @@ def check_named_rules(hook: Hook, named: list[Citation]) -> Iterator[Finding]:
     documented = [rule.id for rule in hook.rules]
     for citation in named:
         if citation.id not in documented:
-            hint = suggest(citation.id, documented)
-            fix = hint if hint.endswith("?") else "add a [[rule]] for it"
+            fix = did_you_mean(citation.id, documented) or "add a [[rule]] for it"
             yield Finding(citation.location, f"the code names the rule `{citation.id}`, which the header lacks; {fix}")
     for rule in hook.rules:
         # Silence names no rule, so a rule that only documents what passes has no line of its own.

@@ -13,7 +13,7 @@ from hookbook import traces
 from hookbook.catalog import schema
 from hookbook.catalog.examples import read_rule
 from hookbook.catalog.files import read_text
-from hookbook.catalog.header import find_header, opening_comment, without_header
+from hookbook.catalog.header import Header, find_header, opening_comment, without_header
 from hookbook.catalog.hook_checks import check_hook, check_named_rules
 from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag, Trigger
 from hookbook.catalog.policy import setting_problem
@@ -30,6 +30,7 @@ LANGUAGES = {
 }
 _DEFAULT_RUNNERS = {"python": (), "bash": ("bash",), "javascript": ("node",)}
 _NOT_SCRIPTS = (".md", ".json", ".toml", ".txt", ".bak", ".orig", ".rej", "~")
+_ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)  # as `adopt` writes it in a header
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-002"])
@@ -41,13 +42,14 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
     for path in _scripts(root):
         if module := hidden_module(path.removeprefix("hooks/")):
             message = f"this file would hide the module `{module}` from every hook; rename it"
-            findings.append(Finding(Location(path, 1), message))
+            findings.append(Finding(Location(path, 1), message, is_fatal=True))
         if (source := read_text(root, path, findings)) is None:
             continue
-        if find_header(source) is None:
+        if (header := find_header(source)) is None:
             headless.append(path)
             continue
-        hook = _read_hook(root, path, source, tags, findings)
+        table = _header_table(path, header, findings)
+        hook = table and _read_hook(root, source, table, tags)
         if hook and (first := hooks.setdefault(hook.name, hook)) is not hook:
             findings.append(Finding(hook.location, f"{first.path} has the same name; rename one of them"))
     support = {f"hooks/{file}" for hook in hooks.values() for file in hook.files}
@@ -57,7 +59,7 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
 
 
 def hidden_module(filename: str) -> str:
-    """The module that a file in hooks/ would stand in for, since hooks put that folder first on their path."""
+    """The module that a file in hooks/ would hide, since hooks put that folder first on their path."""
     name = filename.removesuffix(".py")
     return name if name != filename and (name in sys.stdlib_module_names or name == "hooklib") else ""
 
@@ -70,20 +72,17 @@ def _scripts(root: Path) -> Iterator[str]:
             yield f"hooks/{file.name}"
 
 
-def _header_table(path: str, source: str, findings: list[Finding]) -> Table | None:
-    header = find_header(source)
-    assert header is not None
+def _header_table(path: str, header: Header, findings: list[Finding]) -> Table | None:
     if not header.closed:
         message = "the header does not end; close it with a comment line that holds only `---`"
-        findings.append(Finding(Location(path, header.first_line), message))
+        findings.append(Finding(Location(path, header.first_line), message, is_fatal=True))
         return None
     # The blank line stands for the fence, which is where a missing key is reported.
     return parse_toml("\n" + header.toml, path, findings, header.first_line)
 
 
-def _read_hook(root: Path, path: str, source: str, tags: list[Tag], findings: list[Finding]) -> Hook | None:
-    if (table := _header_table(path, source, findings)) is None:
-        return None
+def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
+    path, findings = table.path, table.findings
     name, language = PurePosixPath(path).stem, LANGUAGES.get(PurePosixPath(path).suffix, "text")
     values = table.read(schema.HEADER)
     if not NAME.fullmatch(name):
@@ -116,9 +115,10 @@ def _read_hook(root: Path, path: str, source: str, tags: list[Tag], findings: li
         files=tuple(_read_support_files(root, table, values["files"])),
         lists_programs=values["lists_programs"],
         uses_hooklib=named is not None,
+        adopted_from=found[1] if (found := _ADOPTED_FROM.search(source)) else "",
         settings=tuple(_read_settings(table)),
         rules=tuple(
-            replace(rule, implemented_at=tuple(found.location for found in mentions if found.id == rule.id))
+            replace(rule, implemented_at=tuple(each.location for each in mentions if each.id == rule.id))
             for rule in rules
             if rule.id
         ),

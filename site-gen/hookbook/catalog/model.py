@@ -27,6 +27,7 @@ class Location(Struct, frozen=True, order=True):
 class Finding(Struct, frozen=True, order=True):
     location: Location
     message: str  # what is wrong, and the fix
+    is_fatal: bool = False  # the whole file is unusable, so what it defines may be missing from the catalog
 
     def __str__(self) -> str:
         return f"{self.location}: {self.message}"
@@ -101,6 +102,13 @@ class Rule(Struct, frozen=True):
     def name(self) -> str:
         return f"{self.hook}/{self.id}"
 
+    @property
+    def verdicts(self) -> list[str]:
+        """What it answers under the team's policy; nothing, if it is off or only documents silence."""
+        if chosen := self.team_verdict or self.verdict:
+            return [] if chosen == "passthrough" else [chosen]
+        return [verdict for kind, verdict in VERDICT_OF_KIND.items() if self.examples_of(kind)]
+
     def examples_of(self, *kinds: str) -> list[Example]:
         return [example for example in self.examples if example.kind in kinds]
 
@@ -143,6 +151,7 @@ class Hook(Struct, frozen=True):
     settings: tuple[Setting, ...]
     rules: tuple[Rule, ...]
     fails_closed: bool = False
+    adopted_from: str = ""  # the name of the script that `adopt` copied
 
     @property
     def path(self) -> str:
@@ -155,6 +164,13 @@ class Hook(Struct, frozen=True):
     @property
     def deployable(self) -> bool:
         return self.status in ("active", "trial")
+
+    @property
+    def can_decide(self) -> bool:
+        return self.type in ("block", "approve")
+
+    def is_on_trial(self, rule: Rule) -> bool:
+        return rule.trial or self.status == "trial"
 
 
 class Tag(Struct, frozen=True):
@@ -201,6 +217,9 @@ class Ruling(Struct, frozen=True):
     body: str  # Markdown, without front matter and title
     location: Location
     superseded_by: tuple[str, ...] = ()
+
+
+Definition = Citation | Requirement | Rule | Ruling | Story  # whatever has an id and a location
 
 
 class Config(Struct, frozen=True):

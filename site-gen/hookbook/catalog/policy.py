@@ -122,7 +122,7 @@ def _read_verdicts(table: Table, hook: Hook) -> Iterator[tuple[str, str]]:
             table.report('a rule cannot be turned into an approval; add a [[rule]] with verdict = "allow"', rule)
         elif str(verdict) not in _VERDICTS:
             table.report(f"unknown verdict `{verdict}`; {suggest(str(verdict), _VERDICTS)}", rule)
-        elif _VERDICTS[verdict] != "passthrough" and hook.type not in ("block", "approve"):
+        elif _VERDICTS[verdict] != "passthrough" and not hook.can_decide:
             table.report(f'the type of {hook.name} is {hook.type}, so its rules can only be "off"', rule)
         else:
             yield rule, _VERDICTS[verdict]

@@ -17,9 +17,10 @@ def parse_python(source: str, path: str, findings: list[Finding]) -> ast.Module 
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
     except SyntaxError as error:
-        findings.append(Finding(Location(path, error.lineno or 1), f"this is not valid Python: {error.msg}"))
+        line, cause = error.lineno or 1, error.msg
     except (ValueError, RecursionError, MemoryError):
-        findings.append(Finding(Location(path, 1), "this is not valid Python: it holds a NUL or nests too deeply"))
+        line, cause = 1, "it holds a NUL or nests too deeply"
+    findings.append(Finding(Location(path, line), f"this is not valid Python: {cause}", is_fatal=True))
     return None
 
 

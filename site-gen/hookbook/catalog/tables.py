@@ -121,7 +121,9 @@ def parse_toml(text: str, path: str, findings: list[Finding], first_line: int = 
             cause += "; the line holds curly quotes, so retype them as straight ones"
         elif cause == "Invalid value":
             cause += "; text needs quotes around it"
-        findings.append(Finding(Location(path, first_line + line - 1), f"this is not valid TOML: {cause}"))
+        findings.append(
+            Finding(Location(path, first_line + line - 1), f"this is not valid TOML: {cause}", is_fatal=True)
+        )
         return None
     except (RecursionError, ValueError):
         findings.append(Finding(Location(path, first_line), "this TOML nests too deeply or holds too long a number"))

@@ -9,13 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import (
-    FormatOption,
-    RootOption,
-    optional_root,
-    print_json,
-    progress_bar,
-)
+from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_json, progress_bar
 from hookbook.text import count
 
 if TYPE_CHECKING:

@@ -22,6 +22,8 @@ def check(root: RootOption = None, format: FormatOption = "text") -> None:
 
     Example: hookbook check --format json
     """
+    from msgspec.structs import asdict
+
     from hookbook.catalog.load import load_catalog
     from hookbook.repository import checks
 
@@ -29,9 +31,7 @@ def check(root: RootOption = None, format: FormatOption = "text") -> None:
     catalog = load_catalog(repository_root(root))
     findings = checks.check(catalog)
     if format == "json":
-        print_json(
-            findings=[{"path": f.location.path, "line": f.location.line, "message": f.message} for f in findings]
-        )
+        print_json(findings=[{**asdict(finding.location), "message": finding.message} for finding in findings])
     elif findings:
         print(*findings, f"{count(len(findings), 'problem')}.", sep="\n")
     else:

@@ -10,6 +10,7 @@ from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.places import Scope
 from hookbook.clients.claude_code.validity import obstacles
 from hookbook.deploy import conflicts
+from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route
 from hookbook.deploy.preview import preview
 from hookbook.deploy.routes import links, plugin_route
@@ -91,14 +92,14 @@ def _stage(copy: Copy, bundle: Bundle, progress: Progress | None) -> tuple[Path 
 def _register(target: Target, route: Route, record: Record, staged: Path | None) -> None:
     """Put the set on this route, and take it off the other."""
     layout = target.layout
-    target.activate(route, record, staged)
+    activate(target, route, record, staged)
     if route is Route.plugin:
         plugin_route.install(layout, target.editor, target.unregister)
-        target.remove_settings_copy()
+        remove_settings_copy(target)
     else:
         links.add_links(layout)
         if target.has_plugin and plugin_route.has_claude():
-            target.remove_plugin()
+            remove_plugin(target)
 
 
 def _summary(target: Target, route: Route, record: Record, *, changed: bool) -> list[str]:
@@ -110,7 +111,7 @@ def _summary(target: Target, route: Route, record: Record, *, changed: bool) -> 
     lines = [f"Deployed {what} to {copy.folder}.", f"Registered in {place} ({layout.scope} scope)."]
     if target.editor.changed and target.editor.backup.exists():
         lines.append(f"The settings as they were: {target.editor.backup}")
-    return [*lines, *[RESTART] * (route is Route.plugin or target.has_plugin)]
+    return [*lines, RESTART] if route is Route.plugin or target.has_plugin else lines
 
 
 def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None) -> Iterator[str]:

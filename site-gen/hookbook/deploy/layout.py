@@ -61,14 +61,17 @@ class Layout(Places):
             return f"{PROJECT_DIR}/{path.relative_to(self.project).as_posix()}"
         return str(path)
 
+    @property
+    def scope_option(self) -> str:
+        return "" if self.scope is Scope.user else f" --scope {self.scope}"
+
     def command(self, verb: str, route: Route = Route.settings) -> str:
         """The command that does `verb` (deploy or undeploy) to this set in this scope."""
-        scope = "" if self.scope is Scope.user else f" --scope {self.scope}"
         if self.name == AUTHORIZER:
-            return f"bash-authorize --{'install' if verb == 'deploy' else 'uninstall'}{scope}"
+            return f"bash-authorize --{'install' if verb == 'deploy' else 'uninstall'}{self.scope_option}"
         if verb == "undeploy":
-            return f"hookbook undeploy {self.name}{scope}"
-        return f"hookbook deploy{' --plugin' if route is Route.plugin else ''}{scope}"
+            return f"hookbook undeploy {self.name}{self.scope_option}"
+        return f"hookbook deploy{' --plugin' if route is Route.plugin else ''}{self.scope_option}"
 
 
 def plugin_name(name: str) -> str:

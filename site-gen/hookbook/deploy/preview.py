@@ -21,10 +21,13 @@ def preview(target: Target, route: Route, bundle: Bundle) -> list[str]:
     lines = list(_files(target, route, bundle))
     if route is Route.settings:
         lines += [f"link {link} -> {to}" for link, to in links.missing_links(layout).items()]
-        lines += [f"uninstall the plugin {layout.plugin_id}"] * target.has_plugin
+        if target.has_plugin:
+            lines.append(f"uninstall the plugin {layout.plugin_id}")
         return [*lines, *_settings(target.editor, target.registering(bundle.record, layout.folder))]
-    lines += [f"remove {layout.folder}"] * target.is_registered
-    lines += [f"install the plugin {layout.plugin_id}"] * (not target.has_plugin)
+    if target.is_registered:
+        lines.append(f"remove {layout.folder}")
+    if not target.has_plugin:
+        lines.append(f"install the plugin {layout.plugin_id}")
     enable, declare = plugin_route.switching(layout, True), plugin_route.declaring(layout, True)
 
     def change(settings: Json) -> Json:

@@ -4,6 +4,7 @@ import os
 
 from hookbook import HookbookError, files, traces
 from hookbook.clients.claude_code.hooks_table import read_table
+from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
 from hookbook.deploy.layout import Layout, Route, spare_folder
 from hookbook.deploy.routes import links, plugin_route
 from hookbook.deploy.routes.plugin_route import RESTART
@@ -29,9 +30,11 @@ def rollback(layout: Layout, *, force: bool = False) -> list[str]:
         target.require_unedited(route, force=force)
         with switch.staging(current, record) as staged:
             files.copy_folder(previous.folder, staged)
-        target.activate(route, record, staged)
+        activate(target, route, record, staged)
         lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}."]
-        return [*lines, *[RESTART] * (route is Route.plugin), *target.notes]
+        if route is Route.plugin:
+            lines.append(RESTART)
+        return [*lines, *target.notes]
 
 
 def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool) -> Record:
@@ -61,10 +64,10 @@ def undeploy(layout: Layout) -> list[str]:
         has_files = copy.record or copy.edited or leftovers
         if target.is_registered or (has_files and not target.neighbour):
             target.editor.apply(target.unregister)
-            target.remove_settings_copy()
+            remove_settings_copy(target)
             lines.append(f"Removed {layout.name} from {layout.settings} ({layout.scope} scope).")
         if target.has_plugin or (unused and plugin_route.has_claude()):
-            target.remove_plugin()
+            remove_plugin(target)
             lines += [f"Uninstalled the plugin {layout.plugin_id} ({layout.scope} scope).", RESTART]
         if lines:
             target.editor.forget_original()

@@ -1,24 +1,20 @@
-"""One scope as a command finds it, and the steps that deploy, rollback and undeploy share."""
+"""What is deployed in one scope when a command starts, read under a lock that keeps other deploys out."""
 
 import fcntl
-import itertools
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
-from hookbook import HookbookError, UsageError, files, traces
-from hookbook.catalog.hooks import LANGUAGES
-from hookbook.clients.claude_code.hooks_table import are_same, our_registrations, with_registrations
+from hookbook import HookbookError, UsageError, traces
+from hookbook.clients.claude_code.hooks_table import our_registrations, with_registrations
 from hookbook.clients.claude_code.places import Scope
-from hookbook.clients.claude_code.sessions import any_running
 from hookbook.clients.claude_code.settings import InvalidSettings, Json, table
 from hookbook.deploy.layout import Layout, Route
-from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.routes import plugin_route
 from hookbook.deploy.routes.editor import Change, Editor
 from hookbook.deploy.routes.settings_route import ownership
-from hookbook.deploy.store import stand_ins, switch
-from hookbook.deploy.store.record import Copy, Record, inspect_copy
+from hookbook.deploy.store.record import Record, inspect_copy
 from hookbook.text import first_few
 
 
@@ -66,58 +62,6 @@ class Target:
                 f"{copy.folder} {what}. Make the change in the repository, or pass --force to replace the copy; "
                 f"the edited files are then kept in {self.layout.backups / 'edited'}"
             )
-
-    def keep_edits(self, copy: Copy) -> None:
-        if copy.edited:
-            files.make_untracked(self.layout.backups)
-            folders = (self.layout.backups / f"edited/{number}" for number in itertools.count(1))
-            kept = next(folder for folder in folders if not folder.exists())
-            files.copy_files(copy.folder, kept, copy.edited)
-            self.notes.append(f"The files that were edited by hand are kept in {kept}.")
-
-    def activate(self, route: Route, record: Record, staged: Path | None) -> None:
-        """Make the staged copy, or without one the copy that is in place, what the client runs."""
-        copy = self.copies[route]
-
-        def register(folder: Path) -> None:
-            if route is Route.settings:
-                self.editor.apply(self.registering(record, folder))
-
-        if staged:
-            self.keep_edits(copy)
-            stand_ins.add_stand_ins(staged, self._stand_ins(copy, record))
-            found = our_registrations(self.editor.read().value, self.is_ours)
-            wanted = record.table_at(self.layout.registered(self.layout.folder))
-            same = route is Route.plugin or are_same(found, wanted)
-            switch.switch(staged, copy.folder, register, same_registrations=same)
-        register(copy.folder)
-        running = any_running(self.layout.config)
-        switch.tidy(copy.folder, record, keep_bridges=running)
-        for script in copy.stand_ins if not (staged or running) else ():
-            (copy.folder / script).unlink()
-
-    def _stand_ins(self, old: Copy, new: Record | None) -> list[str]:
-        """The scripts that are going, and that a running session may still start."""
-        scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
-        if not scripts or not any_running(self.layout.config):
-            return []
-        self.notes.append(
-            f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "
-            "Run this again once its sessions have ended, and they go too."
-        )
-        return sorted(script for script in scripts if Path(script).suffix in LANGUAGES)
-
-    def remove_settings_copy(self) -> None:
-        if self.neighbour is None:
-            copy = self.copies[Route.settings]
-            self.keep_edits(copy)
-            links.remove_links(self.layout)
-            switch.discard(copy, self._stand_ins(copy, None))
-
-    def remove_plugin(self) -> None:
-        if plugin_route.uninstall(self.layout, self.editor):
-            self.keep_edits(self.copies[Route.plugin])
-            switch.discard(self.copies[Route.plugin])
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from hookbook import HookbookError, traces
+from hookbook.catalog.code import EXAMPLE_PROPERTY
 from hookbook.catalog.load import load_hooks
 from hookbook.catalog.model import Example, Rule
 from hookbook.catalog.root import is_root
@@ -101,7 +102,7 @@ class ExampleItem(pytest.Item):
     def __init__(self, *, repository: Repository, rule: Rule, example: Example, python: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.repository, self.rule, self.example, self.python = repository, rule, example, python
-        self.user_properties.append(("hookbook_example", example.id))
+        self.user_properties.append((EXAMPLE_PROPERTY, example.id))
 
     def runtest(self) -> None:
         result = self.repository.runner(self.python).run(self.rule, self.example)

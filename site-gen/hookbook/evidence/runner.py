@@ -95,7 +95,7 @@ class Runner(Struct, frozen=True):
             if rule.match:
                 return Result(example, "failed", answer, problem)
             # The team cannot edit a header's example, so a setting or a trial must not fail it.
-            if team_rule and not (team_rule.trial or hook.status == "trial" or rule.team_verdict == "passthrough"):
+            if team_rule and not (hook.is_on_trial(team_rule) or rule.team_verdict == "passthrough"):
                 ways_out = f'narrow its `match`, make it ask, or set verdicts.{rule.id} = "off" for {rule.hook}'
                 return Result(example, "failed", answer, f"{problem}; in {POLICY_PATH}, {ways_out}")
             by_default = self._answer(hook, example, "defaults")

@@ -12,7 +12,7 @@ from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
 from hookbook.replay.calls import Call, tool_event
-from hookbook.replay.panel import DECIDING_TYPES, Opinion, open_panel, require_runnable, why_not_run
+from hookbook.replay.panel import Opinion, open_panel, require_runnable, why_not_run
 from hookbook.text import hanging
 
 _MEANING = {
@@ -113,7 +113,7 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         reason=decisive.reason,
         instead=decisive.instead,
         instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
-        not_asked=[each.hook for each in not_run if catalog.hooks[each.hook].type in DECIDING_TYPES],
+        not_asked=[each.hook for each in not_run if catalog.hooks[each.hook].can_decide],
     )
 
 
@@ -164,6 +164,7 @@ def as_text(explanation: Explanation) -> Iterator[str]:
     if explanation.not_asked and explanation.verdict != "deny":
         yield f"Not run, and able to change this verdict: {', '.join(explanation.not_asked)}. Add `--hook NAME`."
     if explanation.verdict == "passthrough" and explanation.reason:
+        # hooklib's own opening words would say the same twice.
         yield hanging("Approval was withheld: ", explanation.reason.removeprefix("Not approved: "))
     if explanation.instead:
         yield hanging("Instead: ", explanation.instead)

@@ -28,7 +28,6 @@ from hookbook.staging.workspace import workspace
 from hookbook.worker import Worker
 
 VERDICTS = (*DECISIONS, "passthrough")  # of a whole call
-DECIDING_TYPES = ("block", "approve")
 _AS_DEPLOYED = {"hookbook_probe": "deployed"}
 
 
@@ -57,7 +56,7 @@ def why_not_run(hook: Hook, named: Collection[str]) -> str:
     """Empty for a hook that may be asked about a call which nobody is making."""
     if not hook.deployable:
         return f"its status is {hook.status}"
-    if hook.type not in DECIDING_TYPES:
+    if not hook.can_decide:
         return f"its type is {hook.type}, so it decides nothing and may have side effects"
     if not _is_loadable(hook) and hook.name not in named:
         return f"it is a program of its own, which may have side effects; `--hook {hook.name}` runs it"

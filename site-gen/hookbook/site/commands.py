@@ -10,7 +10,7 @@ from pathlib import Path
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException
+from mkdocs.exceptions import Abort, MkDocsException
 from mkdocs.structure.files import InclusionLevel, get_files
 from msgspec import Struct
 
@@ -113,7 +113,7 @@ def _mkdocs(level: int) -> Iterator[None]:
     try:
         yield
     except MkDocsException as error:
-        reason = "mend what is reported above" if error.message.startswith("Aborted") else error.message
+        reason = "mend what is reported above" if isinstance(error, Abort) else error.message
         raise HookbookError(f"the site was not built: {reason}") from None
     finally:
         logger.removeHandler(handler)

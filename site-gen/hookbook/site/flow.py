@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Hook, Rule
+from hookbook.catalog.model import Hook, Rule
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.text import shortened
 
@@ -47,13 +47,6 @@ class Flow(Struct, frozen=True):
     height: int
 
 
-def verdicts(rule: Rule) -> list[str]:
-    """What a rule answers under the team's policy; nothing, for one that is off or only documents silence."""
-    if chosen := rule.team_verdict or rule.verdict:
-        return [] if chosen == "passthrough" else [chosen]
-    return [verdict for kind, verdict in VERDICT_OF_KIND.items() if rule.examples_of(kind)]
-
-
 @traces(spec="040", story="US-007", reqs=["REQ-040-003"])
 def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
     events, top = [], 1
@@ -76,8 +69,7 @@ def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
 
 
 def _outcomes(hook: Hook, rule: Rule) -> list[str]:
-    answers = verdicts(rule)
-    return ["trial"] if answers and (rule.trial or hook.status == "trial") else answers or ["silent"]
+    return ["trial"] if rule.verdicts and hook.is_on_trial(rule) else rule.verdicts or ["silent"]
 
 
 def _wrap(rules: list[str]) -> Iterator[Label]:

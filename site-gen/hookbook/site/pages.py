@@ -63,7 +63,6 @@ def _environment() -> Environment:
         shell=lambda words: " ".join(word if word.startswith(("~/", "${")) else shlex.quote(word) for word in words),
         tally=matrix.tally,
         statuses=matrix.count_statuses,
-        verdicts=flow.verdicts,
         implementing_line=matrix.implementing_line,
         highlighted=highlight.highlighted,
         language=highlight.language_of,

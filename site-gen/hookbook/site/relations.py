@@ -54,8 +54,8 @@ def ruling_backlinks(catalog: Catalog) -> dict[str, dict[str, list[str]]]:
 def _citations(catalog: Catalog) -> Iterator[tuple[str, str, str]]:
     for hook in catalog.hooks.values():
         ids = [*(citation.id for citation in hook.rulings), *ID.findall(hook.docstring)]
-        yield from (("Hooks", hook.name, id) for id in ids)
+        yield from (("hook", hook.name, id) for id in ids)
     for requirement in catalog.requirements.values():
-        yield from (("Requirements", requirement.id, citation.id) for citation in requirement.rulings)
+        yield from (("requirement", requirement.id, citation.id) for citation in requirement.rulings)
     for ruling in catalog.rulings.values():
-        yield from (("Rulings", ruling.id, id) for id in ID.findall(ruling.body))
+        yield from (("ruling", ruling.id, id) for id in ID.findall(ruling.body))

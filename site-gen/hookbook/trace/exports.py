@@ -7,8 +7,10 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from msgspec.structs import asdict
+
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Location
+from hookbook.catalog.model import Catalog
 from hookbook.text import breakdown, count
 from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
 
@@ -59,26 +61,22 @@ def _details(catalog: Catalog, row: Row) -> Iterator[str]:
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-010"])
 def as_json(catalog: Catalog, rows: list[Row]) -> list[dict[str, Any]]:
-    def place(location: Location) -> dict[str, Any]:
-        return {"path": location.path, "line": location.line}
-
     return [
         {
             "id": row.requirement.id,
             "text": row.requirement.text,
             "spec": row.requirement.spec,
             "story": row.requirement.story,
-            **place(row.requirement.location),
+            **asdict(row.requirement.location),
             "status": row.status,
             "implemented_by": [
-                {"kind": i.kind, "name": i.name, **place(i.location), "note": i.inactive or i.caveat}
-                for i in row.implementations
+                {"kind": i.kind, "name": i.name, **asdict(i.location), "note": i.note} for i in row.implementations
             ],
             "examples": [
-                {"rule": e.rule, "kind": e.kind, "example": e.name, **place(e.location), "outcome": e.outcome}
+                {"rule": e.rule, "kind": e.kind, "example": e.name, **asdict(e.location), "outcome": e.outcome}
                 for e in row.examples
             ],
-            "tests": [{"name": test.name, **place(test.location), "outcome": test.outcome} for test in row.tests],
+            "tests": [{"name": test.name, **asdict(test.location), "outcome": test.outcome} for test in row.tests],
             "registrations": [
                 {"hook": name, "event": trigger.event, "matcher": trigger.matcher}
                 for name in row.in_force
@@ -123,8 +121,8 @@ def _cells(catalog: Catalog, row: Row) -> list[Iterable[str]]:
 
 
 def _implementation(part: Implementation) -> str:
-    note = part.inactive or part.caveat
-    return f"{part.kind} {part.name} ({part.location}{', ' * bool(note)}{note})"
+    note = f", {part.note}" if part.note else ""
+    return f"{part.kind} {part.name} ({part.location}{note})"
 
 
 def _test(test: Evidence) -> str:

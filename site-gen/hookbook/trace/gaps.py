@@ -15,7 +15,7 @@ def requirement_gaps(catalog: Catalog) -> list[Finding]:
     demanded = [r for r in catalog.requirements.values() if not r.planned]
     own = [r for r in demanded if not catalog.config.is_copied(r.location.path)]
     # What a header that could not be read would cover is not known.
-    if not any(finding.location.path.startswith("hooks/") and _hides_rules(finding) for finding in catalog.findings):
+    if not any(finding.is_fatal for finding in catalog.hook_findings):
         implemented = implementations(catalog)
         fix = "cite it in a rule's `traces` or a @traces tag, or write (planned) after its id"
         uncovered = (r for r in own if not is_covered(implemented.get(r.id, ())))
@@ -27,10 +27,6 @@ def requirement_gaps(catalog: Catalog) -> list[Finding]:
             fix = f"see that its code and tests still fit (`hookbook trace {r.id}`), then run `hookbook review {r.id}`"
             findings.append(Finding(r.location, f"{r.id} is suspect: it was reworded; {fix}"))
     return findings + _unrecorded([r for r in own if r.id not in recorded])
-
-
-def _hides_rules(finding: Finding) -> bool:
-    return finding.message.startswith(("this is not valid", "the header does not end", "this file"))
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-016"])

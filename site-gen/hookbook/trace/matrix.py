@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Hook, Location, Requirement, Rule, Tag
+from hookbook.catalog.model import Catalog, Hook, Location, Requirement, Rule, Status, Tag
 from hookbook.text import breakdown
 from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined
 from hookbook.trace.reviews import is_suspect, read_reviews
@@ -33,12 +33,27 @@ class Implementation(Struct, frozen=True):
     name: str
     location: Location
     hook: str = ""  # the hook that it is part of
-    inactive: str = ""  # why it does nothing: draft, retired or switched off
-    caveat: str = ""  # how it does less than its examples show
+    status: Status = "active"  # its hook's, unless the rule alone is on trial
+    team_verdict: str = ""  # where the policy changes the rule's
 
     @property
-    def decides(self) -> bool:
-        return not self.inactive and self.caveat != "on trial"
+    def runs(self) -> bool:
+        return self.status in ("active", "trial") and self.team_verdict != "passthrough"
+
+    @property
+    def is_overridden(self) -> bool:
+        return self.status == "trial" or (self.status == "active" and bool(self.team_verdict))
+
+    @property
+    def note(self) -> str:
+        """For a reader: why it does nothing, or less than its examples show."""
+        if self.status in ("draft", "retired"):
+            return self.status
+        if self.team_verdict == "passthrough":
+            return "switched off"
+        if self.status == "trial":
+            return "on trial"
+        return f"changed to {self.team_verdict}" if self.team_verdict else ""
 
 
 class Evidence(Struct, frozen=True):
@@ -81,7 +96,7 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
     implemented = implementations(catalog)
     evidence: dict[str, list[Evidence]] = defaultdict(list)
     for rule in catalog.rules:
-        if not _inactive(rule, catalog.hooks.get(rule.hook)):
+        if _rule_implementation(rule, catalog.hooks.get(rule.hook)).runs:
             found = list(_evidence_of(rule, examples, results))
             for id in {citation.id for citation in rule.traces}:
                 evidence[id].extend(found)
@@ -115,7 +130,7 @@ def implementations(catalog: Catalog) -> dict[str, list[Implementation]]:
 
 
 def is_covered(parts: Iterable[Implementation]) -> bool:
-    return any(part.inactive != "retired" for part in parts)
+    return any(part.status != "retired" for part in parts)
 
 
 def implementing_line(rule: Rule) -> Location:
@@ -123,17 +138,11 @@ def implementing_line(rule: Rule) -> Location:
     return rule.implemented_at[0] if rule.implemented_at else rule.location
 
 
-def _inactive(rule: Rule, hook: Hook | None) -> str:
-    if hook is None or not hook.deployable:
-        return hook.status if hook else "draft"
-    return "switched off" if rule.team_verdict == "passthrough" else ""
-
-
 def _rule_implementation(rule: Rule, hook: Hook | None) -> Implementation:
-    on_trial = rule.trial or (hook is not None and hook.status == "trial")
-    caveat = "on trial" if on_trial else f"changed to {rule.team_verdict}" if rule.team_verdict else ""
-    inactive, place = _inactive(rule, hook), implementing_line(rule)
-    return Implementation("rule", rule.name, place, rule.hook, inactive, "" if inactive else caveat)
+    status: Status = hook.status if hook else "draft"
+    if status == "active" and rule.trial:
+        status = "trial"
+    return Implementation("rule", rule.name, implementing_line(rule), rule.hook, status, rule.team_verdict)
 
 
 def _function_implementation(tag: Tag, owners: Mapping[str, Hook]) -> Implementation:
@@ -142,8 +151,7 @@ def _function_implementation(tag: Tag, owners: Mapping[str, Hook]) -> Implementa
         path = path.rpartition("/")[0]
     if (hook := owners.get(path)) is None:
         return Implementation("function", tag.name, tag.location)
-    inactive, caveat = "" if hook.deployable else hook.status, "on trial" if hook.status == "trial" else ""
-    return Implementation("function", tag.name, tag.location, hook.name, inactive, caveat)
+    return Implementation("function", tag.name, tag.location, hook.name, hook.status)
 
 
 def _evidence_of(rule: Rule, examples: Mapping[str, Outcome], results: TestResults) -> Iterator[Evidence]:
@@ -154,7 +162,7 @@ def _evidence_of(rule: Rule, examples: Mapping[str, Outcome], results: TestResul
 
 def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...]) -> tuple[str, ...]:
     if any(part.hook for part in parts):
-        return tuple(dict.fromkeys(part.hook for part in parts if part.hook and part.decides))
+        return tuple(dict.fromkeys(part.hook for part in parts if part.hook and part.runs and part.status != "trial"))
     return library_users if any(part.location.path.startswith("hooks/hooklib/") for part in parts) else ()
 
 
@@ -176,12 +184,12 @@ def _status(
     if suspect:
         return "suspect"
     telling = [item for item in evidence if item.kind not in _SHOWS_NOTHING]
-    if all(part.inactive for part in parts):
+    if not any(part.runs for part in parts):
         return "untested"
     if not telling:
         return "copied" if copied else "untested"
     if not any(item.outcome == "passed" for item in telling):
         return "linked"
-    if any(part.caveat or part.inactive == "switched off" for part in parts):
+    if any(part.is_overridden for part in parts):
         return "overridden"
     return "verified with known misses" if any(item.kind == "misses" for item in evidence) else "verified"

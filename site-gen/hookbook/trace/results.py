@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from msgspec import Struct
 
 from hookbook import UsageError, traces
-from hookbook.catalog.code import DIGEST_PROPERTY, code_digest
+from hookbook.catalog.code import DIGEST_PROPERTY, EXAMPLE_PROPERTY, code_digest
 from hookbook.catalog.model import Tag
 
 Outcome = Literal["failed", "passed", "skipped", "not run"]
@@ -47,7 +47,7 @@ def read_results(root: Path, files: Iterable[Path]) -> TestResults:
             continue
         runs.append(next((suite.get("timestamp", "") for suite in report.iter("testsuite")), "")[:16].replace("T", " "))
         for case in report.iter("testcase"):
-            if (example := case.find("properties/property[@name='hookbook_example']")) is not None:
+            if (example := case.find(f"properties/property[@name='{EXAMPLE_PROPERTY}']")) is not None:
                 table, key = examples, example.get("value", "")
             else:
                 name = case.get("name", "").partition("[")[0].partition("@")[0]  # xdist appends @group

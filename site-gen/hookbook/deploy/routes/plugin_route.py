@@ -24,11 +24,10 @@ def has_claude() -> bool:
 @traces(spec="030", story="US-006", reqs=["REQ-030-025"])
 def require_claude(layout: Layout) -> None:
     if not has_claude():
-        scope = "" if layout.scope is Scope.user else f" --scope {layout.scope}"
         only = " --only bash_authorize" if layout.name == AUTHORIZER else ""
         raise HookbookError(
             "`claude` is not on the PATH, and only it can install or remove a plugin. Put it there, "
-            f"or use the settings route, which does not need it: `hookbook deploy{only}{scope}`"
+            f"or use the settings route, which does not need it: `hookbook deploy{only}{layout.scope_option}`"
         )
 
 
@@ -115,7 +114,7 @@ def _claude(layout: Layout, *arguments: str) -> None:
 @traces(spec="030", story="US-006", reqs=["REQ-030-004"])
 @contextmanager
 def _settings_kept(layout: Layout) -> Iterator[None]:
-    """The client reorders a settings file and drops keys from others' hooks. We write its registrations ourselves."""
+    """The client reorders a settings file and drops keys from others' hooks. We write the plugin's keys ourselves."""
 
     def content(path: Path) -> bytes | None:
         return path.read_bytes() if path.is_file() else None

@@ -16,7 +16,6 @@ from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
 from hookbook.deploy.routes.settings_route import ownership
 from hookbook.deploy.store.record import RECORD, inspect_copy, read_record, set_name
 
-_ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)
 _PROJECT_SCRIPT = re.compile(rf"{re.escape(PROJECT_DIR)}/\.claude/hooks/(\w[\w.-]*)/[^/]+")
 
 
@@ -120,8 +119,8 @@ def repeated(name: str, scripts: Mapping[str, str], other: Installation, headers
     """
     if not other.enabled or (other.layout.name not in ("", name, AUTHORIZER) and name != AUTHORIZER):
         return []
-    # `adopt` renames a script whose name is taken, and says so in the header.
-    originals = {hook.name: found[1] for hook in headers if (found := _ADOPTED_FROM.search(hook.source))}
+    # `adopt` renames a script whose name is taken.
+    originals = {hook.name: hook.adopted_from for hook in headers if hook.adopted_from}
     return [
         hook
         for hook, file in scripts.items()

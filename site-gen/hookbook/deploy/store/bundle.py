@@ -21,13 +21,7 @@ from hookbook.deploy.store.manifests import marketplace, plugin_files
 from hookbook.deploy.store.record import RECORD, RECORD_FORMAT, Choice, Record, digest, file_digest
 from hookbook.evidence.runner import Progress, Result, Runner
 from hookbook.staging.copy import compile_bytecode, working_files, write_copy
-from hookbook.staging.interpreters import (
-    OLDEST_PYTHON,
-    default_python,
-    lasting_program,
-    lasting_python,
-    past_shim,
-)
+from hookbook.staging.interpreters import OLDEST_PYTHON, default_python, lasting_program, lasting_python, past_shim
 
 _GIT_FILES = {
     Scope.user: {".gitignore": "__pycache__/\n"},

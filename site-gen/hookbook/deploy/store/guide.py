@@ -93,11 +93,11 @@ def guide_files(catalog: Catalog, hooks: Sequence[Hook], folder: str) -> dict[st
 def _safe(hook: Hook) -> bool:
     """Whether the hook judges shell commands, and is known to do nothing else."""
     sees_commands = any(fires(on.event, on.matcher, _BASH_CALL) and not on.args for on in hook.on)
-    return sees_commands and hook.uses_hooklib and not hook.runner and hook.type in ("block", "approve")
+    return sees_commands and hook.uses_hooklib and not hook.runner and hook.can_decide
 
 
 def _section(hook: Hook, rules: Sequence[Rule]) -> Iterator[str]:
-    guards = [rule for rule in rules if rule.hook == hook.name and _verdict(rule) in ("deny", "ask")]
+    guards = [rule for rule in rules if rule.hook == hook.name and {"deny", "ask"} & set(rule.verdicts)]
     if not guards:
         return
     owners = f" Owners: {', '.join(map(_code, hook.owners))}." if hook.owners else ""
@@ -106,7 +106,7 @@ def _section(hook: Hook, rules: Sequence[Rule]) -> Iterator[str]:
         value = setting.default if setting.team_value is None else setting.team_value
         yield f"- Setting `{setting.name}`: {_line(setting.summary)} {_code(json.dumps(value, ensure_ascii=False))}"
     for rule in guards:
-        yield from _rule(rule, on_trial=rule.trial or hook.status == "trial")
+        yield from _rule(rule, on_trial=hook.is_on_trial(rule))
     yield ""
 
 
@@ -116,17 +116,12 @@ def _rule(rule: Rule, *, on_trial: bool) -> Iterator[str]:
     yield f"- **[{rule.name}]** {_line(rule.summary)}{message}{trial}"
     stopped = rule.examples_of("blocks", "asks")
     for label, shown in (
-        ("Refused" if _verdict(rule) == "deny" else "The user is asked", _commands(stopped)),
+        ("Refused" if "deny" in rule.verdicts else "The user is asked", _commands(stopped)),
         ("Instead", [_advice(example, stopped) for example in rule.examples_of("instead")]),
         ("Outside this rule", _commands(rule.examples_of("passes"))),
     ):
         if shown:
             yield f"  - {label}: {', '.join(shown)}"
-
-
-def _verdict(rule: Rule) -> str:
-    documented = "deny" if rule.examples_of("blocks") else "ask" if rule.examples_of("asks") else ""
-    return rule.team_verdict or rule.verdict or documented
 
 
 def _commands(examples: Sequence[Example]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from hookbook import HookbookError, traces
+from hookbook.catalog.hooks import hidden_module
 from hookbook.clients.claude_code.hooks_table import HooksTable, read_table, write_table
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, Scope
 from hookbook.deploy.store.stand_ins import is_stand_in
@@ -131,6 +131,5 @@ def inspect_copy(folder: Path, name: str) -> Copy:
 
 
 def _would_be_imported(path: str) -> bool:
-    """A hook puts its folder first on the path, so a module there can stand in for one that it uses."""
-    module = path.partition("/")[0].removesuffix(".py")
-    return path.endswith(".py") and (module == "hooklib" or module in sys.stdlib_module_names)
+    top = path.partition("/")[0].removesuffix(".py")
+    return path.endswith(".py") and bool(hidden_module(f"{top}.py"))

@@ -1,0 +1,72 @@
+"""Changing what the client runs: putting a staged copy into service, and taking a deployed one out."""
+
+import itertools
+from pathlib import Path
+
+from hookbook import files
+from hookbook.catalog.hooks import LANGUAGES
+from hookbook.clients.claude_code.hooks_table import are_same, our_registrations
+from hookbook.clients.claude_code.sessions import any_running
+from hookbook.deploy.layout import Route
+from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.store import switch
+from hookbook.deploy.store.record import Copy, Record
+from hookbook.deploy.store.stand_ins import add_stand_ins
+from hookbook.deploy.target import Target
+
+
+def activate(target: Target, route: Route, record: Record, staged: Path | None) -> None:
+    """Make the staged copy, or without one the copy that is in place, what the client runs."""
+    copy = target.copies[route]
+
+    def register(folder: Path) -> None:
+        if route is Route.settings:
+            target.editor.apply(target.registering(record, folder))
+
+    if staged:
+        _keep_edits(target, copy)
+        add_stand_ins(staged, _stand_ins(target, copy, record))
+        found = our_registrations(target.editor.read().value, target.is_ours)
+        wanted = record.table_at(target.layout.registered(target.layout.folder))
+        same = route is Route.plugin or are_same(found, wanted)
+        switch.switch(staged, copy.folder, register, same_registrations=same)
+    register(copy.folder)
+    running = any_running(target.layout.config)
+    switch.tidy(copy.folder, record, keep_bridges=running)
+    for script in copy.stand_ins if not (staged or running) else ():
+        (copy.folder / script).unlink()
+
+
+def remove_settings_copy(target: Target) -> None:
+    if target.neighbour is None:
+        copy = target.copies[Route.settings]
+        _keep_edits(target, copy)
+        links.remove_links(target.layout)
+        switch.discard(copy, _stand_ins(target, copy, None))
+
+
+def remove_plugin(target: Target) -> None:
+    if plugin_route.uninstall(target.layout, target.editor):
+        _keep_edits(target, target.copies[Route.plugin])
+        switch.discard(target.copies[Route.plugin])
+
+
+def _keep_edits(target: Target, copy: Copy) -> None:
+    if copy.edited:
+        files.make_untracked(target.layout.backups)
+        folders = (target.layout.backups / f"edited/{number}" for number in itertools.count(1))
+        kept = next(folder for folder in folders if not folder.exists())
+        files.copy_files(copy.folder, kept, copy.edited)
+        target.notes.append(f"The files that were edited by hand are kept in {kept}.")
+
+
+def _stand_ins(target: Target, old: Copy, new: Record | None) -> list[str]:
+    """The scripts that are going, and that a running session may still start."""
+    scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
+    if not scripts or not any_running(target.layout.config):
+        return []
+    target.notes.append(
+        f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "
+        "Run this again once its sessions have ended, and they go too."
+    )
+    return sorted(script for script in scripts if Path(script).suffix in LANGUAGES)
