@@ -1,4 +1,4 @@
-"""`python -m hookbook`."""
+"""Lets `python -m hookbook` start the command line."""
 
 from hookbook.cli import main
 

@@ -1,4 +1,4 @@
-"""Reading a source file."""
+"""Reading the text of a source file. One that cannot be read becomes a finding."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Finding the header in a script."""
+"""Finding a script's header, the comment between `--- hook` and `---`, and its opening comment."""
 
 import re
 import textwrap

@@ -1,4 +1,4 @@
-"""Reading the scripts in hooks/."""
+"""Reading each script in hooks/, with its header, into a `Hook`."""
 
 import ast
 import posixpath

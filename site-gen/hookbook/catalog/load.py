@@ -1,4 +1,4 @@
-"""From a repository's files to its catalog."""
+"""Loading a catalog, from a repository or from the hooks that come with the package."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What a repository holds. Paths are relative to its root, with forward slashes."""
+"""The catalog's types: hooks, rules, examples, specs and rulings. Their paths start at the repository's root."""
 
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""The one place where a header becomes the command that the client runs."""
+"""Turning a header's triggers into the registrations that the client runs."""
 
 from collections.abc import Iterable, Iterator
 
@@ -14,7 +14,7 @@ def registrations(hook: Hook, python: str, folder: str) -> Iterator[Registration
     """A registration for each entry of `on`, for a copy of the hook in `folder`.
 
     `folder` may start with `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_PROJECT_DIR}`; the client does not expand `~`.
-    `python` runs plain Python hooks, and stands in for a runner named `python3`.
+    `python` runs plain Python hooks, and replaces a runner named `python3`.
     """
     program, *options = hook.runner or (PORTABLE_PYTHON, "-I", "-S")
     command = [python if program == PORTABLE_PYTHON else program, *options, f"{folder}/{hook.filename}"]

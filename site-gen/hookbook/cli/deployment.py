@@ -1,4 +1,4 @@
-"""The commands that install the hooks into Claude Code."""
+"""`deploy`, `status`, `rollback` and `undeploy`: the commands that install the hooks into Claude Code."""
 
 import sys
 from datetime import datetime
@@ -56,9 +56,9 @@ def deploy(
     choice = read_choice(source.catalog, only or (), without or ()) if only or without or everything else None
     options = install.Options(Route.plugin if plugin else Route.settings, choice, python, force, dry_run)
     with progress_bar("Examples") as progress:
-        outcome = install.deploy(source, locate(source.catalog.name, scope), options, progress)
-    print(*outcome.lines, sep="\n")
-    for warning in outcome.warnings:
+        output = install.deploy(source, locate(source.catalog.name, scope), options, progress)
+    print(*output.lines, sep="\n")
+    for warning in output.warnings:
         print(f"warning: {warning}", file=sys.stderr)
 
 

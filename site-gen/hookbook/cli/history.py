@@ -1,4 +1,4 @@
-"""The commands that explain verdicts and replay past calls."""
+"""`explain` and `replay`: the commands that show what the hooks say about a call."""
 
 import os
 import sys

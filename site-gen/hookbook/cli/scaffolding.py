@@ -1,4 +1,4 @@
-"""The commands that start a repository or a hook, and keep its copied files fresh."""
+"""`init`, `new`, `adopt` and `upgrade`: the commands that write a team's files for it."""
 
 import os
 import shlex

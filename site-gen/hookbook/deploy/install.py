@@ -1,4 +1,4 @@
-"""`hookbook deploy`."""
+"""`hookbook deploy`: bundle the hooks, test a staged copy, and only then register it."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,18 +33,18 @@ class Options(NamedTuple):
     dry_run: bool = False
 
 
-class Outcome(NamedTuple):
+class Output(NamedTuple):
     lines: list[str]
     warnings: list[str]
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-002", "REQ-030-007", "REQ-030-018", "REQ-030-019"])
-def deploy(source: Source, layout: Layout, options: Options, progress: Progress | None = None) -> Outcome:
+def deploy(source: Source, layout: Layout, options: Options, progress: Progress | None = None) -> Output:
     require_sound(source.catalog)
     if not source.catalog.deployable_hooks:
         stale = [each for each in survey(layout) if each.layout.name == layout.name]
         warnings = [f"earlier hooks are still registered in {each.place}; {each.removal}." for each in stale]
-        return Outcome(["There is nothing to deploy: no hook is active or on trial."], warnings)
+        return Output(["There is nothing to deploy: no hook is active or on trial."], warnings)
     route = options.route
     if route is Route.plugin:
         plugin_route.require_claude(layout)
@@ -62,13 +62,13 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
         if options.dry_run:
             if target.copies[route].edited and not options.force:
                 warnings.append(f"{layout.copy(route)} was edited by hand, so this deploy needs --force.")
-            return Outcome([*changes, "Nothing was changed." if changes else "Nothing would change."], warnings)
+            return Output([*changes, "Nothing was changed." if changes else "Nothing would change."], warnings)
         staged, results = _stage(target.copies[route], bundle, progress)
         warnings += dict.fromkeys(f"{each.example.location}: {each.warning}" for each in results if each.warning)
         _register(target, route, bundle.record, staged)
         lines = [f"Examples passed: {len(results)}."] if staged else []
         lines += _summary(target, route, bundle.record, changed=bool(staged or changes))
-        return Outcome([*lines, *_left_out(bundle), *target.notes], warnings)
+        return Output([*lines, *_left_out(bundle), *target.notes], warnings)
 
 
 def _last_record(target: Target, route: Route) -> Record | None:

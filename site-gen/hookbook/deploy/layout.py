@@ -1,4 +1,4 @@
-"""Where a deployed set lives, and how each route registers it."""
+"""The folders of a deployed set in each scope and by each route."""
 
 import os
 import re

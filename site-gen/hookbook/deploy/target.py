@@ -19,6 +19,8 @@ from hookbook.text import first_few
 
 
 class Target:
+    """A set's settings file and deployed copies in one scope."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.editor = Editor(layout)

@@ -28,7 +28,7 @@ def ask_process(registration: Registration, payload: str, space: Workspace, proj
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009", "REQ-015-014"])
 def call_hook(registration: Registration, example: Example, probe: Probe) -> Answer:
-    """Hand the example to the command as an event, in a new home and project. The example itself is never executed."""
+    """Hand the example to the command as a payload, in a new home and project. The example itself is never executed."""
     with workspace() as space:
         try:
             _prepare(space, example)

@@ -1,4 +1,4 @@
-"""A call to be judged."""
+"""A `Call`: one payload that `explain` or `replay` asks the hooks about, and where it came from."""
 
 import json
 import os
@@ -13,7 +13,7 @@ _NAMING_KEYS = ("command", "file_path", "notebook_path", "url", "prompt", "patte
 
 
 class Call(Struct, frozen=True):
-    payload: dict[str, Any]  # the event, as the client would send it
+    payload: dict[str, Any]  # as the client would send it
     project: str
     source: str = ""  # `path:line` of the row that it was read from
     time: str = ""
@@ -42,5 +42,5 @@ class Call(Struct, frozen=True):
         return named if self.is_command else f"{self.tool or self.event} {named}".rstrip()
 
 
-def tool_event(tool: str, input: dict[str, Any], cwd: str) -> dict[str, Any]:
+def tool_payload(tool: str, input: dict[str, Any], cwd: str) -> dict[str, Any]:
     return make_payload("PreToolUse", tool, input, cwd=cwd, home=os.path.expanduser("~"))

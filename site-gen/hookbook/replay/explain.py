@@ -1,4 +1,4 @@
-"""Why one call gets its verdict."""
+"""`hookbook explain`: what each hook says about one call, and the rules and rulings behind that."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from hookbook.catalog.model import Catalog, Hook, Rule
 from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
-from hookbook.replay.calls import Call, tool_event
+from hookbook.replay.calls import Call, tool_payload
 from hookbook.replay.panel import Opinion, open_panel, require_runnable, why_not_run
 from hookbook.text import hanging
 
@@ -58,7 +58,7 @@ class Explanation(Struct, frozen=True):
 
 
 def command_call(command: str, cwd: str) -> Call:
-    return Call(tool_event("Bash", {"command": command}, cwd), _project(cwd))
+    return Call(tool_payload("Bash", {"command": command}, cwd), _project(cwd))
 
 
 def event_call(text: str, cwd: str | None) -> Call:
@@ -80,7 +80,7 @@ def event_call(text: str, cwd: str | None) -> Call:
     if event in TOOL_EVENTS:
         if not (tool and isinstance(tool, str) and isinstance(input, dict)):
             raise UsageError(f"an event of {event} needs a `tool_name` and a `tool_input`; {_EVENT_FORM}")
-        payload = tool_event(tool, input, folder) | payload
+        payload = tool_payload(tool, input, folder) | payload
     return Call(payload, _project(folder))
 
 

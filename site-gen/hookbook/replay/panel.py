@@ -1,4 +1,4 @@
-"""The deciding hooks of one revision, and the verdict that the client would draw from their answers."""
+"""A panel: the hooks of one revision that can decide, asked together about a call as the client would ask them."""
 
 import json
 import re

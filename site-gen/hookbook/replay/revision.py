@@ -1,4 +1,4 @@
-"""The hooks as they were at a git revision."""
+"""Loading the hooks as they were at a git revision, for `replay --against`."""
 
 import shutil
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ from hookbook.catalog.model import Catalog
 from hookbook.replay.calls import Call
 from hookbook.replay.panel import Judgement, Panel, open_panel, require_runnable, why_not_run
 from hookbook.replay.revision import catalog_at
-from hookbook.replay.tally import Outcome, Row, Tally
+from hookbook.replay.tally import Decision, Row, Tally
 from hookbook.replay.transcripts import History
 from hookbook.worker import Worker
 
@@ -78,10 +78,10 @@ class Replay(Struct, frozen=True):
             # A reason may quote a token cut short, which no longer has a token's shape.
             return masked[reason] if masked[subject] == subject else ""
 
-        def outcome(judgement: Judgement, subject: str) -> Outcome:
+        def decision(judgement: Judgement, subject: str) -> Decision:
             decisive = judgement.decisive
             rule = decisive.name if decisive and judgement.verdict != "passthrough" else None
-            return Outcome(judgement.verdict, rule, quoted(decisive.reason, subject) if decisive else "")
+            return Decision(judgement.verdict, rule, quoted(decisive.reason, subject) if decisive else "")
 
         judged = []
         for index, (call, subject) in enumerate(zip(calls, subjects, strict=True)):
@@ -92,8 +92,8 @@ class Replay(Struct, frozen=True):
                 for opinion in judgement.opinions
                 if opinion.verdict == "error"
             ]
-            earlier = outcome(before[index], subject) if before else None
-            row = Row(call.source, call.time, call.tool, masked[subject], outcome(now[index], subject), earlier)
+            earlier = decision(before[index], subject) if before else None
+            row = Row(call.source, call.time, call.tool, masked[subject], decision(now[index], subject), earlier)
             judged.append(_Judged(row, now[index], call.is_command, failures))
         return judged
 

@@ -27,7 +27,7 @@ _TABLES = """
 """
 
 
-class Outcome(Struct, frozen=True):
+class Decision(Struct, frozen=True):
     verdict: str
     rule: str | None  # `hook/rule`, or the hook alone if it names none
     reason: str
@@ -40,8 +40,8 @@ class Row(Struct, frozen=True):
     time: str
     tool: str
     call: str
-    now: Outcome
-    before: Outcome | None  # at the other revision
+    now: Decision
+    before: Decision | None  # at the other revision
 
 
 class Change(Struct, frozen=True):
@@ -98,7 +98,7 @@ class Tally:
             statement = "insert into frequent values (?, ?, ?, 1) on conflict do update set calls = calls + 1"
             self._database.execute(statement, [kind, _digest(text), _storable(text)])
 
-    def _add_change(self, row: Row, before: Outcome) -> None:
+    def _add_change(self, row: Row, before: Decision) -> None:
         change = (before.verdict, row.now.verdict)
         self.changed[change] += 1
         rule = row.now.rule or before.rule or ""

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from hookbook import HookbookError, UsageError, traces
 from hookbook.clients.claude_code.places import config_folder
 from hookbook.clients.claude_code.sessions import TRANSCRIPTS, project_of, tool_uses
-from hookbook.replay.calls import Call, tool_event
+from hookbook.replay.calls import Call, tool_payload
 
 LONGEST_ROW = 4_000_000  # characters; far more than a model can write in one call
 # Why a row or a call was left out, in the words of the report.
@@ -98,7 +98,7 @@ class History:
                 if self._is_wanted(time):
                     start = (project if id else cwd) or self._cwd
                     identity = id and json.dumps([id, tool, input], sort_keys=True)
-                    yield Call(tool_event(tool, input, cwd or start), start, f"{file}:{number}", time, identity, size)
+                    yield Call(tool_payload(tool, input, cwd or start), start, f"{file}:{number}", time, identity, size)
 
     def _rows(self, stream: TextIO) -> Iterator[tuple[int, int, dict[str, Any]]]:
         for number, line in enumerate(iter(lambda: stream.readline(LONGEST_ROW + 1), ""), 1):

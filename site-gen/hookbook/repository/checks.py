@@ -1,4 +1,4 @@
-"""Everything that `hookbook check` looks at."""
+"""`hookbook check`: collects the findings of the catalog, the generated files and the requirements."""
 
 from hookbook import traces
 from hookbook.catalog.hook_checks import missing_library

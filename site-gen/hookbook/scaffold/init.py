@@ -1,4 +1,4 @@
-"""A team's own repository."""
+"""`hookbook init`: writes a team's own repository."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A new hook that works as it stands: a header, a requirement, examples, and a harmless rule to replace."""
+"""`hookbook new`: writes a working hook with a header, a requirement, examples and a harmless rule to replace."""
 
 import re
 from typing import get_args

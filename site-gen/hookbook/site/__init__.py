@@ -1,1 +1,1 @@
-"""The reference site: `model.gather` learns the facts, `pages.render_pages` makes Markdown, MkDocs does the rest."""
+"""The reference site: `model` gathers the facts, `pages` turns them into Markdown, and MkDocs does the rest."""

@@ -1,4 +1,4 @@
-"""What the catalog says only in one direction: who fires with a hook, and who cites a ruling."""
+"""The site's cross-references: which hooks fire on the same calls, and what cites each ruling."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The plugin's skills and slash commands."""
+"""Reading the skills and slash commands in hooks/, which get a page each."""
 
 import re
 from collections.abc import Iterator

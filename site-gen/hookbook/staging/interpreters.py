@@ -1,4 +1,4 @@
-"""Finding a Python that really starts."""
+"""Finding the Python, or other runner, for a hook: one that starts, and that outlasts a virtual environment."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""What `hookbook check` demands of the requirements."""
+"""The requirements that `hookbook check` reports: those that nothing implements, or that were reworded."""
 
 from collections import defaultdict
 

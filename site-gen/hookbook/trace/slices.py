@@ -1,4 +1,4 @@
-"""The part of the matrix that a user names."""
+"""`hookbook trace`: selects the rows of the matrix that a user names, and runs the examples behind them."""
 
 import os
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Questions to a repository's own hooklib. They go to another process, so the tool never imports a hook."""
+"""Asking a repository's own hooklib through another process, the worker, so that the tool never imports a hook."""
 
 import json
 import subprocess

@@ -1,4 +1,4 @@
-"""Reading a hook's output as the client reads it."""
+"""Reading a hook's output as the client does, and which of several answers prevails."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Events shaped like those that the client sends."""
+"""Making a payload, the JSON that the client sends to a hook, for an example or a past call."""
 
 import os
 import re
@@ -66,7 +66,7 @@ def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
 def make_payload(
     event: str, tool: str, input: dict[str, Any], *, cwd: str, home: str, matcher: str = ""
 ) -> dict[str, Any]:
-    """The whole event for a call. Without a tool, `input` holds the event's own fields.
+    """The whole payload for a call. Without a tool, `input` holds the event's own fields.
 
     A field that `matcher` tests, and that `input` leaves out, gets a value that it matches.
     """

@@ -1,4 +1,4 @@
-"""Where the client keeps its files, and which of them a project's conversations read."""
+"""Where the client keeps its files, and which of them a session in a project reads."""
 
 import os
 from dataclasses import dataclass, replace
@@ -41,7 +41,7 @@ class Places:
         return replace(self, scope=scope)
 
     def scopes(self) -> list[Self]:
-        """Each scope that a conversation in this project reads, the weakest first."""
+        """Each scope that a session in this project reads, the weakest first."""
         in_home = (self.project / ".claude").resolve() == self.config.resolve()
         return [self.in_scope(scope) for scope in Scope if not (in_home and scope is Scope.project)]
 

@@ -1,4 +1,4 @@
-"""What in the settings makes the client run no hook, and say nothing. Measured with client 2.1.358."""
+"""The mistakes and switches in settings files that make the client silently run no hook."""
 
 import sys
 from collections.abc import Iterator

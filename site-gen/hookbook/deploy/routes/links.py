@@ -1,4 +1,4 @@
-"""The skill and the command by the settings route: links into the deployed copy, so they change with it."""
+"""Installing the guide's skill and slash command without a plugin, as symlinks into the deployed copy."""
 
 import os
 from pathlib import Path

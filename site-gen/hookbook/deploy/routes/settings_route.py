@@ -1,4 +1,4 @@
-"""Registering a deployed copy in a settings file, and telling its registrations there from everyone else's."""
+"""Telling a set's registrations in a settings file from everyone else's."""
 
 import os
 import re

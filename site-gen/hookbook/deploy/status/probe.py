@@ -1,4 +1,4 @@
-"""Whether a registered hook is live: its exact command answers one of its own examples correctly."""
+"""Testing that a registered hook is live, by running its exact command on one of its own examples."""
 
 import os
 import shutil

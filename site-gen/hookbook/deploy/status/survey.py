@@ -1,4 +1,4 @@
-"""Every place from which a session in this project gets hooks, and what would run twice."""
+"""Listing every settings file and plugin that gives this project hooks, and finding the hooks that run twice."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Everything that one deployment holds, worked out before anything is written."""
+"""A bundle: the hooks, interpreter, files and record of one deployment, worked out before anything is written."""
 
 import os
 import shlex

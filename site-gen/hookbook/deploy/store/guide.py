@@ -1,4 +1,4 @@
-"""The skill that teaches the model the guards, and the slash command that explains a refusal."""
+"""The guide: a skill that teaches the model the rules, and a slash command that explains a refusal."""
 
 import json
 from collections.abc import Iterator, Sequence

@@ -1,1 +1,1 @@
-"""Taking in hooks that exist already: registrations -> scripts -> their neighbours -> drafts. Nothing is run."""
+"""`hookbook adopt`: copies hooks that exist already into the repository, as drafts. Nothing is run."""

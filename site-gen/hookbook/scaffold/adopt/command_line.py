@@ -1,4 +1,4 @@
-"""Telling the script, its runner and its arguments from a registered command."""
+"""Splitting a registered command into its runner, its script and the script's arguments."""
 
 import os
 import re
