@@ -12,6 +12,7 @@ from hookbook import HookbookError, traces
 from hookbook.catalog.examples import place_in_home
 from hookbook.catalog.model import ExampleFile
 from hookbook.clients.claude_code.payloads import MADE_UP_ID
+from hookbook.clients.claude_code.places import hook_variables
 from hookbook.clients.claude_code.sessions import transcript_path
 
 SHOWN_HOME = "/home/dev"  # stands for the temporary home in results
@@ -32,10 +33,7 @@ class Workspace(Struct, frozen=True):
             "LANG": "C.UTF-8",
             "HOME": str(self.home),
             "TMPDIR": str(self.home.parent / "tmp"),
-            "CLAUDECODE": "1",
-            "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
-            "CLAUDE_ENV_FILE": str(self.home / ".claude/environment.sh"),  # the client sets it on SessionStart
-            "CLAUDE_PROJECT_DIR": project,
+            **hook_variables(self.home, project),
         }
 
     def absolute(self, path: str) -> Path:

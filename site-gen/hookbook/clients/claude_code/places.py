@@ -59,3 +59,13 @@ def find_project(start: Path) -> Path:
         if (folder / ".git").exists() or any(folder.glob(".claude/settings*.json")):
             return folder
     return start
+
+
+def hook_variables(home: Path, project: str) -> dict[str, str]:
+    """What a hook finds in its environment when the client starts it."""
+    return {
+        "CLAUDECODE": "1",
+        "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+        "CLAUDE_ENV_FILE": str(home / ".claude/environment.sh"),  # the client sets it on SessionStart
+        "CLAUDE_PROJECT_DIR": project,
+    }
