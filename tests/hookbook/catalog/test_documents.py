@@ -53,7 +53,9 @@ def test_a_file_in_another_encoding_is_named(repo):
 def test_requirements_as_people_write_them(repo, written):
     catalog = repo.edit(SPEC, LINE, written).catalog()
     [requirement] = catalog.requirements.values()
-    assert (requirement.text, requirement.story, requirement.planned) == ("Le café MUST be hot.", "US-001", False)
+    assert requirement.text == "Le café MUST be hot."
+    assert requirement.story == "US-001"
+    assert requirement.planned is False
     assert catalog.findings == ()
 
 
@@ -61,7 +63,8 @@ def test_requirements_as_people_write_them(repo, written):
 @pytest.mark.parametrize("start", ["**REQ-001-001** (planned):", "**REQ-001-001**: (Planned)"])
 def test_a_planned_requirement(repo, start):
     [requirement] = repo.edit(SPEC, "**REQ-001-001**:", start).catalog().requirements.values()
-    assert (requirement.planned, requirement.text) == (True, "The guard MUST refuse a deletion.")
+    assert requirement.planned is True
+    assert requirement.text == "The guard MUST refuse a deletion."
 
 
 @pytest.mark.traces("REQ-010-014")

@@ -19,14 +19,18 @@ def test_a_hook_is_read_with_its_lines(repo):
     hook = catalog.hooks["guard"]
     [rule] = hook.rules
     assert catalog.findings == ()
-    assert (hook.type, hook.status, hook.docstring, hook.uses_hooklib) == ("block", "active", "Keeps files safe.", True)
+    assert hook.type == "block"
+    assert hook.status == "active"
+    assert hook.docstring == "Keeps files safe."
+    assert hook.uses_hooklib is True
     assert [str(place) for place in rule.implemented_at] == [repo.place(GUARD, "return deny(")]
     assert [(example.id, str(example.location)) for example in rule.examples] == [
         ("guard/delete/blocks[rm x]", repo.place(GUARD, "blocks")),
         ("guard/delete/passes[ls]", repo.place(GUARD, "passes")),
     ]
     [function] = read_functions(hook.source, hook.path)
-    assert (function.signature, function.docstring) == ("decide(event, settings)", "Look for rm.")
+    assert function.signature == "decide(event, settings)"
+    assert function.docstring == "Look for rm."
 
 
 @pytest.mark.traces("REQ-010-002")
@@ -42,7 +46,9 @@ def test_other_scripts_are_described_by_their_opening_comment(repo, filename, ma
     path = f"hooks/{filename}"
     repo.write(path, f"#!/usr/bin/env x\n{fenced(HEADER, marker)}{comment}\nsay('[other/delete] no')\n")
     hook = repo.catalog().hooks["other"]
-    assert (hook.docstring, hook.runner, repo.findings()) == ("Stops rm.\nAlways.", runner, [])
+    assert hook.docstring == "Stops rm.\nAlways."
+    assert hook.runner == runner
+    assert repo.findings() == []
     assert str(hook.rules[0].implemented_at[0]) == repo.place(path, "say(")
 
 

@@ -33,7 +33,8 @@ def test_findings_as_text_and_json(repo):
     repo.edit("hooks/guard.py", "RUL-001", "[/bold]")
     message = "there is no ruling `[/bold]`; correct the id, or add it under rulings/"
     text, report = hookbook("check"), hookbook("check", "--format", "json")
-    assert (text.status, text.stdout) == (1, f"hooks/guard.py:6: {message}\n1 problem.\n")
+    assert text.status == 1
+    assert text.stdout == f"hooks/guard.py:6: {message}\n1 problem.\n"
     assert report.json == {"format": 1, "findings": [{"path": "hooks/guard.py", "line": 6, "message": message}]}
 
 
@@ -42,7 +43,8 @@ def test_check_fails_until_sync_has_run(repo):
     repo.write("hooks/policy.toml", '[hook.guard]\non_failure = "block"')
     assert "hooks/policy.json:1: this generated file is missing or out of date" in hookbook("check").stdout
     assert "Wrote hooks/policy.json" in hookbook("sync").stdout
-    assert (hookbook("check").status, hookbook("sync").stdout) == (0, "The generated files are up to date.\n")
+    assert hookbook("check").status == 0
+    assert hookbook("sync").stdout == "The generated files are up to date.\n"
 
 
 @pytest.mark.traces("REQ-010-015", "REQ-010-020")

@@ -146,7 +146,8 @@ class Trial:
     def finish(self):
         if self.name != "rollback":  # A second one would undo the first.
             self.command()
-            assert (registered(self.team), self.team.settings.read_bytes()) == (self.new, self.final)
+            assert registered(self.team) == self.new
+            assert self.team.settings.read_bytes() == self.final
             assert not list(self.team.config.glob("hooks/.team/bridge-*"))
 
 

@@ -59,7 +59,8 @@ def test_other_runners_get_their_absolute_path_and_their_support_files(team):
     team.repo.hook("shell.sh", 'files = ["text"]\n' + HEADER, body).write("hooks/text/no", "[shell/delete] No.")
     team.ok("deploy", "--only", "shell")
     [handler] = team.handlers()
-    assert (handler["command"], answer(handler).stderr) == (shutil.which("bash"), "[shell/delete] No.")
+    assert handler["command"] == shutil.which("bash")
+    assert answer(handler).stderr == "[shell/delete] No."
     team.repo.edit("hooks/shell.sh", "files =", 'runner = ["no-such-runner"]\n# files =')
     assert "`no-such-runner`, which is not on the PATH" in team.run("deploy").stderr
 
@@ -121,7 +122,9 @@ def test_a_failing_example_or_header_leaves_what_was_deployed(team, old, new, me
     before = snapshot(team.config)
     team.repo.edit("hooks/guard.py", old, new)
     run = team.run("deploy")
-    assert (run.status, message in run.stderr, snapshot(team.config)) == (1, True, before)
+    assert run.status == 1
+    assert message in run.stderr
+    assert snapshot(team.config) == before
 
 
 @pytest.mark.traces("REQ-030-018")
@@ -197,7 +200,9 @@ def test_an_edited_copy_is_replaced_only_with_force(team, unproven, path):
     team.ok("deploy")
     (team.folder / path).write_text("mine")
     run = team.run("deploy")
-    assert (run.status, "--force" in run.stderr, (team.folder / path).read_text()) == (1, True, "mine")
+    assert run.status == 1
+    assert "--force" in run.stderr
+    assert (team.folder / path).read_text() == "mine"
     team.ok("deploy", "--force")
     team.ok("status")
     assert path.startswith(".") or (team.config / "hookbook/team/edited/1" / path).read_text() == "mine"
@@ -320,7 +325,8 @@ def test_empty_scripts_stand_in_while_a_session_is_running(team, unproven):
     team.add("other").ok("deploy")
     team.write_settings({}, session)
     assert "empty scripts stand in" in team.ok("deploy", "--without", "other").stdout
-    assert (team.names(), (team.folder / "other.py").read_text()) == (["guard"], "")
+    assert team.names() == ["guard"]
+    assert (team.folder / "other.py").read_text() == ""
     team.ok("status")
     session.unlink()
     team.ok("deploy")
@@ -340,7 +346,8 @@ def test_a_repository_with_no_active_hook_deploys_nothing(team, unproven):
     team.ok("deploy")
     team.repo.edit("hooks/guard.py", "active", "retired")
     run = team.ok("deploy")
-    assert ("nothing to deploy" in run.stdout, "run `hookbook undeploy team`" in run.stderr) == (True, True)
+    assert "nothing to deploy" in run.stdout
+    assert "run `hookbook undeploy team`" in run.stderr
 
 
 @pytest.mark.traces("REQ-030-008")

@@ -52,7 +52,8 @@ def test_a_crash_that_hooklib_hides_from_the_client_is_not_a_pass(repo):
 def test_a_hook_that_reads_the_wrong_key_fails(repo):
     body = "import json, sys\nif 'rm' in json.load(sys.stdin).get('command', ''):\n    sys.exit(2)"
     blocks, passes = run(repo.hook("guard.py", body=body))
-    assert (blocks.outcome, passes.outcome) == ("failed", "passed")
+    assert blocks.outcome == "failed"
+    assert passes.outcome == "passed"
     assert blocks.problem == "the hook should have denied it, but the hook said nothing"
 
 
@@ -176,7 +177,8 @@ def test_the_project_is_not_in_the_clients_scratch(repo, monkeypatch):
 )
 def test_a_runaway_hook_is_stopped(repo, body, timeout, problem):
     [result] = shell(repo, 'passes = ["x"]', body, NO_EXAMPLES.replace("= 10", f"= {timeout}"))
-    assert (result.outcome, problem in result.problem) == ("failed", True)
+    assert result.outcome == "failed"
+    assert problem in result.problem
 
 
 @pytest.mark.traces("REQ-015-007")
@@ -185,7 +187,8 @@ def test_a_child_left_behind_is_killed(repo):
     [result] = shell(repo, 'passes = ["x"]', f"for i in $(seq 500); do : > {beat}; sleep 0.02; done &> /dev/null &")
     beat.unlink()
     time.sleep(0.1)
-    assert ("left a process running" in result.problem, beat.exists()) == (True, False)
+    assert "left a process running" in result.problem
+    assert not beat.exists()
 
 
 @pytest.mark.traces("REQ-015-006")
@@ -199,7 +202,8 @@ def test_a_missing_runner_is_named(repo):
 def test_a_javascript_hook_with_the_old_answer_passes_with_a_warning(repo):
     body = 'console.log(JSON.stringify({decision: "block", reason: "Not here."}))'
     [result] = run(repo.hook("old.js", NO_EXAMPLES + 'blocks = [{ command = "x", expect = "Not here" }]', body))
-    assert (result.outcome, "old top-level `decision`" in result.warning) == ("passed", True)
+    assert result.outcome == "passed"
+    assert "old top-level `decision`" in result.warning
 
 
 UNDER_POLICY = 'grep -q \'"hookbook_probe": "policy"\' || exit 0\n'
@@ -218,7 +222,8 @@ UNDER_POLICY = 'grep -q \'"hookbook_probe": "policy"\' || exit 0\n'
 def test_advice_is_put_to_every_active_hook(repo, other, outcome, warns):
     repo.hook("bash_authorize.sh", NO_EXAMPLES, other).write("hooks/policy.toml", '[[rule]]\nid = "ours"')
     [result] = shell(repo, 'instead = ["git rm x"]', "")
-    assert (result.outcome, bool(result.warning)) == (outcome, warns)
+    assert result.outcome == outcome
+    assert bool(result.warning) == warns
 
 
 @pytest.mark.traces("REQ-015-010")
@@ -235,7 +240,9 @@ def test_a_team_rule_fails_advice_only_while_both_are_in_force(repo, policy, out
     repo.hook("bash_authorize.sh", NO_EXAMPLES, UNDER_POLICY + says("deny", "[bash_authorize/ours] No."))
     [result] = shell(repo.write("hooks/policy.toml", f'[[rule]]\nid = "ours"\n{policy}'), 'instead = ["git rm x"]', "")
     text = result.problem + result.warning
-    assert (result.outcome, said in text, bool(text)) == (outcome, True, bool(said))
+    assert result.outcome == outcome
+    assert said in text
+    assert bool(text) == bool(said)
 
 
 @pytest.mark.traces("REQ-015-012")

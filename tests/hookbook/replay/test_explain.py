@@ -96,7 +96,8 @@ def test_a_hook_whose_policy_has_another_name_runs_as_a_process_when_named(repo)
 def test_outside_a_repository_the_shipped_hooks_answer(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = hookbook("explain", "git push", "--format", "json")
-    assert (run.json["verdict"], run.json["rule"]) == ("ask", "bash_authorize/git-push")
+    assert run.json["verdict"] == "ask"
+    assert run.json["rule"] == "bash_authorize/git-push"
     assert "shipped hooks" in run.stderr
 
 

@@ -37,7 +37,8 @@ def test_the_report_counts_verdicts_and_rules_and_changes_nothing(repo, commands
     assert lines[lines.index("Most frequent commands without a verdict") + 1] == "2 make"
     assert lines[lines.index("What most often withheld approval") + 1] == "3 make is unknown"
     assert lines[lines.index("Rules that never fired") + 1 :] == ["approver/push", ""]
-    assert (snapshot(tmp_path), snapshot(home)) == (before, {})
+    assert snapshot(tmp_path) == before
+    assert snapshot(home) == {}
 
 
 @pytest.mark.traces("REQ-060-005", "REQ-060-007", "REQ-060-014", "REQ-060-015")
@@ -154,4 +155,5 @@ def test_mistakes_are_messages(repo, commands, tmp_path):
     assert "the hooks at HEAD are not sound" in hookbook("replay", file, "--against", "HEAD").stderr
     assert "is not a commit here" in hookbook("replay", file, "--against=--all").stderr
     run = hookbook("replay", write_rows(tmp_path / "history", "ls -la", [{"command": "ls"}]), "--format", "json")
-    assert (run.stdout, "no row could be read" in run.stderr) == ("", True)
+    assert run.stdout == ""
+    assert "no row could be read" in run.stderr

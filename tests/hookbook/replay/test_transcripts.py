@@ -50,7 +50,8 @@ def test_bad_rows_are_counted_and_the_rest_is_read(tmp_path, monkeypatch):
 def test_a_file_as_windows_saves_it_reads_the_same(tmp_path):
     (file := tmp_path / "c.jsonl").write_bytes(b'\xef\xbb\xbf{"command": "ls"}\r\n\r\n{"command": "cat \xc3\xa9"}')
     calls, skipped = read(file)
-    assert ([call.subject for call in calls], skipped) == (["ls", "cat é"], {})
+    assert [call.subject for call in calls] == ["ls", "cat é"]
+    assert skipped == {}
 
 
 @pytest.mark.traces("REQ-060-009")
@@ -64,7 +65,8 @@ def test_since_keeps_the_recent_calls(tmp_path):
         "2001-02-03": ["1", "6", "8"],
     }.items():
         calls, skipped = read(file, since=since)
-        assert ([call.subject for call in calls], skipped) == (expected, {"undated": 1})
+        assert [call.subject for call in calls] == expected
+        assert skipped == {"undated": 1}
 
 
 @pytest.mark.parametrize("text", ["7", "last week", "9" * 30 + "d", ""])

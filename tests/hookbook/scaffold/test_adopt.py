@@ -77,7 +77,8 @@ def test_a_script_on_several_events_becomes_one_draft_and_keeps_every_line(proje
 # ---
 """
     assert project.repo.read("hooks/pre-tool.py") == PEP_723.replace("# /// script", header + "# /// script")
-    assert (project.notes, project.left) == ("", [])
+    assert project.notes == ""
+    assert project.left == []
 
 
 @pytest.mark.traces("REQ-065-010")
@@ -97,7 +98,8 @@ def test_a_script_on_several_events_becomes_one_draft_and_keeps_every_line(proje
 )
 def test_the_summary_and_type_come_from_the_script(project, name, text, summary, type):
     hook = project.files({name: text}).register(f".claude/hooks/{name}").adopt().hooks["a"]
-    assert (hook.summary, hook.type) == (summary, type)
+    assert hook.summary == summary
+    assert hook.type == type
 
 
 @pytest.mark.traces("REQ-065-008")
@@ -157,7 +159,8 @@ def test_names_that_clash_are_changed_and_adopting_again_writes_nothing(project)
 def test_a_script_whose_module_would_replace_another_is_left(project):
     project.files({"a/x.py": "import util", "a/util.py": "A = 1", "b/y.py": "import util", "b/util.py": "B = 1"})
     project.register(".claude/hooks/a/x.py", ".claude/hooks/b/y.py").adopt()
-    assert (list(project.hooks), project.repo.read("hooks/util.py")) == (["x"], "A = 1")
+    assert list(project.hooks) == ["x"]
+    assert project.repo.read("hooks/util.py") == "A = 1"
     assert "hooks/util.py is another file" in project.left[0][1]
 
 
@@ -173,7 +176,8 @@ def test_a_plugin_is_found_from_any_of_its_parts(project, path):
     files = {".claude-plugin/plugin.json": manifest, "scripts/a.js": "", "package.json": '{"type": "module"}'}
     project.files(files, ".").register('node "${CLAUDE_PLUGIN_ROOT}/scripts/a.js"', file="hooks/hooks.json")
     hook = project.adopt(path).hooks["a"]
-    assert (hook.filename, [trigger.matcher for trigger in hook.on]) == ("a.mjs", ["Bash"])
+    assert hook.filename == "a.mjs"
+    assert [trigger.matcher for trigger in hook.on] == ["Bash"]
 
 
 def test_a_script_that_would_fail_check_is_left_and_the_others_are_taken(project):
@@ -185,12 +189,14 @@ def test_a_script_that_would_fail_check_is_left_and_the_others_are_taken(project
 
 def test_a_launcher_brings_the_script_that_its_argument_names(project):
     project.files({"run.sh": 'exec "$(dirname "$0")/$1"', "greet": "#!/bin/sh"}).register(".claude/hooks/run.sh greet")
-    assert (project.adopt().hooks["run"].files, project.left) == (("greet",), [])
+    assert project.adopt().hooks["run"].files == ("greet",)
+    assert project.left == []
 
 
 def test_a_script_that_nothing_registers_is_taken_when_named(project):
     project.files({"a.sh": "# On SessionStart.\necho hi"}).register("true").adopt(".claude/hooks/a.sh")
-    assert (project.hooks["a"].on[0].event, project.hooks["a"].type) == ("SessionStart", "context")
+    assert project.hooks["a"].on[0].event == "SessionStart"
+    assert project.hooks["a"].type == "context"
     assert "`on` is a guess" in project.notes
 
 

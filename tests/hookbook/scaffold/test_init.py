@@ -45,7 +45,8 @@ def test_an_empty_repository_has_hooklib_alone_and_passes_everything(shipped, tm
 def test_only_what_the_copies_cite_is_copied(shipped, tmp_path):
     hookbook("init", tmp_path / "team")
     catalog = load_catalog(tmp_path / "team")
-    assert (list(catalog.requirements), list(catalog.rulings)) == (["REQ-001-001"], ["RUL-001"])
+    assert list(catalog.requirements) == ["REQ-001-001"]
+    assert list(catalog.rulings) == ["RUL-001"]
 
 
 @pytest.mark.traces("REQ-065-002", "REQ-065-011")
@@ -72,7 +73,8 @@ def test_another_file_in_the_way_stops_it_before_anything_is_written(shipped, tm
 @pytest.mark.parametrize("arguments", [("チーム",), ("team", "--name", "../x")])
 def test_a_name_that_cannot_name_a_plugin_is_refused(tmp_path, monkeypatch, arguments):
     monkeypatch.chdir(tmp_path)
-    assert (hookbook("init", *arguments).status, snapshot(tmp_path)) == (2, {})
+    assert hookbook("init", *arguments).status == 2
+    assert snapshot(tmp_path) == {}
 
 
 GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123"}}

@@ -60,7 +60,8 @@ def test_what_mkdocs_yml_sets_is_respected(repo):
 def test_a_mistake_fails_the_build_with_its_cause(repo, path, text, message):
     repo.write(path, text)
     run = hookbook("build")
-    assert (run.status, message in run.stderr) == (1, True), run.stderr
+    assert run.status == 1, run.stderr
+    assert message in run.stderr, run.stderr
 
 
 @pytest.mark.traces("REQ-010-020", "REQ-040-014")

@@ -55,7 +55,8 @@ def test_history_follows_the_header_through_a_rename(tmp_path, monkeypatch):
         ("Rename the rule", ["remove"], ["delete"]),
         ("Start", ["delete"], []),
     ]
-    assert (len(history["hooks/other.py"]), len(started)) == (1, 2)
+    assert len(history["hooks/other.py"]) == 1
+    assert len(started) == 2
 
 
 @pytest.mark.traces("REQ-040-018")

@@ -18,7 +18,8 @@ def repo(tmp_path_factory):
     git(repo.root, "remote", "add", "origin", "https://dev:hunter2@github.com/team/hooks.git")
     repo.write("junit.xml", '<testsuite><testcase classname="tests.test_helper" name="test_helper"/></testsuite>')
     run = hookbook("build", "--root", repo.root, "--results", repo.root / "junit.xml")
-    assert (run.status, run.stderr) == (0, "")
+    assert run.status == 0
+    assert run.stderr == ""
     assert "1 example failed" in run.stdout
     return repo
 
@@ -112,7 +113,8 @@ def test_indexes_rulings_and_specs(page):
     assert cited <= set(page("rulings/RUL-002-keep-files").links)
     spec = page("specs/001-guards")
     assert [id for id in spec.ids if id.startswith("REQ")] == [f"REQ-001-00{n}" for n in (1, 2, 3, 4)]
-    assert (spec.text.count("as text"), "Closing words." in spec.text) == (1, True)
+    assert spec.text.count("as text") == 1
+    assert "Closing words." in spec.text
     assert "MUST work:</p>\n<ul>\n<li>by day</li>" in spec.html
     assert "test_helper passed" in spec.text
     assert all(words in page("reference/matrix").text for words in ("2 of 4 verified", "overridden 1"))

@@ -39,7 +39,9 @@ def junit(repo, *insides):
 @pytest.mark.traces("REQ-045-001")
 def test_a_row_leads_from_the_story_to_the_registration(repo):
     found = row(*junit(repo.write("tests/test_a.py", TEST), ""))
-    assert (found["spec"], found["story"], found["status"]) == ("001", "US-001", "verified")
+    assert found["spec"] == "001"
+    assert found["story"] == "US-001"
+    assert found["status"] == "verified"
     assert [f"{part['path']}:{part['line']}" for part in found["implemented_by"]] == [repo.place(HOOK, "[guard/del")]
     assert [(e["example"], e["outcome"]) for e in found["examples"]] == [("rm x", "passed"), ("ls", "passed")]
     assert found["tests"] == [{"name": "test_it", "path": "tests/test_a.py", "line": 2, "outcome": "passed"}]
@@ -88,7 +90,8 @@ def test_the_status_follows_the_tests(repo, cases, status):
 @pytest.mark.traces("REQ-045-003")
 def test_a_passing_test_does_not_verify_a_draft(repo):
     found = row(*junit(repo.edit(HOOK, '"active"', '"draft"').write("tests/test_a.py", TEST), ""))
-    assert (found["status"], found["registrations"]) == ("untested", [])
+    assert found["status"] == "untested"
+    assert found["registrations"] == []
 
 
 @pytest.mark.traces("REQ-045-003")
@@ -99,7 +102,8 @@ def test_a_rule_that_is_off_or_only_has_its_defects_shown_verifies_nothing(tmp_p
         outcomes = {f"guard/delete/{example}": "passed" for example in passed}
         return build_matrix(repo.catalog(), outcomes, read_results(repo.root, []))[ID].status
 
-    assert (status("instead[ls]"), status("blocks[rm x]")) == ("linked", "verified")
+    assert status("instead[ls]") == "linked"
+    assert status("blocks[rm x]") == "verified"
     repo.write("hooks/policy.toml", '[hook.guard]\nverdicts.delete = "off"')
     assert status("blocks[rm x]") == "untested"
 
@@ -115,7 +119,8 @@ def test_a_rule_that_does_not_decide_as_tested_leaves_its_requirement_unverified
         Repo(tmp_path).guard().hook("guard.py", HEADER + second).write("hooks/policy.toml", f"[hook.guard]\n{policy}")
     )
     found = build_matrix(repo.catalog(), {"guard/delete/blocks[rm x]": "passed"}, read_results(repo.root, []))[ID]
-    assert (found.status, found.in_force) == ("overridden", in_force)
+    assert found.status == "overridden"
+    assert found.in_force == in_force
 
 
 @pytest.mark.parametrize(("copies", "status"), [([SPEC, "lib.py"], "copied"), ([SPEC], "untested")])
@@ -171,7 +176,8 @@ def test_slices(repo):
     assert "in force by     guard on PreToolUse (Bash)" in hookbook("trace", "guard").stdout
     assert hookbook("trace").stdout.endswith("2 requirements: 1 verified, 1 untested.\n")
     wrong = hookbook("trace", "gaurd")
-    assert (wrong.status, "did you mean `guard`?" in wrong.stderr) == (2, True)
+    assert wrong.status == 2
+    assert "did you mean `guard`?" in wrong.stderr
 
 
 @pytest.mark.traces("REQ-045-010")
@@ -180,6 +186,7 @@ def test_exports_keep_text_as_text(repo, start):
     text = f'{start}SUM(1,"é") | <b> `x` *y* _z_ \\'
     repo.edit(SPEC, "The guard MUST refuse a deletion.", text)
     [record] = csv.DictReader(io.StringIO(hookbook("trace", "--format", "csv").stdout))
-    assert (record["Text"], record["Status"]) == (f"'{text}", "verified")
+    assert record["Text"] == f"'{text}"
+    assert record["Status"] == "verified"
     tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(hookbook("trace", "--format", "markdown").stdout)
     assert text in [token.children[0].content for token in tokens if token.children]

@@ -28,7 +28,8 @@ def test_a_reworded_requirement_is_suspect_until_it_is_reviewed(repo):
     assert hookbook("review", ID, "REQ-001-009").status == 2
     assert hookbook("check").status == 1
     assert hookbook("review", ID).stdout == f"Recorded {ID} in {REVIEWS_PATH}\n"
-    assert (hookbook("check").status, hookbook("review", ID).stdout) == (0, f"{ID} has not changed.\n")
+    assert hookbook("check").status == 0
+    assert hookbook("review", ID).stdout == f"{ID} has not changed.\n"
 
 
 @pytest.mark.traces("REQ-045-015")
@@ -92,4 +93,6 @@ def test_reviews_of_neighbours_merge(repo):
 def test_a_file_that_cannot_be_read_is_reported_and_kept(repo, old, new, message):
     before = repo.edit(REVIEWS_PATH, old, new).read(REVIEWS_PATH)
     assert message in hookbook("check").stdout
-    assert (hookbook("review", ID).status, hookbook("trace").status, repo.read(REVIEWS_PATH)) == (1, 1, before)
+    assert hookbook("review", ID).status == 1
+    assert hookbook("trace").status == 1
+    assert repo.read(REVIEWS_PATH) == before

@@ -39,7 +39,9 @@ DENY = specific(permissionDecision="deny", permissionDecisionReason="no")
 )
 def test_an_answer_that_the_client_accepts(event, exit, verdict, message, warns):
     answer = read_answer(event, exit)
-    assert (answer.verdict, answer.message, bool(answer.warning)) == (verdict, message, warns)
+    assert answer.verdict == verdict
+    assert answer.message == message
+    assert bool(answer.warning) == warns
 
 
 @pytest.mark.traces("REQ-015-006")
@@ -60,7 +62,8 @@ def test_an_answer_that_the_client_accepts(event, exit, verdict, message, warns)
 )
 def test_an_answer_that_the_client_discards(stdout):
     answer = read_answer("PreToolUse", Exit(0, stdout, ""))
-    assert (answer.verdict, "would discard" in answer.message) == ("error", True)
+    assert answer.verdict == "error"
+    assert "would discard" in answer.message
 
 
 @pytest.mark.traces("REQ-015-006")

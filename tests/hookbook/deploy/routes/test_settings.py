@@ -140,5 +140,6 @@ def test_invalid_settings_are_refused_and_left_alone(team, unproven, content, me
     team.write_settings(content)
     before = snapshot(team.config)
     run = team.run("deploy")
-    assert (run.status, snapshot(team.config)) == (1, before)
+    assert run.status == 1
+    assert snapshot(team.config) == before
     assert message in run.stderr

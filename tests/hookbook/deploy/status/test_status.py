@@ -44,7 +44,10 @@ def test_only_a_real_call_counts_as_fired(team, unproven):
     team.ok("deploy")
     team.ok("status")
     [row] = team.ok("status", "--format", "json").json["hooks"]
-    assert (row["live"], row["trial"], row["last_fired"], row["last_error"]) == (True, True, None, None)
+    assert row["live"] is True
+    assert row["trial"] is True
+    assert row["last_fired"] is None
+    assert row["last_error"] is None
     [registered] = team.handlers()
     subprocess.run([registered["command"], *registered["args"]], input=b'{"command": "secret"}', capture_output=True)
     run = team.ok("status", "--format", "json")
@@ -116,7 +119,8 @@ def test_the_cause_and_the_fix_are_named(team, unproven, fault):
     team.ok("deploy")
     damage(team)
     run = team.run("status", "--format", "json")
-    assert (run.status, run.json["hooks"][0]["live"]) == (1, live)
+    assert run.status == 1
+    assert run.json["hooks"][0]["live"] == live
     assert any(cause in problem["cause"] and fix in problem["fix"] for problem in run.json["problems"]), run.stdout
     if "hookbook deploy" in fix:
         team.ok("deploy", *["--force"] * ("--force" in fix))
@@ -148,16 +152,21 @@ def test_the_fix_deploys_the_set_that_is_at_fault(team, unproven, monkeypatch):
 @pytest.mark.traces("REQ-030-015")
 def test_nothing_deployed_is_a_problem(team):
     run = team.run("status")
-    assert (run.status, "team is not deployed in any scope" in run.stdout) == (1, True)
+    assert run.status == 1
+    assert "team is not deployed in any scope" in run.stdout
 
 
 @pytest.mark.traces("REQ-030-012", "REQ-030-014", "REQ-030-015")
 def test_a_plugin_from_a_git_url(team, unproven):
     install_from_git(team)
     [row] = team.ok("status", "--format", "json").json["hooks"]
-    assert (row["route"], row["matches"], row["live"]) == ("plugin", True, True)
+    assert row["route"] == "plugin"
+    assert row["matches"] is True
+    assert row["live"] is True
     refused = team.run("deploy")
-    assert (refused.status, "claude plugin uninstall team@team" in refused.stderr, team.names()) == (1, True, [])
+    assert refused.status == 1
+    assert "claude plugin uninstall team@team" in refused.stderr
+    assert team.names() == []
     team.repo.edit("hooks/guard.py", "No.", "Never.")
     assert "`claude plugin update team@team`" in team.run("status").stdout
     team.write_settings({"enabledPlugins": {"team@team": False}})

@@ -38,7 +38,8 @@ def test_the_skill_and_the_command_follow_the_headers_and_the_policy(tmp_path):
         assert "  - Instead: `git rm x`" in text
         assert "**[bash_authorize/no-pip]** Use uv." in text
     assert "\"${CLAUDE_PLUGIN_ROOT}\"/bash_authorize.py <<'EVENT'" in command
-    assert (command.count("$ARGUMENTS"), command.endswith("\n\n$ARGUMENTS\n")) == (1, True)
+    assert command.count("$ARGUMENTS") == 1
+    assert command.endswith("\n\n$ARGUMENTS\n")
     repo.write("hooks/policy.toml", '[hook.bash_authorize]\nverdicts.delete = "off"').sync()
     assert "/delete]" not in repo.read("hooks/skills/shell-guards/SKILL.md")
 
