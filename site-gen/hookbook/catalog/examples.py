@@ -11,8 +11,7 @@ from hookbook.catalog import schema
 from hookbook.catalog.model import Example, ExampleFile, ExampleKind, Rule, Trigger
 from hookbook.catalog.tables import Table
 from hookbook.clients.claude_code.events import TOOL_EVENTS
-from hookbook.clients.claude_code.matchers import fires
-from hookbook.clients.claude_code.payloads import call_of
+from hookbook.clients.claude_code.matchers import call_of, fires
 from hookbook.text import shortened, visible
 
 _KINDS: tuple[ExampleKind, ...] = get_args(ExampleKind)

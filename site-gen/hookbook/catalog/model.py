@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from hookbook.clients.claude_code.payloads import call_of
+from hookbook.clients.claude_code.matchers import call_of
 from hookbook.errors import UsageError, suggest
 
 HookType = Literal["block", "approve", "context", "feedback", "observe"]

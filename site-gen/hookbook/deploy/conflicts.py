@@ -1,7 +1,8 @@
 """What is in the way of a deploy: others' files, and registrations that would run a hook a second time."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
 from hookbook.clients.claude_code.places import Scope

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
@@ -22,8 +21,7 @@ class Route(StrEnum):
     plugin = "plugin"
 
 
-@dataclass(frozen=True)
-class Layout(Places):
+class Layout(Places, frozen=True):
     """The places of the set `name` in one scope."""
 
     name: str

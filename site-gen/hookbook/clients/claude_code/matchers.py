@@ -40,6 +40,12 @@ def fires(event: str, matcher: str, payload: Mapping[str, Any]) -> bool:
     return matches(matcher, value) or (event == "PreToolUse" and value == "Monitor" and matches(matcher, "Bash"))
 
 
+def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
+    """The part of a payload that tells which registrations fire."""
+    fields = {"tool_name": tool, "tool_input": input} if tool else input
+    return {**fields, "hook_event_name": event}
+
+
 def firing(registrations: Iterable[Registration], payload: Mapping[str, Any]) -> list[Registration]:
     """Those that run on this call. The client runs identical commands once, so only the last of them is kept."""
     return list({each.argv: each for each in registrations if fires(each.event, each.matcher, payload)}.values())

@@ -56,12 +56,6 @@ _INPUT_DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 
-def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
-    """The part of a payload that tells which registrations fire."""
-    fields = {"tool_name": tool, "tool_input": input} if tool else input
-    return {**fields, "hook_event_name": event}
-
-
 @traces(spec="015", story="US-002", reqs=["REQ-015-002"])
 def make_payload(
     event: str, tool: str, input: dict[str, Any], *, cwd: str, home: str, matcher: str = ""

@@ -1,10 +1,12 @@
 """Where the client keeps its files, and which of them a session in a project reads."""
 
 import os
-from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 # What the client fills in when it starts a hook.
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
@@ -20,8 +22,7 @@ class Scope(StrEnum):
     local = "local"
 
 
-@dataclass(frozen=True)
-class Places:
+class Places(Struct, frozen=True):
     """The client's files for one scope of one project."""
 
     scope: Scope
