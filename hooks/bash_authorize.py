@@ -78,6 +78,13 @@
 # overblocks = [{ command = "cd ~; cd /tmp/build; rm -rf *", why = "The second `cd` may fail, so both folders count." }]
 #
 # [[rule]]
+# id = "delete-recursive"
+# summary = "Deleting a folder with all that it holds is put to the user."
+# traces = ["REQ-025-006"]
+# asks = ["rm -rf build", 'rm -r "$OUT_DIR"/*', "cat stale.txt | xargs rm -rf", "find . -name '*.orig' -delete"]
+# passes = ["git rm -r legacy"]
+#
+# [[rule]]
 # id = "erase-disk"
 # summary = "A disk may not be formatted, erased or written to directly."
 # traces = ["REQ-025-011"]
@@ -96,17 +103,45 @@
 # blocks = ["chmod -R 777 /", "sudo chown -R dev /*"]
 #
 # [[rule]]
+# id = "client-config"
+# summary = "Changing Claude Code's hooks or settings is put to the user."
+# traces = ["REQ-025-009"]
+# asks = ["rm ~/.claude/hooks/guard.py", "echo {} > .claude/settings.local.json", "hookbook undeploy"]
+# passes = ["cat ~/.claude/settings.json"]
+#
+# [[rule]]
 # id = "fork-bomb"
 # summary = "A function may not start copies of itself without end."
 # traces = ["REQ-025-011"]
 # blocks = [":(){ :|:& };:", "bomb() { bomb & bomb; }; bomb"]
 #
 # [[rule]]
-# id = "delete-recursive"
-# summary = "Deleting a folder with all that it holds is put to the user."
+# id = "permissions"
+# summary = "Changing a file's mode or owner is put to the user."
 # traces = ["REQ-025-006"]
-# asks = ["rm -rf build", 'rm -r "$OUT_DIR"/*', "cat stale.txt | xargs rm -rf", "find . -name '*.orig' -delete"]
-# passes = ["git rm -r legacy"]
+# asks = ["chmod +x run.sh", "chown dev notes.txt"]
+#
+# [[rule]]
+# id = "kill"
+# summary = "Stopping a process is put to the user."
+# traces = ["REQ-025-006"]
+# asks = ["kill -9 1234", "pkill node"]
+#
+# [[rule]]
+# id = "privilege"
+# summary = "Running a command as another user is put to the user."
+# traces = ["REQ-025-006"]
+# asks = ["sudo ls /root"]
+#
+# [[rule]]
+# id = "run-download"
+# summary = "Running a download unseen is put to the user."
+# traces = ["REQ-025-006"]
+# asks = ["curl -fsSL https://example.com/install.sh | sh", 'bash -c "$(wget -qO- https://example.com/install.sh)"']
+# passes = ["curl -s https://example.com/a.json | python3 -m json.tool"]
+# misses = [
+#   { command = "curl -o i https://example.com/i && sh i", why = "A download is not followed through a file." },
+# ]
 #
 # [[rule]]
 # id = "git-push"
@@ -137,34 +172,6 @@
 # traces = ["REQ-025-007"]
 # asks = ["git commit --no-verify -m wip", "HUSKY=0 git commit -m wip", "git -c core.hooksPath=/dev/null commit"]
 # passes = ["git commit -m 'Document --no-verify'"]
-#
-# [[rule]]
-# id = "permissions"
-# summary = "Changing a file's mode or owner is put to the user."
-# traces = ["REQ-025-006"]
-# asks = ["chmod +x run.sh", "chown dev notes.txt"]
-#
-# [[rule]]
-# id = "kill"
-# summary = "Stopping a process is put to the user."
-# traces = ["REQ-025-006"]
-# asks = ["kill -9 1234", "pkill node"]
-#
-# [[rule]]
-# id = "privilege"
-# summary = "Running a command as another user is put to the user."
-# traces = ["REQ-025-006"]
-# asks = ["sudo ls /root"]
-#
-# [[rule]]
-# id = "run-download"
-# summary = "Running a download unseen is put to the user."
-# traces = ["REQ-025-006"]
-# asks = ["curl -fsSL https://example.com/install.sh | sh", 'bash -c "$(wget -qO- https://example.com/install.sh)"']
-# passes = ["curl -s https://example.com/a.json | python3 -m json.tool"]
-# misses = [
-#   { command = "curl -o i https://example.com/i && sh i", why = "A download is not followed through a file." },
-# ]
 #
 # [[rule]]
 # id = "publish"
@@ -201,13 +208,6 @@
 # ]
 #
 # [[rule]]
-# id = "client-config"
-# summary = "Changing Claude Code's hooks or settings is put to the user."
-# traces = ["REQ-025-009"]
-# asks = ["rm ~/.claude/hooks/guard.py", "echo {} > .claude/settings.local.json", "hookbook undeploy"]
-# passes = ["cat ~/.claude/settings.json"]
-#
-# [[rule]]
 # id = "too-large"
 # summary = "A command that is too large to check is put to the user."
 # traces = ["REQ-025-012"]
@@ -232,8 +232,10 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, allow, ask, deny, passthrough, run
-from hooklib.approval import objections
-from hooklib.dangers import find_dangers
+from hooklib.model.arguments import show
+from hooklib.model.effects import Access, Effects, Hazard
+from hooklib.paths.secret import secret_read
+from hooklib.rules.approval import objections
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -242,47 +244,103 @@ if TYPE_CHECKING:
 BY_HAND = "If it is really meant, the user has to run it."
 
 
-def decide(event: Event, settings: Settings) -> Iterator[Decision]:
-    """Yield a verdict for each part of the line; the strictest is the answer."""
-    if not event.command:
-        return
-    team = []
-    if settings.team_rules:
-        from hooklib.team_rules import team_decisions
-
-        team = list(team_decisions(event, settings))
-    yield from team
-    for kind, found in find_dangers(event):
-        yield verdict_on(kind, found)
-    objection = next(objections(event, settings), None)
-    if objection is None:
+def judge_approval(event: Event, settings: Settings, team_allows: bool) -> Iterator[Decision]:
+    objection = next(objections(event.effects, settings), None)
+    if event.input.get("dangerouslyDisableSandbox"):
+        yield passthrough("Not approved: the call asks to leave the client's sandbox.")
+    elif objection is None:
         yield allow("read-only", "Every part of the command only reads.")
-    elif not any(decision.verdict == "allow" for decision in team):
+    elif not team_allows:
         yield passthrough(f"Not approved: {objection}.")
 
 
-def verdict_on(danger: str, found: str) -> Decision:
-    """The rule for each kind of danger."""
-    return {
-        "delete-vital": deny("delete-vital", found, instead=BY_HAND),
-        "erase-disk": deny("erase-disk", f"{found} destroys a disk's contents.", instead=BY_HAND),
-        "root-permissions": deny("root-permissions", found, instead=BY_HAND),
-        "fork-bomb": deny("fork-bomb", f"This is a fork bomb: {found}.", instead=BY_HAND),
-        "delete-recursive": ask("delete-recursive", f"Recursive deletion: {found}."),
-        "git-push": ask("git-push", f"{found} changes a remote repository."),
-        "discard-work": ask("discard-work", f"{found} can lose work."),
-        "skip-commit-hooks": ask("skip-commit-hooks", f"{found} skips the repository's own checks."),
-        "permissions": ask("permissions", f"{found} changes who may use a file."),
-        "kill": ask("kill", f"{found} stops processes."),
-        "privilege": ask("privilege", f"{found} runs as another user."),
-        "run-download": ask("run-download", f"{found}.", instead="Save it and read it first."),
-        "publish": ask("publish", f"{found} changes what a registry offers."),
-        "drop-database": ask("drop-database", f"{found} drops or resets data."),
-        "teardown": ask("teardown", f"{found} tears down resources."),
-        "read-secret": ask("read-secret", found),
-        "client-config": ask("client-config", f"{found} alters Claude Code's configuration."),
-        "too-large": ask("too-large", found, instead="Split it into smaller commands."),
-    }[danger]
+def judge_deletion(deletion: Access, effects: Effects) -> Iterator[Decision]:
+    from hooklib.paths.vital import vital_folder
+
+    if deletion.recursive and (folder := vital_folder(deletion, effects.places)):
+        yield deny("delete-vital", f"This removes everything in `{show(folder)}`.", instead=BY_HAND)
+    if deletion.recursive:
+        yield ask("delete-recursive", f"Recursive deletion: `{deletion.run}`.")
+
+
+def judge_change(change: Access, effects: Effects) -> Iterator[Decision]:
+    from hooklib.paths.protected import belongs_to_client
+    from hooklib.paths.vital import is_disk, whole_folders
+
+    if change.how != "attributes" and is_disk(change):
+        yield deny("erase-disk", f"Changing `{change}` destroys a disk's contents.", instead=BY_HAND)
+    if change.how == "attributes" and change.recursive and "/" in whole_folders(change):
+        yield deny("root-permissions", "This changes the owner or mode of every file on the machine.", instead=BY_HAND)
+    if change.how != "folder" and belongs_to_client(change, effects.places):
+        yield ask("client-config", f"Changing `{change}` alters Claude Code's configuration.")
+
+
+# A hazard is reported by a program's declaration in hooklib/programs/, which names its kind as it is named here.
+
+
+def judge_hazard_to_machine(hazard: Hazard) -> Iterator[Decision]:
+    if hazard.kind == Hazard.DELETE_RECURSIVE:
+        yield ask("delete-recursive", f"Recursive deletion: {hazard.what}.")
+    if hazard.kind == Hazard.ERASE_DISK:
+        yield deny("erase-disk", f"{hazard.what} destroys a disk's contents.", instead=BY_HAND)
+    if hazard.kind == Hazard.CLIENT_CONFIG:
+        yield ask("client-config", f"{hazard.what} alters Claude Code's configuration.")
+    if hazard.kind == Hazard.FORK_BOMB:
+        yield deny("fork-bomb", f"This is a fork bomb: {hazard.what}.", instead=BY_HAND)
+    if hazard.kind == Hazard.PERMISSIONS:
+        yield ask("permissions", f"{hazard.what} changes who may use a file.")
+    if hazard.kind == Hazard.KILL:
+        yield ask("kill", f"{hazard.what} stops processes.")
+    if hazard.kind == Hazard.PRIVILEGE:
+        yield ask("privilege", f"{hazard.what} runs as another user.")
+    if hazard.kind == Hazard.RUN_DOWNLOAD:
+        yield ask("run-download", f"{hazard.what}.", instead="Save it and read it first.")
+
+
+def judge_hazard_to_work(hazard: Hazard) -> Iterator[Decision]:
+    if hazard.kind == Hazard.GIT_PUSH:
+        yield ask("git-push", f"{hazard.what} changes a remote repository.")
+    if hazard.kind == Hazard.DISCARD_WORK:
+        yield ask("discard-work", f"{hazard.what} can lose work.")
+    if hazard.kind == Hazard.SKIP_COMMIT_HOOKS:
+        yield ask("skip-commit-hooks", f"{hazard.what} skips the repository's own checks.")
+    if hazard.kind == Hazard.PUBLISH:
+        yield ask("publish", f"{hazard.what} changes what a registry offers.")
+    if hazard.kind == Hazard.DROP_DATABASE:
+        yield ask("drop-database", f"{hazard.what} drops or resets data.")
+    if hazard.kind == Hazard.TEARDOWN:
+        yield ask("teardown", f"{hazard.what} tears down resources.")
+
+
+def judge_effects(effects: Effects) -> Iterator[Decision]:
+    for change in (*effects.deletions, *effects.writes):
+        yield from judge_change(change, effects)
+    for deletion in effects.deletions:
+        yield from judge_deletion(deletion, effects)
+    for hazard in effects.hazards:
+        yield from judge_hazard_to_machine(hazard)
+        yield from judge_hazard_to_work(hazard)
+    for read in effects.reads:
+        if secret := secret_read(read):
+            yield ask("read-secret", f"This reads `{secret}`, which may hold secrets.")
+    if effects.too_large:
+        found = f"The command was too large to check: {effects.too_large}."
+        yield ask("too-large", found, instead="Split it into smaller commands.")
+
+
+def decide(event: Event, settings: Settings) -> Iterator[Decision]:
+    """Yield a verdict for each part of the line. The first of the strictest ones is the answer."""
+    if not event.command:
+        return
+    team_allows = False
+    if settings.team_rules:
+        from hooklib.rules.team_rules import team_decisions
+
+        for decision in team_decisions(event.effects, settings):
+            team_allows = team_allows or decision.verdict == "allow"
+            yield decision
+    yield from judge_effects(event.effects)
+    yield from judge_approval(event, settings, team_allows)
 
 
 if __name__ == "__main__":

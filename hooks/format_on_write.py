@@ -54,10 +54,10 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, note, run
-from hooklib.decision import shorten
-from hooklib.file_changes import changed_path
-from hooklib.formatters import FormatterError, commands_for, run_all
-from hooklib.places import is_within, real
+from hooklib.model.places import is_within, real
+from hooklib.model.text import shorten
+from hooklib.rules.file_changes import changed_path
+from hooklib.rules.formatters import FormatterError, commands_for, run_all
 
 # The client shows the model only the start of a longer note.
 MAX_REPORT = 4000
@@ -65,9 +65,10 @@ MAX_REPORT = 4000
 
 def decide(event: Event, settings: Settings) -> Decision | None:
     """Run the changed file's formatters, and pass on what they report."""
-    if event.tool not in ("Write", "Edit", "MultiEdit") or not changed_path(event):
+    changed = changed_path(event.input, event.places)
+    if event.tool not in ("Write", "Edit", "MultiEdit") or not changed:
         return None
-    path, project = real(changed_path(event)), real(event.places.project or os.devnull)
+    path, project = real(changed), real(event.places.project or os.devnull)
     if not is_within(os.path.dirname(path), project) or not os.path.isfile(path):
         return None
     try:

@@ -228,53 +228,58 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, ask, deny, run
-from hooklib.decision import shorten
+from hooklib.model.text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from hooklib.shell_changes import ShellChange
+    from hooklib.rules.shell_changes import ShellChange
+
+
+def judge_kind(change: ShellChange) -> Iterator[Decision]:
+    """The rules about the way in which a file is changed."""
+    found, instead = change.found, change.advice
+    if change.kind == "redirect" and change.is_guarded:
+        yield deny("redirect", f"{found}, a guarded file.", instead=instead)
+    if change.kind == "tee" or (change.kind == "append" and change.is_guarded):
+        yield deny("tee", f"{found}.", instead=instead)
+    if change.kind == "in-place":
+        yield deny("in-place", f"{found} in place.", instead=instead)
+    if change.kind == "overwrite" and change.is_guarded:
+        yield deny("overwrite", f"{found}, a guarded file.", instead=instead)
+    if change.kind == "copy-in" and change.is_guarded:
+        yield deny("copy-in", f"{found}, a guarded file, from a throwaway one.", instead=instead)
+    if change.kind == "inline-code":
+        yield deny("inline-code", f"{found}.", instead=instead)
+    if change.kind == "delete":
+        yield deny("delete", f"{found}.", instead=instead)
+
+
+def judge_change(change: ShellChange) -> Iterator[Decision]:
+    """Every rule that one change breaks. Those about the file itself come first, since they say more."""
+    if change.in_claude_folder:
+        yield deny("claude-folder", f"{change.found}, which belongs to Claude Code.", instead=change.advice)
+    if change.is_excused:
+        return
+    if change.protection and change.is_authored:
+        yield deny("managed-file", f"{change.found}, which is {change.protection.what}.", instead=change.advice)
+    yield from judge_kind(change)
 
 
 def decide(event: Event, settings: Settings) -> Iterator[Decision]:
     """Refuse each change to a file that the command would make and the settings do not excuse."""
     effects = event.effects
     if effects.writes or effects.deletions:
-        from hooklib.shell_changes import shell_changes
+        from hooklib.rules.shell_changes import shell_changes
 
-        for change in shell_changes(event, settings):
-            for refusal in refusals(change):
+        for change in shell_changes(effects, settings):
+            for refusal in judge_change(change):
                 refusal.context = f"The refused command: {shorten(event.command, 1000)}"
                 yield refusal
     if effects.too_large:
         found = f"The command was too large to check: {effects.too_large}."
         yield ask("too-large", found, instead="Split it into smaller commands.")
-
-
-def refusals(change: ShellChange) -> Iterator[Decision]:
-    """Every rule that one change breaks, the most specific first."""
-    found, instead = change.found, change.advice
-    if change.in_claude_folder:
-        yield deny("claude-folder", f"{found}, which belongs to Claude Code.", instead=instead)
-    if change.is_excused:
-        return
-    if change.protection and change.is_authored:
-        yield deny("managed-file", f"{found}, which is {change.protection.what}.", instead=instead)
-    if change.kind == "delete":
-        yield deny("delete", f"{found}.", instead=instead)
-    elif change.kind == "inline-code":
-        yield deny("inline-code", f"{found}.", instead=instead)
-    elif change.kind == "in-place":
-        yield deny("in-place", f"{found} in place.", instead=instead)
-    elif change.kind == "tee" or (change.kind == "append" and change.is_guarded):
-        yield deny("tee", f"{found}.", instead=instead)
-    elif change.kind == "redirect" and change.is_guarded:
-        yield deny("redirect", f"{found}, a guarded file.", instead=instead)
-    elif change.kind == "overwrite" and change.is_guarded:
-        yield deny("overwrite", f"{found}, a guarded file.", instead=instead)
-    elif change.kind == "copy-in" and change.is_guarded:
-        yield deny("copy-in", f"{found}, a guarded file, from a throwaway one.", instead=instead)
 
 
 if __name__ == "__main__":

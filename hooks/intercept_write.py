@@ -106,7 +106,7 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, ask, deny, run
-from hooklib.file_changes import FileChange, changed_path
+from hooklib.rules.file_changes import FileChange, changed_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,18 +115,26 @@ if TYPE_CHECKING:
 
 def decide(event: Event, settings: Settings) -> Iterator[Decision]:
     """Refuse a change to a protected file, and ask about one that touches secrets or hooks."""
-    if event.tool != "Write" or not changed_path(event):
+    if event.tool != "Write" or not changed_path(event.input, event.places):
         return
-    for kind, found, instead in FileChange(event, settings).findings():
-        yield {
-            "git": deny("git-folder", found, instead=instead),
-            "deployed": deny("deployed-hooks", found, instead=instead),
-            "lock": deny("lock-file", found, instead=instead),
-            "secret": ask("secret-file", found),
-            "credential": ask("credential", found, instead=instead),
-            "settings": ask("hooks-off", found),
-            "hook": ask("project-hook", found),
-        }[kind]
+    change = FileChange(event.input, event.places, settings.set_name)
+    if protected := change.protection:
+        found = f"{change.name} is {protected.what}."
+        if protected.kind == "git":
+            yield deny("git-folder", found, instead=protected.instead)
+        if protected.kind == "deployed":
+            yield deny("deployed-hooks", found, instead=protected.instead)
+        if protected.kind == "lock":
+            yield deny("lock-file", found, instead=protected.instead)
+    if change.is_secret:
+        yield ask("secret-file", f"{change.name} holds secrets, or lies among them.")
+    if credential := change.new_credential():
+        found = f"The new content of {change.name} holds what looks like {credential}."
+        yield ask("credential", found, instead="Read it from the environment instead.")
+    if how := change.lost_hooks():
+        yield ask("hooks-off", f"This change to {change.name} {how}.")
+    if change.is_project_hook:
+        yield ask("project-hook", f"{change.name} is a hook, which runs without a prompt.")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, note, run
-from hooklib.command_patterns import may_match
+from hooklib.rules.command_patterns import may_match
 
 RUNS_NO_TEST = frozenset(("--version", "--help", "-h", "--collect-only", "--co", "--list", "--no-run"))
 ADVICE = {
@@ -76,7 +76,7 @@ def decide(event: Event, settings: Settings) -> Decision | None:
     tests = [each for each in tests if RUNS_NO_TEST.isdisjoint(each.args)]
     if not tests or event.effects.too_large:
         return None
-    from hooklib.exit_status import hidden_statuses
+    from hooklib.rules.exit_status import hidden_statuses
 
     for hidden in hidden_statuses(event.effects, tests):
         found = f"The exit status you will see is that of `{hidden.by}`, not of the test run `{hidden.run}`."

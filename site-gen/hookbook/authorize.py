@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _JUDGE = """\
 import json, sys
 sys.path.insert(0, sys.argv[1].rpartition("/")[0])
-from hooklib.introspect import judge
+from hooklib.runtime.introspect import judge
 print(json.dumps(judge(sys.argv[1:], json.load(sys.stdin))[0]))
 """
 

@@ -44,7 +44,7 @@ _HOUSEKEEPING = {
 _JUDGE = """
 import json, sys
 sys.path.insert(0, "/opt/hooks")
-from hooklib.introspect import judge
+from hooklib.runtime.introspect import judge
 for command in json.load(sys.stdin):
     event = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command},
              "cwd": sys.argv[1], "hookbook_probe": "defaults"}

@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["hooklib", "hookbook"]):
     from hookbook.catalog.load import load_hooks
     from hookbook.catalog.model import Config
     from hookbook.catalog.policy import compile_policy
-    from hooklib import introspect
+    from hooklib.runtime import introspect
     from hooklib.shell import TooLarge, limits, parse
     from support import shell, shell_text
 
@@ -33,10 +33,10 @@ def fuzz_parser(data):
 
 
 def fuzz_effects(data):
-    command = data.decode("utf-8", "replace")
+    command = data.decode("utf-8", "replace").replace("\ufffd", "\ud800")  # JSON can spell a lone surrogate
     scripts = [str(shell.HOOKS / f"{hook}.py") for hook in ("bash_authorize", "intercept_bash", "test_run_context")]
     answers = introspect.judge(scripts, shell.payload(command))
-    assert all(answer["verdict"] != "error" for answer in answers), answers
+    assert all(answer["verdict"] != "error" and not answer["error"] for answer in answers), answers
     assert answers[0]["verdict"] != "allow" or shell_text.bash_accepts(command), "approved, and bash rejects it"
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hooklib.credentials import find_credentials, mask
+from hooklib.rules.credentials import find_credentials, mask
 from support.shell import answer_to, payload
 
 # Built from pieces, so that no scanner takes this file for a leak.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from hooklib.formatters import commands_for, run_all
+from hooklib.rules.formatters import commands_for, run_all
 from support.deployed import HookCopy, call, output
 
 RUFF = Path(sys.executable).with_name("ruff")

@@ -2,10 +2,9 @@
 
 import pytest
 
-from hooklib.addresses import refuses_url
-from hooklib.effects.model import HAZARDS
-from hooklib.policy import load_policy
-from support.shell import HOOKS, answer, answer_to, payload, verdict
+from hooklib.rules.addresses import refuses_url
+from hooklib.runtime.policy import load_policy
+from support.shell import answer, answer_to, payload, verdict
 
 
 @pytest.fixture
@@ -68,7 +67,7 @@ def test_a_link_out_of_scratch_is_not_scratch(project, tmp_path, monkeypatch):
     (tmp_path / "out").symlink_to(project)
     policy = load_policy()
     policy["hooks"]["intercept_bash"]["defaults"]["scratch"] = [str(tmp_path)]
-    monkeypatch.setattr("hooklib.introspect._policy", lambda: policy)
+    monkeypatch.setattr("hooklib.runtime.introspect._policy", lambda: policy)
     assert verdict(f"echo > {tmp_path}/a.py", "intercept_bash") == "passthrough"
     assert verdict(f"echo > {tmp_path}/out/a.py", "intercept_bash") == "deny"
 
@@ -228,8 +227,3 @@ def test_leaving_the_client_s_sandbox_is_not_approved():
 )
 def test_which_urls_are_approved(url, approved):
     assert (not refuses_url(url)) == approved
-
-
-def test_every_kind_of_hazard_has_a_rule():
-    source = (HOOKS / "bash_authorize.py").read_text("utf-8")
-    assert [kind for kind in HAZARDS if f'# id = "{kind}"' not in source] == []

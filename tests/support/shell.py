@@ -5,11 +5,13 @@ from pathlib import Path
 from unittest import mock
 
 from hooklib import Event
-from hooklib.introspect import judge
+from hooklib.model.effects import Hazard
+from hooklib.runtime.introspect import judge
 
 HOOKS = Path(__file__).resolve().parents[2] / "hooks"
 HOME = "/home/dev"
 PROJECT = "/home/dev/project"
+HAZARDS = [kind for name, kind in vars(Hazard).items() if name.isupper()]
 
 
 def _places(home, project):
@@ -23,13 +25,17 @@ def payload(command, cwd=PROJECT):
 
 def effects(command, cwd=PROJECT, home=HOME):
     with _places(home, cwd):
-        return Event(payload(command, cwd)).effects
+        found = Event(payload(command, cwd)).effects
+    if found.error:
+        raise found.error
+    return found
 
 
 def answer_to(event, hook, home=HOME):
     with _places(home, event["cwd"]):
         [answer] = judge([str(HOOKS / f"{hook}.py")], {**event, "hookbook_probe": "defaults"})
     assert answer["verdict"] != "error", answer["reason"]
+    assert not answer["error"]
     return answer
 
 

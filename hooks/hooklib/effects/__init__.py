@@ -1,17 +1,16 @@
-"""Syntax tree and directory to effects: what would run, be read, written or deleted, and what is unknown."""
+"""Works out what a command line may do: what runs, what is read, written or deleted, and what is unknown."""
 
 from __future__ import annotations
 
 import sys
 
-from ..places import Places
+from ..model.arguments import DOWNLOADED, QUOTED_BRACKET, SOME_NAME, UNKNOWN
+from ..model.effects import Effects
+from ..model.places import Places
+from ..model.tags import traces
 from ..shell import TooLarge
-from ..tags import traces
-from .model import Access, Effects, Hazard, Run, Unknown
 from .walker import Walker
 from .world import World
-
-__all__ = ["Access", "Effects", "Hazard", "Run", "Unknown", "analyse"]
 
 # Room for MAX_DEPTH levels of nesting, at a few dozen frames each.
 _FRAMES = 5000
@@ -23,8 +22,10 @@ def analyse(command: str, places: Places) -> Effects:
     if sys.getrecursionlimit() < _FRAMES:
         sys.setrecursionlimit(_FRAMES)
     walker = Walker(places)
+    if any(mark in command for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):
+        walker.gate("a control character")
     try:
-        walker.run_text(command, [World.initial(places)])
+        walker.walk(walker.read_script(command, None), [World.initial(places)])
     except TooLarge as error:
         walker.effects.too_large = str(error)
         walker.gate(f"the command is too large to check: {error}")

@@ -80,7 +80,8 @@ def _sequence(text: str, budget: Budget) -> list[list[Part]]:
     budget.spend(len(numbers))
     if low:
         padded = any(re.match(r"-?0\d", end) for end in (low, high))
-        return [[Text(str(number).zfill(max(len(low), len(high)) * padded), quoted=False)] for number in numbers]
+        width = max(len(low), len(high)) if padded else 0
+        return [[Text(str(number).zfill(width), quoted=False)] for number in numbers]
     letters = map(chr, numbers)
     return [[Text(letter, False) if letter.isalpha() else Unreadable("a range across cases")] for letter in letters]
 

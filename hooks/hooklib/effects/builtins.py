@@ -4,37 +4,22 @@ from __future__ import annotations
 
 import os
 
-from ..arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
-from ..places import real
-from .model import absolute
-from .variables import is_harmless, steers
-from .world import Outcome, World, merge
+from ..model.arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
+from ..model.effects import absolute
+from ..model.places import real
+from .variables import assign
+from .world import Outcome, merge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .call import Call
-    from .walker import Walker
+    from .invocation import Builtins, Invocation
     from .world import Values
 
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 _SAFE_SET_OPTIONS = ("pipefail", "errexit", "nounset", "xtrace")
 
 
-def assign(walker: Walker, world: World, changes: dict[str, Values], export: bool = False) -> World:
-    for name, values in changes.items():
-        # Both shells have numeric variables whose new value is evaluated, subscripts and all.
-        if any("[" in value and ("$(" in value or "`" in value) for value in values):
-            walker.gate(f"the value of `{name}` could be evaluated")
-        if not name.isidentifier():
-            walker.gate(f"`{name}` is not a plain variable name")
-        elif steers(name) or ((export or name in world.exported) and not is_harmless(name)):
-            walker.gate(f"`{name}` is set for the programs that follow")
-    return world.setting(changes, export)
-
-
-def _change_directory(call: Call) -> Outcome:
+def _change_directory(call: Invocation) -> Outcome:
     world = call.world
     options = [word for word in call.args if word.startswith("-") and word != "-"]
     operands = [word for word in call.args if word not in options]
@@ -54,7 +39,7 @@ def _change_directory(call: Call) -> Outcome:
     return Outcome(entered, [world])
 
 
-def _is_searched_for(target: Arg, call: Call) -> bool:
+def _is_searched_for(target: Arg, call: Invocation) -> bool:
     has_search_path = bool(os.environ.get("CDPATH")) or call.variable("CDPATH") is not None
     return target.startswith("+") or (has_search_path and not target.startswith(("/", ".")))
 
@@ -70,66 +55,66 @@ def _destinations(target: Arg | None, cwd: str, physical: bool) -> list[str]:
     return [resolved] if physical else [logical] if real(logical) == resolved else [logical, resolved]
 
 
-def _declare(call: Call) -> Outcome:
+def _declare(call: Invocation) -> Outcome:
     options = "".join(word[1:] for word in call.args if word.startswith(("-", "+")))
     operands = [word for word in call.args if not word.startswith(("-", "+"))]
     if options or not operands or call.name != "export":
-        call.walker.gate(f"`{call.run}` prints variables or changes how they behave")
+        call.gate(f"`{call.run}` prints variables or changes how they behave")
     changes: dict[str, Values] = {}
     for operand in operands:
         name, equals, value = operand.partition("=")
-        call.expander().search_subscripts(name)
+        call.evaluates_subscripts(name)
         if name.endswith("+") or not set(options) <= set("xrg") or value.startswith("("):
-            call.walker.gate(f"`{call.run}` evaluates its value")
+            call.gate(f"`{call.run}` evaluates its value")
             changes[name.removesuffix("+")] = (ANYTHING,)
         else:
             changes[name] = (Arg(value),) if equals else call.world.variables.get(name, (ANYTHING,))
-    return Outcome([assign(call.walker, call.world, changes, export=call.name == "export" or "x" in options)])
+    return Outcome([assign(call.analysis, call.world, changes, export=call.name == "export" or "x" in options)])
 
 
-def _unset(call: Call) -> Outcome:
+def _unset(call: Invocation) -> Outcome:
     names = [word for word in call.args if word not in ("-v", "-f")]
     for name in names:
-        call.expander().search_subscripts(name)
+        call.evaluates_subscripts(name)
     value = ANYTHING if "-f" in call.args else Arg("")
-    return Outcome([assign(call.walker, call.world, dict.fromkeys(names, (value,)))])
+    return Outcome([assign(call.analysis, call.world, dict.fromkeys(names, (value,)))])
 
 
-def _read(call: Call) -> Outcome:
+def _read(call: Invocation) -> Outcome:
     names = [word for word in call.args if not word.startswith("-")]
     options = [word for word in call.args if word.startswith("-")]
     if options and options[-1] == "-d" and names and not names[0]:
         options, names = options[:-1], names[1:]
     if call.name != "read" or not set(options) <= {"-r"}:
-        call.walker.gate(f"`{call.run}` sets variables in a way that is not followed")
+        call.gate(f"`{call.run}` sets variables in a way that is not followed")
     for name in names:
-        call.expander().search_subscripts(name)
+        call.evaluates_subscripts(name)
     found = call.stdin.found
     value = found.arguments(resplit=True)[0] if found and len(found.roots) == len(names) == 1 else ANYTHING
-    return Outcome([assign(call.walker, call.world, dict.fromkeys(names or [Arg("REPLY")], (value,)))])
+    return Outcome([assign(call.analysis, call.world, dict.fromkeys(names or [Arg("REPLY")], (value,)))])
 
 
-def _set(call: Call) -> Outcome:
+def _set(call: Invocation) -> Outcome:
     if "--" in call.args[:1]:
         return Outcome([call.world.setting({"@": tuple(call.args[1:])})])
     is_flags = [word[:1] in ("-", "+") and bool(word[1:]) and set(word[1:]) <= set("euxo") for word in call.args]
     if call.args and all(flags or word in _SAFE_SET_OPTIONS for flags, word in zip(is_flags, call.args)):
         return Outcome([call.world.setting({"@": (ANY_WORDS,)}) if not is_flags[0] else call.world])
-    call.walker.gate(f"`{call.run}` prints every variable or changes how the shell reads commands")
+    call.gate(f"`{call.run}` prints every variable or changes how the shell reads commands")
     return _shift(call)
 
 
-def _shift(call: Call) -> Outcome:
+def _shift(call: Invocation) -> Outcome:
     if call.name == "shift" and not all(map(str.isdigit, call.args)):
-        call.walker.gate("zsh evaluates the operand of `shift`")
+        call.gate("zsh evaluates the operand of `shift`")
     return Outcome([call.world.setting({"@": (ANY_WORDS,)})])
 
 
-def _leave(call: Call) -> Outcome:
+def _leave(call: Invocation) -> Outcome:
     """`exit`, `break`, `continue` and `return`."""
-    jumps = call.walker.scope.jumps
+    jumps = call.analysis.scope.jumps
     if len(call.args) > 1 or not all(word.replace(SOME_NAME, "0").isdigit() for word in call.args):
-        call.walker.gate(f"zsh evaluates the operand of `{call.name}`")
+        call.gate(f"zsh evaluates the operand of `{call.name}`")
     elif call.name == "exit":
         return Outcome([], [])
     elif call.name != "return" and jumps and all(word[0] in "123456789" for word in call.args):
@@ -139,12 +124,13 @@ def _leave(call: Call) -> Outcome:
     return Outcome([call.world])
 
 
-def _evaluate(call: Call) -> Outcome:
-    call.walker.gate("`eval` runs text as commands")
-    return call.runs_script_here(Arg(" ".join(call.args["--" in call.args[:1] :])))
+def _evaluate(call: Invocation) -> Outcome:
+    call.gate("`eval` runs text as commands")
+    words = call.args[1:] if "--" in call.args[:1] else call.args
+    return call.runs_script_here(Arg(" ".join(words)))
 
 
-def _source(call: Call) -> Outcome:
+def _source(call: Invocation) -> Outcome:
     call.unknown(f"`{call.run}` runs a file")
     for file in call.args[:1]:
         call.reads(file)
@@ -152,29 +138,29 @@ def _source(call: Call) -> Outcome:
     return call.runs_script_here(script) if script else Outcome([call.world])
 
 
-def _trap(call: Call) -> Outcome:
-    call.walker.gate("`trap` runs text as commands later")
+def _trap(call: Invocation) -> Outcome:
+    call.gate("`trap` runs text as commands later")
     operands = [word for word in call.args if not word.startswith("-")]
     if len(operands) > 1:
         call.runs_script_here(operands[0])
     return Outcome([call.world])
 
 
-def _alias(call: Call) -> Outcome:
-    call.walker.gate("an alias could shadow a program")
+def _alias(call: Invocation) -> Outcome:
+    call.gate("an alias could shadow a program")
     for definition in call.args:
         call.runs_script_here(Arg(definition.partition("=")[2]))
     return Outcome([call.world])
 
 
-def _let(call: Call) -> Outcome:
-    call.walker.gate("`let` assigns to variables")
+def _let(call: Invocation) -> Outcome:
+    call.gate("`let` assigns to variables")
     for expression in call.args:
-        call.expander().search_subscripts(expression)
+        call.evaluates_subscripts(expression)
     return Outcome([call.world.forgetting(name for name in call.world.variables if name in " ".join(call.args))])
 
 
-BUILTINS: dict[str, Callable[[Call], Outcome]] = {
+BUILTINS: Builtins = {
     **dict.fromkeys(("cd", "pushd", "popd"), _change_directory),
     **dict.fromkeys(DECLARATIONS, _declare),
     **dict.fromkeys(("read", "mapfile", "readarray", "getopts"), _read),

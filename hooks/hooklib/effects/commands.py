@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, DOWNLOADED, UNKNOWN, Arg
+from ..model.arguments import ANYTHING, UNKNOWN, Arg, unknown_output
+from ..model.effects import Hazard
 from ..shell import nodes
-from .builtins import DECLARATIONS, assign
-from .call import Call
+from .analysis import Analysis
+from .builtins import BUILTINS, DECLARATIONS
 from .expansion import Expander
-from .model import Hazard
+from .invocation import Invocation
 from .redirects import apply_redirects
+from .variables import assign
 from .world import Outcome, World, combine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .walker import Walker
     from .world import Values
 
 
-def run_simple(walker: Walker, command: nodes.Simple, world: World) -> Outcome:
-    expander = Expander(walker, world)
+def run_simple(analysis: Analysis, command: nodes.Simple, world: World) -> Outcome:
+    expander = Expander(analysis, world)
     words = _expand_words(expander, command.words)
     before = expander.world
     assigned = _expand_assignments(expander, command.assignments)
     after, expander.world = expander.world, before if words else expander.world
     streams = apply_redirects(expander, command.redirects)
     if not words:
-        outcome = Outcome([assign(walker, after, assigned)])
+        outcome = Outcome([assign(analysis, after, assigned)])
     else:
-        call = Call(walker, words, expander.world, walker.scope.parent, streams.stdin)
+        call = Invocation(analysis, words, expander.world, analysis.scope.parent, streams.stdin)
         call.run.node = command
         call.set_environment(assigned)
         outcome = _invoke(call)
         printed = call.output if streams.keeps_stdout else Arg(f"{call.output}\n{UNKNOWN}")
-        walker.scope.printed.append(printed)
+        analysis.scope.printed.append(printed)
     # A redirect can fail, and then the command changes nothing.
     return combine([outcome, Outcome([], [world])]) if command.redirects and world not in outcome.failed else outcome
 
@@ -59,32 +60,32 @@ def _expand_assignments(expander: Expander, assignments: list[nodes.Assignment])
         values = expander.values(assignment.value)
         if assignment.subscript:
             expander.calculate(assignment.subscript)
-            expander.walker.gate("an assignment to an array's element")
+            expander.analysis.gate("an assignment to an array's element")
             values = (ANYTHING,)
         elif assignment.append:
             old = expander.world.variables.get(assignment.name, (ANYTHING,))
             is_array = assignment.value.source.startswith("(")
             values = old + values if is_array else (Arg("".join(old[:1] + values)), *old[1:])
             if assignment.name not in expander.world.variables:
-                expander.walker.gate(f"`{assignment.name}+=` keeps an inherited value")
+                expander.analysis.gate(f"`{assignment.name}+=` keeps an inherited value")
         assigned[assignment.name] = values
-        expander.walker.budget.spend(1 + (len(values) + len(expander.world.variables)) // 400)
+        expander.analysis.budget.spend(1 + (len(values) + len(expander.world.variables)) // 400)
         expander.world = expander.world.setting({assignment.name: values})
     return assigned
 
 
-def _invoke(call: Call) -> Outcome:
-    walker, name = call.walker, call.run.typed
+def _invoke(call: Invocation) -> Outcome:
+    analysis, name = call.analysis, call.run.typed
     # The program counts even where a function has its name: the definition may have been skipped.
-    outcome = call.execute()
-    if name not in walker.functions:
+    outcome = call.execute(BUILTINS)
+    if name not in analysis.functions:
         return outcome
-    call.output = Arg(UNKNOWN + DOWNLOADED * (DOWNLOADED in call.stdin))
-    if name not in walker.calling:
-        return walker.call_function(name, call.args, [call.world])
-    piped = walker.piped_self_calls.setdefault(name, set())
-    if "|" in walker.scope.concurrent:
+    call.output = unknown_output(call.stdin)
+    if name not in analysis.calling:
+        return analysis.call_function(name, call.args, [call.world])
+    piped = analysis.piped_self_calls.setdefault(name, set())
+    if "|" in analysis.scope.concurrent:
         piped.add(call.run.node)
-    if "&" in walker.scope.concurrent or len(piped) > 1:
-        walker.effects.hazards.append(Hazard("fork-bomb", f"the function `{name}` starts copies of itself"))
+    if "&" in analysis.scope.concurrent or len(piped) > 1:
+        analysis.effects.hazards.append(Hazard(Hazard.FORK_BOMB, f"the function `{name}` starts copies of itself"))
     return outcome

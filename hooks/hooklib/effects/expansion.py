@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from ..arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
+from ..model.arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
+from ..model.wildcards import has_wildcard
 from ..shell import Parser
 from ..shell.nodes import Arithmetic, Array, Parameter, Part, Substitution, Text, Unreadable, Word
-from ..wildcards import has_wildcard
+from .analysis import Analysis
 from .fields import BREAK, EXPANDED, QUOTED, TYPED, Piece, join, to_arguments
 from .variables import NUMERIC, USER_NAMES, may_hold_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .walker import Walker
     from .world import Values, World
 
 _ACTIVE = frozenset("~{*?[")
@@ -23,26 +23,37 @@ _A_NUMBER = Arg(SOME_NAME)
 class Expander:
     """Expands in one world, which `${x:=...}` and arithmetic may replace."""
 
-    def __init__(self, walker: Walker, world: World) -> None:
-        self.walker = walker
+    def __init__(self, analysis: Analysis, world: World) -> None:
+        self.analysis = analysis
         self.world = world
 
     def arguments(self, word: Word) -> list[Arg]:
-        self.walker.budget.spend()
+        self.analysis.budget.spend()
         only = word.parts[0] if len(word.parts) == 1 else None
         if isinstance(only, Text) and (only.quoted or _ACTIVE.isdisjoint(only.value)) and UNKNOWN not in only.value:
             return [Arg(only.value)]
+        try:
+            return self._arguments(word)
+        except Exception as error:
+            self.analysis.skip_part(error)
+            return [ANY_WORDS]
+
+    def _arguments(self, word: Word) -> list[Arg]:
         variants = [word.parts]
         if "{" in word.source and ("," in word.source or ".." in word.source):
             from .braces import expand_braces
 
-            variants = expand_braces(word.parts, self.walker.budget)
+            variants = expand_braces(word.parts, self.analysis.budget)
         pieces = (self._pieces(parts) for parts in variants)
-        return [argument for each in pieces for argument in to_arguments(each, self.world.cwd, self.walker)]
+        return [argument for each in pieces for argument in to_arguments(each, self.world.cwd, self.analysis)]
 
     def text(self, word: Word) -> Arg:
         """A word where nothing is split or globbed: an assignment, a heredoc, `[[ ]]`."""
-        return join([(" ", QUOTED) if kind == BREAK else (text, kind) for text, kind in self._pieces(word.parts)])
+        try:
+            return join([(" ", QUOTED) if kind == BREAK else (text, kind) for text, kind in self._pieces(word.parts)])
+        except Exception as error:
+            self.analysis.skip_part(error)
+            return ANYTHING
 
     def values(self, word: Word) -> Values:
         """The right side of an assignment."""
@@ -51,7 +62,7 @@ class Expander:
             return (self.text(word),)
         values = tuple(argument for element in array.words for argument in self.arguments(element))
         if any(element.source.startswith("[") for element in array.words):
-            self.walker.gate("an array with subscripts, which are arithmetic")
+            self.analysis.gate("an array with subscripts, which are arithmetic")
             self.search_subscripts(" ".join(values))
         return values
 
@@ -61,21 +72,21 @@ class Expander:
 
         text = self.text(expression)
         if UNKNOWN in text:
-            self.walker.gate("arithmetic on a value that is not known")
+            self.analysis.gate("arithmetic on a value that is not known")
         names = set(re.findall(r"(?a)\b[A-Za-z_]\w*", text))
         if re.search(r"\+\+|--|<<=|>>=|(?<![=!<>])=(?!=)", text):
-            self.walker.gate("arithmetic that assigns to a variable")
+            self.analysis.gate("arithmetic that assigns to a variable")
             self.world = self.world.setting(dict.fromkeys(names, (_A_NUMBER,)))
         values = [self.world.value(name) or ANYTHING for name in names - NUMERIC]
         if not all(value.lstrip("-").replace(SOME_NAME, "0").isdigit() for value in values):
-            self.walker.gate("arithmetic on a variable that is not known to be a number")
+            self.analysis.gate("arithmetic on a variable that is not known to be a number")
         for source in (f"[{text}]", *values):
             self.search_subscripts(source)
 
     def search_subscripts(self, text: str) -> None:
         if "[" in text and ("$(" in text or "`" in text):
-            with self.walker.budget:
-                self.text(Parser("", self.walker.budget).expanded_later(text))
+            with self.analysis.budget:
+                self.text(Parser("", self.analysis.budget).expanded_later(text))
 
     def _pieces(self, parts: list[Part]) -> list[Piece]:
         pieces: list[Piece] = []
@@ -86,14 +97,16 @@ class Expander:
                 continue
             kind = QUOTED if part.quoted else EXPANDED
             for index, value in enumerate(self._expansion(part)):
-                self.walker.budget.spend_on(value)
-                self.walker.budget.spend(3)
+                self.analysis.budget.spend_on(value)
+                self.analysis.budget.spend(3)
                 if kind == EXPANDED and "IFS" in self.world.variables:
-                    self.walker.gate("a word split with a changed IFS")
-                pieces += [("", BREAK)] * bool(index) + [(value, EXPANDED if value.spreads else kind)]
+                    self.analysis.gate("a word split with a changed IFS")
+                if index:
+                    pieces.append(("", BREAK))
+                pieces.append((value, EXPANDED if value.spreads else kind))
         self._check_zsh_modifiers(parts)
         if any(kind == TYPED and ":~" in text for text, kind in pieces):
-            self.walker.gate("a `~` after a colon, which is expanded in an assignment")
+            self.analysis.gate("a `~` after a colon, which is expanded in an assignment")
         if pieces and pieces[0][1] == TYPED and "~" in pieces[0][0]:
             pieces[:1] = self._tilde(pieces[0][0], ends_word=len(parts) == 1)
         return pieces
@@ -103,7 +116,7 @@ class Expander:
             if isinstance(part, Parameter) and not part.braced and isinstance(following, Text):
                 start = following.value[:2]
                 if start[:1] == "[" or (len(start) == 2 and start[0] == ":" and start[1] in "aAcefFghlPqQrsStuwWx&"):
-                    self.walker.gate(f"zsh reads `${part.name}{start}` as a modifier or a subscript")
+                    self.analysis.gate(f"zsh reads `${part.name}{start}` as a modifier or a subscript")
 
     def _tilde(self, text: str, ends_word: bool) -> list[Piece]:
         before, _, after = text.partition("~")
@@ -119,7 +132,7 @@ class Expander:
         return [(before, TYPED), (home, QUOTED), (slash + rest, TYPED)]
 
     def _expansion(self, part: Part) -> Values:
-        with self.walker.budget:
+        with self.analysis.budget:
             if isinstance(part, Parameter):
                 return self._parameter(part)
             if isinstance(part, Substitution):
@@ -131,14 +144,14 @@ class Expander:
             if isinstance(part, Array):
                 self.values(Word([part], ""))
             elif isinstance(part, Unreadable):
-                self.walker.gate(part.why)
+                self.analysis.gate(part.why)
                 if part.inner:
                     self.text(part.inner)
         return (ANYTHING,)
 
     def _substitution(self, part: Substitution) -> Arg:
-        self.walker.gate("a process substitution" if part.process else "a command substitution")
-        output = self.walker.output_of(part.script, self.world)
+        self.analysis.gate("a process substitution" if part.process else "a command substitution")
+        output = self.analysis.output_of(part.script, self.world)
         if not part.process:
             return output if output.found else Arg(output.rstrip("\n"))
         pipe = Arg("/dev/fd/63")
@@ -147,7 +160,7 @@ class Expander:
 
     def _parameter(self, part: Parameter) -> Values:
         if not part.name or part.prefix == "!" or part.operator == "@":
-            self.walker.gate("a parameter expansion that is indirect, malformed or zsh's")
+            self.analysis.gate("a parameter expansion that is indirect, malformed or zsh's")
         values = self._select(self._lookup(part.name), part)
         operand = self._operand(part)
         if part.prefix:
@@ -155,7 +168,7 @@ class Expander:
         if not part.operator:
             return values
         if part.operator.endswith("="):
-            self.walker.gate("an expansion that assigns to a variable")
+            self.analysis.gate("an expansion that assigns to a variable")
             self.world = self.world.forgetting([part.name])
         if (
             operand
@@ -163,7 +176,7 @@ class Expander:
             and not any(value and is_known(value) for value in values)
         ):
             # Of the two possible values, the default is the one that there is something to say about.
-            self.walker.gate(f"`${part.name}` may or may not be set")
+            self.analysis.gate(f"`${part.name}` may or may not be set")
             return (operand,)
         return _apply(part.operator, values, operand)
 
@@ -183,11 +196,11 @@ class Expander:
         if part.subscript:
             self.calculate(part.subscript)
             if len(subscript) == 1 and "0" <= subscript <= "9" and max(int(subscript), 1) < len(values):
-                self.walker.gate("bash counts elements from zero, and zsh from one")
+                self.analysis.gate("bash counts elements from zero, and zsh from one")
                 return (values[int(subscript)],)
             return (_A_NUMBER if part.name in NUMERIC else ANYTHING,)
         if len(values) > 1:
-            self.walker.gate(f"bash reads `${part.name}` as its first element, and zsh as all of them")
+            self.analysis.gate(f"bash reads `${part.name}` as its first element, and zsh as all of them")
         return values[:1] or (Arg(""),)
 
     def _lookup(self, name: str) -> Values:
@@ -204,7 +217,7 @@ class Expander:
         if name in NUMERIC or name in USER_NAMES:
             return (_A_NUMBER,)
         if may_hold_secret(name):
-            self.walker.gate(f"`${name}` may hold a secret")
+            self.analysis.gate(f"`${name}` may hold a secret")
         return (ANYTHING,)
 
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import QUOTED_BRACKET, SOME_NAME, UNKNOWN, Arg, is_known
+from ..model.arguments import QUOTED_BRACKET, SOME_NAME, UNKNOWN, Arg, is_known
+from ..model.wildcards import has_wildcard, matches, widen_brackets
 from ..shell.limits import STEPS_PER_PATH
-from ..wildcards import has_wildcard, matches, widen_brackets
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .walker import Walker
+from .analysis import Analysis
 
 # How a piece of a word is treated.
 QUOTED, TYPED, EXPANDED, BREAK = range(4)
@@ -16,19 +13,19 @@ QUOTED, TYPED, EXPANDED, BREAK = range(4)
 Piece = tuple[str, int]
 
 
-def to_arguments(pieces: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
-    return [argument for field in _split(pieces, walker) for argument in _glob(field, cwd, walker)]
+def to_arguments(pieces: list[Piece], cwd: str, analysis: Analysis) -> list[Arg]:
+    return [argument for field in _split(pieces, analysis) for argument in _glob(field, cwd, analysis)]
 
 
-def _split(pieces: list[Piece], walker: Walker) -> list[list[Piece]]:
+def _split(pieces: list[Piece], analysis: Analysis) -> list[list[Piece]]:
     fields: list[list[Piece]] = [[]]
     for text, kind in pieces:
         if kind == BREAK:
             fields.append([])
         elif kind == EXPANDED and (" " in text or "\n" in text or "\t" in text):
-            walker.gate("bash splits an unquoted variable into words, and zsh does not")
+            analysis.gate("bash splits an unquoted variable into words, and zsh does not")
             words = text.replace("\n", " ").replace("\t", " ").split(" ")
-            walker.budget.spend(len(words))
+            analysis.budget.spend(len(words))
             fields[-1] += [(words[0], kind)] if words[0] else []
             fields += [[(word, kind)] if word else [] for word in words[1:]]
         elif text or kind == QUOTED:
@@ -47,7 +44,7 @@ def join(pieces: list[Piece]) -> Arg:
     return argument
 
 
-def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
+def _glob(field: list[Piece], cwd: str, analysis: Analysis) -> list[Arg]:
     argument = join(field)
     if any(kind == EXPANDED and UNKNOWN in text for text, kind in field):
         argument = Arg(argument)
@@ -55,13 +52,13 @@ def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
     if not has_wildcard("".join(text for text, kind in field if kind != QUOTED)):
         return [argument]
     if any(kind == EXPANDED and "\\" in text for text, kind in field):
-        walker.gate("a backslash in a glob that comes from a variable")
-    walker.budget.spend(STEPS_PER_PATH + 4 * argument.count("["))
+        analysis.gate("a backslash in a glob that comes from a variable")
+    analysis.budget.spend(STEPS_PER_PATH + 4 * argument.count("["))
     typed = "".join(text.replace("[", QUOTED_BRACKET) if kind == QUOTED else text for text, kind in field)
     pattern = widen_brackets(typed).replace(QUOTED_BRACKET, "[").replace("[", "[[]")
     if any(name.startswith(".") and name != ".." and matches(name, "..") for name in pattern.split("/")):
-        walker.gate(f"`{argument}` matches `..` in older versions of bash")
-    arguments = [Arg(path) for path in _paths(pattern, argument, cwd, walker)]
+        analysis.gate(f"`{argument}` matches `..` in older versions of bash")
+    arguments = [Arg(path) for path in _paths(pattern, argument, cwd, analysis)]
     for each in arguments:
         each.pattern = str(argument)
         each.spreads = argument.spreads
@@ -69,14 +66,14 @@ def _glob(field: list[Piece], cwd: str, walker: Walker) -> list[Arg]:
     return arguments
 
 
-def _paths(pattern: str, typed: str, cwd: str, walker: Walker) -> list[str]:
+def _paths(pattern: str, typed: str, cwd: str, analysis: Analysis) -> list[str]:
     if not is_known(pattern) or not (is_known(cwd) or pattern.startswith("/")):
-        walker.gate(f"the matches of `{typed}` are not known")
+        analysis.gate(f"the matches of `{typed}` are not known")
         return [typed]
     from .globbing import Unbounded, find_matches
 
     try:
-        return find_matches(pattern, cwd, walker.budget) or [typed]
+        return find_matches(pattern, cwd, analysis.budget) or [typed]
     except Unbounded as error:
-        walker.gate(f"`{typed}` {error}")
+        analysis.gate(f"`{typed}` {error}")
         return [typed.replace("*", SOME_NAME)]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from ..model.wildcards import has_wildcard, matches
 from ..shell import Budget
-from ..wildcards import has_wildcard, matches
 
 MAX_MATCHES = 1000
 MAX_ENTRIES = 20_000

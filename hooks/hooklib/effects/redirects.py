@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, Arg
+from ..model.arguments import ANYTHING, Arg
+from ..programs.call import SAFE_STREAMS, is_stream
 from ..shell.nodes import Redirect
 from .expansion import Expander
-
-# Writing to these changes nothing, provided that descriptors 1 and 2 never point at an input file.
-SAFE_STREAMS = frozenset(("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
-_OTHER_STREAMS = ("/dev/tty", "/dev/stdin", "/dev/zero")
-_STREAM_FOLDERS = ("/dev/fd/", "/dev/pts/", "/dev/tcp/", "/dev/udp/", "/proc/self/fd/")
-
-
-def is_stream(location: str) -> bool:
-    return location in SAFE_STREAMS or location in _OTHER_STREAMS or location.startswith(_STREAM_FOLDERS)
 
 
 class Streams:
@@ -25,16 +17,16 @@ class Streams:
 
 
 def apply_redirects(expander: Expander, redirects: list[Redirect]) -> Streams:
-    streams = Streams(expander.walker.scope.stdin)
+    streams = Streams(expander.analysis.scope.stdin)
     for redirect in redirects:
         operator, descriptor = redirect.operator, redirect.descriptor
         is_input = operator.startswith("<")
         if descriptor not in (("", "0") if is_input else ("", "1", "2")):
-            expander.walker.gate(f"a redirect of descriptor {descriptor}")
+            expander.analysis.gate(f"a redirect of descriptor {descriptor}")
         if not is_input and (descriptor != "2" or operator == ">&"):
             streams.keeps_stdout = False
         if operator.startswith("<<"):
-            stdin = Arg(expander.text(redirect.target) + "\n" * (operator == "<<<"))
+            stdin = Arg(expander.text(redirect.target) + ("\n" if operator == "<<<" else ""))
         else:
             targets = expander.arguments(redirect.target)
             for target in targets:
@@ -46,15 +38,15 @@ def apply_redirects(expander: Expander, redirects: list[Redirect]) -> Streams:
 
 
 def _open(expander: Expander, operator: str, target: Arg) -> None:
-    walker = expander.walker
+    analysis = expander.analysis
     if operator.endswith("&") and (target == "-" or target.rstrip("-").isdigit() or operator == "<&"):
         if operator == "<&" or target not in ("1", "2", "-"):
-            walker.gate(f"a redirect to descriptor {target}")
+            analysis.gate(f"a redirect to descriptor {target}")
         return
-    access = walker.access(target, expander.world.cwd, "redirect", None)
+    access = analysis.access(target, expander.world.cwd, "redirect", None)
     if operator.startswith("<") and access.location != "/dev/null":
-        walker.effects.reads.append(access)
+        analysis.effects.reads.append(access)
     if operator != "<" and target not in SAFE_STREAMS:
-        walker.gate(f"a redirect writes to {access}")
+        analysis.gate(f"a redirect writes to {access}")
         if not is_stream(access.location):
-            walker.effects.writes.append(access)
+            analysis.effects.writes.append(access)

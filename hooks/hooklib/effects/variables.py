@@ -1,8 +1,14 @@
-"""What a variable's name says about it: whether it may hold a secret, and whether setting it steers a program."""
+"""The shell's variables: which may hold a secret, and which change what a program does when they are set."""
 
 from __future__ import annotations
 
 import os
+
+from .analysis import Analysis
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .world import Values, World
 
 NUMERIC = frozenset("? $ ! # RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID SHLVL EPOCHSECONDS PIPESTATUS".split())
 USER_NAMES = frozenset(("USER", "LOGNAME"))
@@ -50,3 +56,15 @@ def steers(name: str) -> bool:
         return False
     special = name in _STEERING or name in NUMERIC or name.startswith(_STEERING_STARTS)
     return special or name.lower().endswith("_proxy") or name in os.environ
+
+
+def assign(analysis: Analysis, world: World, changes: dict[str, Values], export: bool = False) -> World:
+    for name, values in changes.items():
+        # Both shells have numeric variables whose new value is evaluated, subscripts and all.
+        if any("[" in value and ("$(" in value or "`" in value) for value in values):
+            analysis.gate(f"the value of `{name}` could be evaluated")
+        if not name.isidentifier():
+            analysis.gate(f"`{name}` is not a plain variable name")
+        elif steers(name) or ((export or name in world.exported) and not is_harmless(name)):
+            analysis.gate(f"`{name}` is set for the programs that follow")
+    return world.setting(changes, export)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..arguments import ANY_WORDS, ANYTHING, DOWNLOADED, QUOTED_BRACKET, SOME_NAME, UNKNOWN, Arg
-from ..places import Places
-from ..shell import Budget, nodes, parse
+from ..model.arguments import ANY_WORDS, SOME_NAME, Arg
+from ..model.effects import Run
+from ..shell import nodes
 from ..shell.conditional import ARITHMETIC_COMPARISONS
-from ..shell.limits import STEPS_PER_COMMAND, STEPS_PER_PATH
-from .builtins import assign
+from ..shell.limits import STEPS_PER_COMMAND
+from .analysis import Analysis, stdin_of, stdout_of
 from .commands import run_simple
 from .expansion import Expander
-from .model import Access, Effects, Run, Unknown
 from .redirects import apply_redirects
+from .variables import assign
 from .world import Outcome, World, blur, combine, merge
 
 TYPE_CHECKING = False
@@ -22,73 +22,16 @@ if TYPE_CHECKING:
 _COUNTED_TURNS = 20
 
 
-class Scope:
-    """What a command inherits from the commands around it."""
-
-    def __init__(self, stdin: Arg = ANYTHING, parent: Run | None = None, concurrent: str = "") -> None:
-        self.stdin = stdin
-        self.parent = parent
-        self.concurrent = concurrent  # `|` in a pipeline, `&` in the background
-        self.printed: list[Arg] = []
-        self.jumps: list[list[World]] = []  # for each enclosing loop, the worlds at `break` and `continue`
-
-    def subshell(self, stdin: Arg | None = None, concurrent: str = "") -> Scope:
-        return Scope(self.stdin if stdin is None else stdin, self.parent, self.concurrent + concurrent)
-
-
-class Walker:
-    def __init__(self, places: Places) -> None:
-        self.places = places
-        self.effects = Effects()
-        self.budget = Budget()
-        self.scope = Scope()
-        self.functions: dict[str, nodes.Command] = {}
-        self.calling: list[str] = []
-        self._paths_seen: set[tuple[str, str]] = set()
-        self.piped_self_calls: dict[str, set[nodes.Simple | None]] = {}
-
-    def gate(self, why: str) -> None:
-        self.effects.unknowns.append(Unknown(why))
-
-    def access(self, path: str, cwd: str, how: str, run: Run | None) -> Access:
-        is_new = (path, cwd) not in self._paths_seen
-        self._paths_seen.add((path, cwd))
-        self.budget.spend(STEPS_PER_PATH * is_new + (len(path) + len(cwd)) // 4)
-        return Access(path, cwd, how, run, self.places)
-
-    def run_text(self, text: str, worlds: list[World]) -> Outcome:
-        if UNKNOWN in text or SOME_NAME in text or DOWNLOADED in text or QUOTED_BRACKET in text:
-            self.gate("a control character")
-        return self.walk(self.read_script(text, None), worlds)
-
-    def read_script(self, text: str, shell: Run | None) -> nodes.Command:
-        body = self._body(parse(text, self.budget))
-        self.effects.scripts.append((body, shell))
-        return body
-
-    def _body(self, script: nodes.Script) -> nodes.Command:
-        if script.error:
-            self.gate(f"a syntax error, or syntax that is not bash's: {script.error}")
-        return script.body
-
+class Walker(Analysis):
     def walk(self, command: nodes.Command, worlds: list[World]) -> Outcome:
         # Copying one world's variables is cheap; comparing those of several is not.
         count, variables = len(worlds), len(worlds[0].variables)
         self.budget.spend(count * (4 + count // 2 + variables // 8) if count > 1 else 2 + variables // 400)
-        return _VISITORS[type(command)](self, command, worlds)
-
-    def walk_in(self, scope: Scope, command: nodes.Command, worlds: list[World]) -> Outcome:
-        outer, self.scope = self.scope, scope
-        with self.budget:
-            outcome = self.walk(command, worlds)
-        self.scope = outer
-        return outcome
-
-    def output_of(self, script: nodes.Script, world: World) -> Arg:
-        scope = self.scope.subshell()
-        body = self._body(script)
-        self.walk_in(scope, body, [world])
-        return _output(scope, body)
+        try:
+            return _VISITORS[type(command)](self, command, worlds)
+        except Exception as error:
+            self.skip_part(error)
+            return Outcome(worlds)
 
     def _simple(self, command: nodes.Simple, worlds: list[World]) -> Outcome:
         if len(worlds) == 1:
@@ -118,9 +61,9 @@ class Walker:
         for world in worlds:
             stream = self.scope.stdin
             for stage in pipeline.stages:
-                scope = self.scope.subshell(_input(stream, stage), concurrent="|")
+                scope = self.scope.subshell(stdin_of(stream, stage), concurrent="|")
                 last = self.walk_in(scope, stage, [world])
-                stream = _output(scope, stage)
+                stream = stdout_of(scope, stage)
             self.scope.printed.append(stream)
             after = merge(after, last.either)  # zsh runs the last stage in the current shell
         return Outcome(after)
@@ -144,7 +87,7 @@ class Walker:
         outcomes = [Outcome([], worlds)]  # a redirect can fail
         for world in worlds:
             expander = Expander(self, world)
-            scope = self.scope.subshell(_input(apply_redirects(expander, command.redirects).stdin, command.body))
+            scope = self.scope.subshell(stdin_of(apply_redirects(expander, command.redirects).stdin, command.body))
             scope.printed, scope.jumps = self.scope.printed, self.scope.jumps
             outcomes.append(self.walk_in(scope, command.body, [expander.world]))
         return combine(outcomes)
@@ -224,16 +167,6 @@ class Walker:
         self.call_function(function.name, None, worlds)
         return Outcome(worlds)
 
-    def call_function(self, name: str, arguments: list[Arg] | None, worlds: list[World]) -> Outcome:
-        entering = worlds if arguments is None else [world.setting({"@": tuple(arguments)}) for world in worlds]
-        scope = Scope(self.scope.stdin, self.scope.parent)
-        self.calling.append(name)
-        outcome = self.walk_in(scope, self.functions[name], entering)
-        self.calling.pop()
-        # Which of its variables were local is not tracked.
-        after = [world.forgetting(world.differences(worlds[0])) for world in outcome.either]
-        return Outcome(merge(after) or worlds)
-
     def _conditional(self, conditional: nodes.Conditional, worlds: list[World]) -> Outcome:
         return Outcome(self._expand_each(worlds, lambda expander: _test(expander, conditional)))
 
@@ -254,7 +187,7 @@ def _shorten_counting(values: list[Arg]) -> list[Arg]:
 
 
 def _test(expander: Expander, conditional: nodes.Conditional) -> None:
-    expander.walker.effects.runs.append(Run([Arg("[[")], expander.world.cwd, expander.walker.scope.parent))
+    expander.analysis.effects.runs.append(Run([Arg("[[")], expander.world.cwd, expander.analysis.scope.parent))
     for operator, operands in conditional.tests:
         for operand in operands:
             if operator in ARITHMETIC_COMPARISONS:
@@ -262,29 +195,8 @@ def _test(expander: Expander, conditional: nodes.Conditional) -> None:
                 continue
             value = expander.text(operand)
             if operator in ("-v", "-R") and not value.isidentifier():
-                expander.walker.gate("`-v` evaluates a subscript")
+                expander.analysis.gate("`-v` evaluates a subscript")
                 expander.search_subscripts(value)
-
-
-def _is_single(command: nodes.Command) -> bool:
-    if isinstance(command, nodes.Sequence):
-        return len(command.commands) == 1 and _is_single(command.commands[0])
-    return isinstance(command, (nodes.Simple, nodes.Pipeline))
-
-
-def _output(scope: Scope, command: nodes.Command) -> Arg:
-    """What `command` printed. Of a compound command, any part may have been skipped or repeated."""
-    if _is_single(command) and len(scope.printed) == 1:
-        return scope.printed[0]
-    text = "".join(piece if UNKNOWN not in piece else f"{piece}\n" for piece in scope.printed)
-    return Arg(f"{UNKNOWN}{DOWNLOADED * (DOWNLOADED in text)}\n{text}\n{UNKNOWN}")
-
-
-def _input(stream: Arg, command: nodes.Command) -> Arg:
-    """What `command` reads. Within a compound command, an earlier part may have taken some of it."""
-    if _is_single(command) or (stream.found and isinstance(command, nodes.While)):
-        return stream
-    return Arg(f"{stream}\n{UNKNOWN}")
 
 
 _VISITORS: dict[type, Callable[[Walker, Any, list[World]], Outcome]] = {

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, UNKNOWN, Arg
-from ..places import Places
+from ..model.arguments import ANYTHING, UNKNOWN, Arg
+from ..model.places import Places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import UNKNOWN
-from ..places import Places
-from ..wildcards import alternatives, matches
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects import Access
+from ..model.arguments import UNKNOWN
+from ..model.effects import Access
+from ..model.places import Places
+from ..model.wildcards import alternatives, matches
 
 
 def matches_file(path: str, globs: list[str]) -> bool:
@@ -17,7 +14,7 @@ def matches_file(path: str, globs: list[str]) -> bool:
     name = path.rpartition("/")[2]
     for glob in map(str.lower, _spelt_out(globs)):
         if "/" in glob:
-            glob = glob.removeprefix("./") + "*" * glob.endswith("/")
+            glob = glob.removeprefix("./") + ("*" if glob.endswith("/") else "")
             if matches(glob if glob.startswith("/") else f"*/{glob}", path):
                 return True
         elif glob[-1:] in (name[-1:], "*", "?", "]") and matches(glob, name):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..places import Places, is_within, real
+from ..model.effects import Access
+from ..model.places import Places, is_within, real
 
 LOCK_FILES = {
     "uv.lock": "uv lock",
@@ -75,6 +76,10 @@ def client_path(path: str, places: Places) -> str | None:
         if is_within(lower, folder) and not f"{below}/".startswith("worktrees/"):
             return below
     return None
+
+
+def belongs_to_client(access: Access, places: Places) -> bool:
+    return any(client_path(path, places) is not None for path in {access.location, access.resolved})
 
 
 def _configuration_folders(places: Places) -> set[str]:

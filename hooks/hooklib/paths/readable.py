@@ -5,16 +5,15 @@ from __future__ import annotations
 import os
 import stat
 
-from ..places import Places, is_within, real
-from ..wildcards import matches, widen_brackets
+from ..model.effects import Access
+from ..model.places import Places, is_within, real
+from ..model.wildcards import matches, widen_brackets
 from .patterns import enclosing_folder
 from .secret import aims_at_secret, holds_system_secrets, in_secret_folder, is_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from ..effects import Access
 
 MAX_SEARCHED = 20_000
 _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")

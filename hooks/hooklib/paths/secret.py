@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from ..wildcards import has_wildcard, matches, widen_brackets
+import os
+
+from ..model.effects import Access
+from ..model.wildcards import has_wildcard, matches, widen_brackets
 
 _NAMES = frozenset(
     """.env .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .s3cfg .boto .htpasswd .vault-token
@@ -72,6 +75,16 @@ def is_secret(path: str) -> bool:
     if in_secret_folder(path):
         return not path.endswith(_PUBLIC_IN_SECRET_FOLDERS)
     return path.startswith(("/etc/", "/proc/")) and any(matches(pattern, path) for pattern in _SYSTEM_FILES)
+
+
+def secret_read(access: Access) -> str:
+    """The secret file that reading `access` shows, or the empty string. A folder called `.env` is no such file."""
+    if name := next(filter(is_secret_name, access.names), None):
+        return name
+    is_named_like_one = is_secret(access.location) or is_secret(access.resolved)
+    if is_named_like_one and (in_secret_folder(access.resolved) or not os.path.isdir(access.resolved)):
+        return str(access)
+    return ""
 
 
 def holds_system_secrets(folder: str) -> bool:

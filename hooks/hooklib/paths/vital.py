@@ -5,12 +5,9 @@ from __future__ import annotations
 import os
 import stat
 
-from ..arguments import UNKNOWN
-from ..places import Places, is_within, real
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects import Access
+from ..model.arguments import UNKNOWN
+from ..model.effects import Access
+from ..model.places import Places, is_within, real
 
 _SYSTEM_FOLDERS = frozenset(
     """/bin /boot /dev /etc /home /lib /lib32 /lib64 /mnt /nix /opt /proc /root /run /sbin /srv /sys /usr /var

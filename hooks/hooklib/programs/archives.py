@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from ..arguments import UNKNOWN, Arg
+from ..model.arguments import UNKNOWN, Arg
+from .call import Call
 from .declaration import HELP, Program
 from .grep import searched_paths
+from .options import Parsed
 from .shorthand import changing, withhold_if
 from .text import reader
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 _SUFFIXES = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
 

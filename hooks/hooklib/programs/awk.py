@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 
-from ..arguments import UNKNOWN
+from ..model.arguments import UNKNOWN
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _TOKEN = r'(?s)(?:[ \t]|\\\n|#[^\n]*)*("(?:\\.|[^"\\\n])*"|[\w.]+|\|\||&&|>>|>=|\+\+|--|.|$)'
 _REGEX_END = r"(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]/\\\n])*\]|[^[/\\\n])*/"
@@ -83,7 +80,8 @@ def _read_program(call: Call, text: str, variables: dict[str, str]) -> None:
             call.unknown(f"the `awk` program uses `{token}`")
         command = tokens[index + 2 : index + 3] if token == "system" else tokens[index + 1 : index + 2]
         if token in ("system", "|") and command and command[0][0] == '"':
-            call.runs_script(command[0][1:-1] + UNKNOWN * (tokens[index + 2 + (token == "system")] not in ")};\n"))
+            following = tokens[index + (3 if token == "system" else 2)]
+            call.runs_script(command[0][1:-1] + ("" if following in ")};\n" else UNKNOWN))
     for target in _redirect_targets(tokens):
         call.writes(_text(target, variables) or UNKNOWN, "overwrite")
 

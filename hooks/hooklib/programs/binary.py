@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from ..arguments import Arg
+from ..model.arguments import Arg
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .text import reader
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 
 def _detach_numbers(words: list[Arg]) -> list[Arg]:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from ..arguments import SOME_NAME, UNKNOWN, Arg
+from ..model.arguments import SOME_NAME, UNKNOWN, Arg
 from ..shell.escapes import unescape
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _BINARY_TESTS = frozenset("= == != < > -eq -ne -lt -le -gt -ge -nt -ot -ef -a -o".split())
 
@@ -54,7 +51,7 @@ def _printf(call: Call, parsed: Parsed) -> None:
     if not template.exact or evaluates or not conversions <= set("sbqc%diouxXeEfFgG"):
         call.gate("`printf` with this format can assign to a variable")
     elif set(pieces[1::2]) <= {"%s", "%b", "%%"}:
-        call.walker.budget.spend((len(pieces) + len(template) // 100) * (1 + len(values)))
+        call.recorder.budget.spend((len(pieces) + len(template) // 100) * (1 + len(values)))
         call.output = Arg(_format(pieces, [_printed(value) for value in values]))
 
 
@@ -81,7 +78,7 @@ def _test(call: Call, parsed: Parsed) -> None:
             call.gate("a word in this test could be an operator")
         elif word in ("-v", "-R", "-t") and not following.replace("_", "").isalnum():
             call.gate(f"`{word}` evaluates its operand")
-            call.expander().search_subscripts(following)
+            call.evaluates_subscripts(following)
 
 
 def _pwd(call: Call, parsed: Parsed) -> None:

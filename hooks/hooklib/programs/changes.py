@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, SOME_NAME, UNKNOWN, Arg
+from ..model.arguments import ANYTHING, SOME_NAME, UNKNOWN, Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 
 def _remove(call: Call, parsed: Parsed) -> None:
@@ -69,7 +70,7 @@ def _rsync(call: Call, parsed: Parsed) -> None:
             # With a trailing slash the source's contents go into the target itself.
             call.deletes(f"{target.rstrip('/')}/{source.rpartition('/')[2]}", recursive=True)
     if parsed.has("--delete") and not _is_local(target):
-        call.hazard("delete-recursive", "`rsync --delete` removes whatever its source lacks")
+        call.hazard(Hazard.DELETE_RECURSIVE, "`rsync --delete` removes whatever its source lacks")
 
 
 def _is_local(path: str) -> bool:
@@ -165,6 +166,6 @@ PROGRAMS = [
         "chmod chown chgrp gchmod gchown",
         "-R|--recursive --reference= --from= -x|-w|-r|-X|-s|-t",
         _change_owner_or_mode,
-        hazard="permissions",
+        hazard=Hazard.PERMISSIONS,
     ),
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
 from .shorthand import dangerous, group
 
 PROGRAMS = [
@@ -9,14 +10,14 @@ PROGRAMS = [
         "claude",
         group(
             "plugin plugins",
-            dangerous("install i enable disable uninstall remove update", "client-config"),
-            group("marketplace", dangerous("add remove rm update", "client-config")),
+            dangerous("install i enable disable uninstall remove update", Hazard.CLIENT_CONFIG),
+            group("marketplace", dangerous("add remove rm update", Hazard.CLIENT_CONFIG)),
         ),
         queries="--version",
     ),
     group(
         "hookbook",
-        dangerous("deploy undeploy rollback", "client-config", "--dry-run", unless="--dry-run"),
+        dangerous("deploy undeploy rollback", Hazard.CLIENT_CONFIG, unless="--dry-run"),
         queries="--version --help",
     ),
 ]

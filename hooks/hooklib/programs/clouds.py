@@ -6,16 +6,16 @@ writes a file. So each approved operation is listed.
 
 from __future__ import annotations
 
-from ..arguments import is_known
+from ..model.arguments import is_known
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 from .shorthand import changing, dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from ..effects.call import Call
-    from .options import Parsed
 
 # An entry is the words of a command; `|` separates the choices for one word.
 _AWS = """sts get-caller-identity, configure list|list-profiles, s3 ls,
@@ -92,7 +92,7 @@ def _cloud(name: str, commands: str, safe: str, tears_down: Callable[[list[str],
         else:
             call.unknown(f"`{name} {' '.join(words[:3])}` is not known to be read-only")
             if tears_down(words, parsed) and not parsed.has("--dry-run", "--help") and words[-1:] != ["help"]:
-                call.hazard("teardown")
+                call.hazard(Hazard.TEARDOWN)
         for value in words + [value for _, value in parsed.options]:
             if _may_load(value):
                 call.unknown(f"`{name}` may load `{value}` from a file or read it as an option")
@@ -117,7 +117,7 @@ def _deletes(words: list[str], parsed: Parsed) -> bool:
 
 def _other_cloud(call: Call, parsed: Parsed) -> None:
     if "delete" in parsed.operands[:4] and "--help" not in call.args:
-        call.hazard("teardown")
+        call.hazard(Hazard.TEARDOWN)
 
 
 PROGRAMS = [
@@ -146,7 +146,9 @@ PROGRAMS = [
         -d|--show-details --repository= --server= --assignee= --only-show-errors --account-name= --container-name=""",
         _deletes,
     ),
-    group("gsutil", dangerous("rb", "teardown"), dangerous("rm", "teardown", "-r|-R", when="-r"), queries="version"),
+    group(
+        "gsutil", dangerous("rb", Hazard.TEARDOWN), dangerous("rm", Hazard.TEARDOWN, when="-r|-R"), queries="version"
+    ),
     changing("doctl hcloud linode-cli scw", then=_other_cloud, note=_DELETING),
-    group("bq", dangerous("rm", "drop-database"), queries="version"),
+    group("bq", dangerous("rm", Hazard.DROP_DATABASE), queries="version"),
 ]

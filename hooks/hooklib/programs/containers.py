@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP, Program
-from .shorthand import changing, dangerous, group, publishing, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
+from .shorthand import changing, dangerous, group, query, withhold_if
 
 _LIST = "-q|--quiet -f|--filter= --format= --no-trunc"
 _LOGS = "-f|--follow -n|--tail= --since= --until= -t|--timestamps"
@@ -63,9 +61,9 @@ def _compose(names: str) -> Program:
             query("logs", f"{_LOGS} --no-color --no-log-prefix", then=_local_files),
             query("top port", then=_local_files),
             query("version", "--short"),
-            dangerous("down", "teardown", "-v|--volumes|--volume -t|--timeout= --rmi=", when="-v"),
-            dangerous("rm", "teardown", "-v|--volumes", when="-v"),
-            publishing("push publish"),
+            dangerous("down", Hazard.TEARDOWN, "-t|--timeout= --rmi=", when="-v|--volumes|--volume"),
+            dangerous("rm", Hazard.TEARDOWN, when="-v|--volumes"),
+            dangerous("push publish", Hazard.PUBLISH, unless="--dry-run"),
             _EXEC,
         ],
     )
@@ -84,21 +82,21 @@ PROGRAMS = [
             query("version info", "-f|--format=", operands=""),
             query("search", "--limit= -f|--filter= --format= --no-trunc"),
             *_ON_A_CONTAINER,
-            publishing("push"),
-            dangerous("build", "publish", "--push", when="--push"),
+            dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
+            dangerous("build", Hazard.PUBLISH, when="--push"),
             group("container", query("ls list ps", _CONTAINERS), *_ON_A_CONTAINER),
-            group("image", query("ls list", _IMAGES), _INSPECT, publishing("push")),
-            group("volume", query("ls list", _LIST), dangerous("rm remove prune", "teardown")),
+            group("image", query("ls list", _IMAGES), _INSPECT, dangerous("push", Hazard.PUBLISH, unless="--dry-run")),
+            group("volume", query("ls list", _LIST), dangerous("rm remove prune", Hazard.TEARDOWN)),
             group("network", query("ls list", _LIST), query("inspect", "-f|--format=")),
             group("context", query("ls list show", "-q|--quiet --format=")),
-            group("buildx", query("ls version"), dangerous("build bake", "publish", "--push", when="--push")),
-            group("stack service", query("ls list ps", _LIST), dangerous("rm remove down", "teardown")),
-            group("machine", query("ls list"), dangerous("rm reset", "teardown")),
+            group("buildx", query("ls version"), dangerous("build bake", Hazard.PUBLISH, when="--push")),
+            group("stack service", query("ls list ps", _LIST), dangerous("rm remove down", Hazard.TEARDOWN)),
+            group("machine", query("ls list"), dangerous("rm reset", Hazard.TEARDOWN)),
             group(
                 "system",
                 query("df info", "-v|--verbose --format=", operands=""),
-                dangerous("prune", "teardown", "--volumes -a|--all", when="--volumes -a"),
-                dangerous("reset", "teardown"),
+                dangerous("prune", Hazard.TEARDOWN, when="--volumes -a|--all"),
+                dangerous("reset", Hazard.TEARDOWN),
             ),
             _compose("compose"),
         ],

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 from .shorthand import dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 # MySQL runs what stands in `/*! ... */`.
 _SQL_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|/\*(?!!).*?(?:\*/|$)"""
@@ -41,7 +42,7 @@ def runs_sql(in_operands: bool = False) -> Handler:
         for text in (*parsed.values("--sql"), *(parsed.operands if in_operands else ()), *files, call.stdin):
             call.spend_on(text, 50)
             if destroys_data(text):
-                call.hazard("drop-database")
+                call.hazard(Hazard.DROP_DATABASE)
                 return
 
     return search
@@ -51,22 +52,20 @@ def _mongo(call: Call, parsed: Parsed) -> None:
     code = "\n".join([*parsed.values("--eval"), call.stdin])
     call.spend_on(code, 50)
     if re.search(_MONGO_DROPS, re.sub(_JAVASCRIPT_TEXT, "''", code)):
-        call.hazard("drop-database")
+        call.hazard(Hazard.DROP_DATABASE)
 
 
 def _redis(call: Call, parsed: Parsed) -> None:
     # With `--cluster call`, the command follows the node's address.
     lines = "\n".join(parsed.operands[: 2 if parsed.has("--cluster") else 1]) or call.stdin
     if any(line.lower().split()[:1] in (["flushall"], ["flushdb"]) for line in lines.split("\n")):
-        call.hazard("drop-database")
+        call.hazard(Hazard.DROP_DATABASE)
 
 
 def _client(names: str, other: str, then: Handler, clusters: bool = True) -> Program:
     note = "Only to print its version. A command that drops or empties data falls under the rule `drop-database`."
     return Program(names, other=other, read_only=False, queries="--version", then=then, clusters=clusters, note=note)
 
-
-_DROP = "drop-database"
 
 PROGRAMS = [
     _client(
@@ -82,9 +81,9 @@ PROGRAMS = [
         "-h= -p= -s= -a= -n= -u= -r= -i= -t= --user= --pass= --cacert= --cert= --key= --sni= --cluster=",
         _redis,
     ),
-    Program("dropdb pg_dropcluster", read_only=False, queries="--help --version", hazard=_DROP),
-    dangerous("pg_restore", _DROP, "-c|--clean -d= -h= -U= -f= -F=", when="-c"),
-    dangerous("mongorestore", _DROP, "--drop", when="--drop"),
-    group("mysqladmin mariadb-admin", dangerous("drop", _DROP), other="-u|--user= -h|--host= -P= -p=?"),
-    group("etcdctl", dangerous("del", _DROP, "--prefix|--from-key", when="--prefix")),
+    Program("dropdb pg_dropcluster", read_only=False, queries="--help --version", hazard=Hazard.DROP_DATABASE),
+    dangerous("pg_restore", Hazard.DROP_DATABASE, "-d= -h= -U= -f= -F=", when="-c|--clean"),
+    dangerous("mongorestore", Hazard.DROP_DATABASE, when="--drop"),
+    group("mysqladmin mariadb-admin", dangerous("drop", Hazard.DROP_DATABASE), other="-u|--user= -h|--host= -P= -p=?"),
+    group("etcdctl", dangerous("del", Hazard.DROP_DATABASE, when="--prefix|--from-key")),
 ]

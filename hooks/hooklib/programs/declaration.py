@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from .options import Option, OptionReader, Parsed, read_table
+from ..model.arguments import Arg
+from .call import Call
+from .options import Option, OptionReader, Parsed, option_names, read_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-
-    from ..arguments import Arg
-    from ..effects.call import Call
 
     Handler = Callable[[Call, Parsed], None]
 
@@ -28,6 +27,7 @@ class Program:
     queries:    words that, as the only argument, make it print and exit, such as `--version`.
     commands:   its subcommands. `shared` lets them take this program's options too.
     hazard:     the kind of danger that it is, `when` one of these options is given, `unless` one of those is.
+                Both are tables, so an option that stands there need not be listed again.
     then:       a function for what a table cannot say. `note` tells the reader of the site what it approves.
     order:      see `OptionReader`; `none` for a program that has no options in the usual sense.
     clusters:   False where `-abc` is one option, as in Go programs.
@@ -74,8 +74,26 @@ class Program:
     @property
     def table(self) -> dict[str, Option]:
         if self._table is None:
-            self._table = {**read_table(self.safe, safe=True), **read_table(self.other, safe=False)}
+            conditions = read_table(f"{self.when} {self.unless}", safe=False)
+            self._table = {**conditions, **read_table(self.safe, safe=True), **read_table(self.other, safe=False)}
         return self._table
+
+    def command_named(self, word: str) -> Program | None:
+        return next((command for command in self.commands if word in command.names), None)
+
+    def read_line(self, words: list[Arg]) -> Parsed:
+        """The options and operands of a whole call, past its subcommands, also where one is not declared."""
+        program, reader = self, OptionReader(self.table, "anywhere", self.clusters and self.order != "none", self.inert)
+
+        def enter_subcommand(word: Arg) -> None:
+            nonlocal program
+            command = program.command_named(word)
+            if program.order == "first" and not program.shared:
+                reader.table = {}
+            if command:
+                program, reader.table = command, {**reader.table, **command.table}
+
+        return reader.read(words, enter_subcommand)
 
     def analyse(self, call: Call) -> None:
         self._analyse(call, call.name, call.args, {}, Parsed())
@@ -88,11 +106,11 @@ class Program:
 
     def _read(self, call: Call, name: str, words: list[Arg], inherited: dict[str, Option], outer: Parsed) -> None:
         table = {**inherited, **self.table} if inherited else self.table
-        parsed = Parsed()
         if self.order == "none":
+            parsed = Parsed()
             parsed.operands = words
         else:
-            OptionReader(table, self.order, self.clusters, self.inert).read(words, parsed)
+            parsed = OptionReader(table, self.order, self.clusters, self.inert).read(words)
         if not self.read_only and not (self.commands and parsed.operands):
             call.unknown(f"`{name}` is not known to be read-only")
         for doubt in parsed.doubts:
@@ -102,6 +120,7 @@ class Program:
         for option, value in parsed.options:
             _use(call, option.takes, value)
         parsed.options[:0] = outer.options
+        parsed.given[:0] = outer.given
         if self.commands and parsed.operands and self._descend(call, name, table, parsed):
             return
         self._finish(call, name, parsed)
@@ -109,8 +128,7 @@ class Program:
     def _descend(self, call: Call, name: str, table: dict[str, Option], parsed: Parsed) -> bool:
         # After an option that we do not know, the first operand may be its value.
         for index, word in enumerate(parsed.operands[: 6 if parsed.doubts else 1]):
-            command = next((command for command in self.commands if word in command.names), None)
-            if command:
+            if command := self.command_named(word):
                 if word.pattern or parsed.after_dashes is not None:
                     call.unknown(f"`{name}`: the subcommand is not plainly named")
                 command._analyse(
@@ -120,8 +138,8 @@ class Program:
         return False
 
     def _finish(self, call: Call, name: str, parsed: Parsed) -> None:
-        is_dangerous = (not self.when or parsed.has(*self.when.split())) and not parsed.has(*self.unless.split())
-        if self.hazard and is_dangerous:
+        applies = self.hazard and (not self.when or parsed.has(*option_names(self.when)))
+        if applies and not any(map(parsed.surely_has, option_names(self.unless))):
             call.hazard(self.hazard)
         if self.commands and parsed.operands:
             call.unknown(f"`{name} {parsed.operands[0]}` is not known to be read-only")

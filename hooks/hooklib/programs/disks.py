@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .shorthand import dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from ..effects.call import Call
-    from .options import Parsed
 
 _IMAGES = (".img", ".raw", ".iso", ".dmg", ".qcow2", ".ext4", "swapfile")
 _DISKUTIL = """eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat splitPartition
@@ -22,7 +22,7 @@ def _eraser(names: str, other: str, erases: Callable[[Parsed], bool], when: str)
         words = call.args
         is_image = any(word.endswith(_IMAGES) for word in words) and not any("/dev/" in word for word in words)
         if erases(parsed) and not is_image and not parsed.has("--help"):
-            call.hazard("erase-disk")
+            call.hazard(Hazard.ERASE_DISK)
 
     note = f"Only to print its version or help. Falls under the rule `erase-disk` {when}, unless on an image file."
     return Program(names, other=f"--help {other}", read_only=False, queries=HELP, then=check, note=note)
@@ -69,8 +69,8 @@ PROGRAMS = [
     ),
     _by_verb("diskutil", _DISKUTIL),
     _by_verb("cryptsetup", "luksFormat erase luksErase"),
-    dangerous("lvremove vgremove pvremove", "teardown"),
-    group("zfs zpool", dangerous("destroy", "teardown", "-n", unless="-n")),
+    dangerous("lvremove vgremove pvremove", Hazard.TEARDOWN),
+    group("zfs zpool", dangerous("destroy", Hazard.TEARDOWN, unless="-n")),
     _by_verb("nvme", "format sanitize"),
     _eraser("badblocks", "-w -b= -c= -o= -i=", lambda parsed: parsed.has("-w"), "with `-w`"),
     _eraser(

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import UNKNOWN, Arg, listing
+from ..model.arguments import UNKNOWN, Arg, listing
+from .call import Call
 from .declaration import HELP, Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 
 def passes_lines(call: Call, files: list[Arg]) -> None:
@@ -39,7 +36,7 @@ def _sort(call: Call, parsed: Parsed) -> None:
 
 def _ls(call: Call, parsed: Parsed) -> None:
     may_have_no_path = not parsed.operands or parsed.has("-D", "-I", "-T", "-w")
-    for path in parsed.operands + [Arg(".")] * may_have_no_path:
+    for path in [*parsed.operands, Arg(".")] if may_have_no_path else parsed.operands:
         call.lists(path, recursive=parsed.has("-R"))
     if parsed.has("-R") and parsed.has("-L"):
         call.unknown("`ls -RL` follows links out of its folders")

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, UNKNOWN, Arg, Found, listing
+from ..model.arguments import ANYTHING, UNKNOWN, Arg, Found, listing
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 from .xargs import substitute
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 _OPERATORS = frozenset("( ) ! -not -a -and -o -or ,".split())
 _SETTINGS = frozenset("-depth -d -xdev -mount -noleaf -daystart -nowarn -warn -ignore_readdir_race -true".split())
@@ -96,7 +93,7 @@ class _Search:
 
     def _run_throughout(self, command: list[Arg], target: Arg) -> None:
         """To remove everything below a root, or change its mode, is to do so recursively."""
-        effects = self.call.walker.effects
+        effects = self.call.recorder.effects
         deletions, writes = len(effects.deletions), len(effects.writes)
         self.call.runs(command, stdin=ANYTHING)
         for access in (*effects.deletions[deletions:], *effects.writes[writes:]):

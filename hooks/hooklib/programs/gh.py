@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from ..arguments import DOWNLOADED, UNKNOWN, Arg
+from ..model.arguments import DOWNLOADED, UNKNOWN, Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .shorthand import changing, dangerous, group, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 _REPOSITORY = "-R|--repo="
 _FORMAT = "--jq|-q= --template|-t="
@@ -39,7 +37,7 @@ def _api(call: Call, parsed: Parsed) -> None:
             call.reads(field.partition("=@")[2])
     path = "".join(parsed.operands[:1]).strip("/").split("/")
     if path[0] == "repos" and len(path) == 3 and "DELETE" in map(str.upper, parsed.values("-X")):
-        call.hazard("teardown")
+        call.hazard(Hazard.TEARDOWN)
     call.output = Arg(UNKNOWN + DOWNLOADED)
 
 
@@ -93,7 +91,7 @@ PROGRAMS = [
             "release",
             _data("list ls", f"{_LIMIT} --exclude-drafts --exclude-pre-releases -O|--order="),
             _data("view"),
-            dangerous("create", "publish", "-d|--draft -t|--title= -n|--notes= -F|--notes-file=read", unless="-d"),
+            dangerous("create", Hazard.PUBLISH, "-t|--title= -n|--notes= -F|--notes-file=read", unless="-d|--draft"),
         ),
         _topic(
             "repo",
@@ -101,7 +99,7 @@ PROGRAMS = [
             _data(
                 "list ls", f"{_LIMIT} -l|--language= --topic= --visibility= --source --fork --archived --no-archived"
             ),
-            dangerous("delete", "teardown"),
+            dangerous("delete", Hazard.TEARDOWN),
         ),
         _topic(
             "search",

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 
+from ..model.arguments import Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..arguments import Arg
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
+from .shorthand import dangerous
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
@@ -26,7 +25,7 @@ def _runs_hooks(call: Call, parsed: Parsed) -> None:
     moves_hooks = any(setting.lower().startswith("core.hookspath=") for setting in parsed.values("-c"))
     is_off = any(call.variable(name) in ("0", "false") for name in _OFF_WHEN_ZERO)
     if parsed.has("--no-verify") or moves_hooks or is_off or any(map(call.variable, _OFF_WHEN_SET)):
-        call.hazard("skip-commit-hooks")
+        call.hazard(Hazard.SKIP_COMMIT_HOOKS)
     for command in parsed.values("--exec"):
         call.runs_script(command)
 
@@ -39,7 +38,7 @@ def _checkout(call: Call, parsed: Parsed) -> None:
         is_switch = parsed.has("-b", "-B", "--orphan", "--detach", "--track")
         restores_files = not is_switch and (len(operands) > 1 or any(_is_path(call, word) for word in operands))
     if restores_files or parsed.has("--force", "--patch", "--ours", "--theirs", "--pathspec-from-file"):
-        call.hazard("discard-work")
+        call.hazard(Hazard.DISCARD_WORK)
 
 
 def _is_path(call: Call, word: Arg) -> bool:
@@ -55,7 +54,7 @@ def _is_path(call: Call, word: Arg) -> bool:
 
 def _restore(call: Call, parsed: Parsed) -> None:
     if (parsed.has("--worktree") or not parsed.has("--staged")) and not parsed.has("--help"):
-        call.hazard("discard-work")
+        call.hazard(Hazard.DISCARD_WORK)
 
 
 def _remove(call: Call, parsed: Parsed) -> None:
@@ -79,19 +78,15 @@ def _run_command(call: Call, parsed: Parsed) -> None:
     call.runs(parsed.operands)
 
 
-def _discarding(names: str, options: str, when: str, unless: str = "") -> Program:
-    return Program(names, other=options, read_only=False, hazard="discard-work", when=when, unless=unless)
-
-
 CHANGES = [
     Program(
         "push",
         other="--force|-f --delete|-d --set-upstream|-u --dry-run|-n --push-option|-o= --repo= --help|-h",
         read_only=False,
-        hazard="git-push",
+        hazard=Hazard.GIT_PUSH,
         unless="--dry-run --help",
     ),
-    Program("subtree lfs", other="--prefix|-P=", read_only=False, commands=[Program("push", hazard="git-push")]),
+    Program("subtree lfs", other="--prefix|-P=", read_only=False, commands=[Program("push", hazard=Hazard.GIT_PUSH)]),
     Program(
         "commit",
         other="""--no-verify|-n --message|-m= --file|-F= --reuse-message|-C= --reedit-message|-c= --template|-t=
@@ -123,21 +118,21 @@ CHANGES = [
         then=_restore,
         note="Restoring the work tree falls under the rule `discard-work`.",
     ),
-    _discarding("reset", "--hard", when="--hard"),
-    _discarding("switch", "--force|-f|--discard-changes --create|-c= --force-create|-C=", when="--force"),
-    _discarding("checkout-index", "--force|-f", when="--force"),
-    _discarding("read-tree", "--reset -u", when="--reset"),
+    dangerous("reset", Hazard.DISCARD_WORK, when="--hard"),
+    dangerous("switch", Hazard.DISCARD_WORK, "--create|-c= --force-create|-C=", when="--force|-f|--discard-changes"),
+    dangerous("checkout-index", Hazard.DISCARD_WORK, when="--force|-f"),
+    dangerous("read-tree", Hazard.DISCARD_WORK, "-u", when="--reset"),
     Program(
         "rm",
         other="--force|-f --cached --dry-run|-n -r",
         read_only=False,
-        hazard="discard-work",
+        hazard=Hazard.DISCARD_WORK,
         when="--force",
         unless="--cached --dry-run",
         then=_remove,
     ),
     Program("mv", read_only=False, then=_move),
     Program("clone", other=_CLONE, read_only=False, then=_clone),
-    Program("filter-branch filter-repo", hazard="discard-work"),
+    Program("filter-branch filter-repo", hazard=Hazard.DISCARD_WORK),
     Program("bisect", read_only=False, commands=[Program("run", order="none", read_only=False, then=_run_command)]),
 ]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from ..arguments import SOME_NAME, Arg, listing
+from ..model.arguments import SOME_NAME, Arg, listing
+from ..model.effects import Hazard
+from .call import Call
+from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 _SHOWS_CONTENTS = """--patch --unified --patch-with-stat --cc --word-diff --color-words --binary --function-context
     --check --diff-merges"""
@@ -100,13 +101,13 @@ def list_refs(call: Call, parsed: Parsed) -> None:
     if parsed.operands and not parsed.has(*_LISTS_REFS):
         call.unknown(f"`{call.run}` makes or changes a name")
     if parsed.has("-D") or (parsed.has("--delete") and parsed.has("--force")):
-        call.hazard("discard-work")
+        call.hazard(Hazard.DISCARD_WORK)
 
 
 def reflog(call: Call, parsed: Parsed) -> None:
     history(patch_by_default=False)(call, parsed)
     if any(word in ("expire", "delete", "drop") for word in parsed.operands):
-        call.hazard("discard-work")
+        call.hazard(Hazard.DISCARD_WORK)
     elif any(word == "write" or not word.exact for word in parsed.operands):
         call.unknown("`git reflog` may write")
 
@@ -136,7 +137,7 @@ def config(call: Call, parsed: Parsed) -> None:
         call.unknown("this git setting may hold a secret")
     unsets = "unset" in words or parsed.has("--unset")
     if "core.hookspath" in (words if unsets else words[:-1]) and not is_query:
-        call.hazard("skip-commit-hooks")
+        call.hazard(Hazard.SKIP_COMMIT_HOOKS)
 
 
 def ask_remote(call: Call, parsed: Parsed) -> None:

@@ -6,6 +6,7 @@ word is still examined.
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
 from . import git_checks as checks
 from .declaration import Program
 
@@ -139,7 +140,7 @@ QUERIES = [
         "--dry-run|-n -d -x -X --exclude|-e=",
         "--force|-f",
         operands="text*",
-        hazard="discard-work",
+        hazard=Hazard.DISCARD_WORK,
         when="--force",
         unless="--dry-run",
         then=checks.clean,
@@ -181,17 +182,17 @@ QUERIES = [
         "stash",
         Program("list", _LOG, _OUTPUT, then=checks.stashes),
         Program("show", _DIFF + " --include-untracked --only-untracked", _OUTPUT, then=checks.stashes),
-        Program("clear drop", other="--help|-h", read_only=False, hazard="discard-work", unless="--help"),
+        Program("clear drop", other="--help|-h", read_only=False, hazard=Hazard.DISCARD_WORK, unless="--help"),
     ),
     _group(
         "worktree",
         _query("list", "--porcelain --verbose|-v -z", operands=""),
-        Program("remove", other="--force|-f", read_only=False, hazard="discard-work", when="--force"),
+        Program("remove", other="--force|-f", read_only=False, hazard=Hazard.DISCARD_WORK, when="--force"),
     ),
     _group(
         "submodule",
         _query("status", "--cached --recursive"),
-        Program("deinit", other="--force|-f", read_only=False, hazard="discard-work", when="--force"),
+        Program("deinit", other="--force|-f", read_only=False, hazard=Hazard.DISCARD_WORK, when="--force"),
         Program("foreach", other="--recursive", order="first", read_only=False, then=checks.in_each_submodule),
         alone=True,
     ),

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from ..arguments import Arg, is_known, listing
+from ..model.arguments import Arg, is_known, listing
+from .call import Call
 from .declaration import HELP, Program
 from .files import passes_lines
+from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-
-    from ..effects.call import Call
-    from .options import Parsed
 
 
 def searched_paths(parsed: Parsed, has_pattern: bool) -> list[Arg]:
@@ -46,7 +45,9 @@ def _grep(call: Call, parsed: Parsed) -> None:
     names += tuple(f"*{end}" for start, _, end in endings if start)
     # GNU's `--context 3` takes the number, which leaves one operand fewer than BSD sees.
     has_files = len(files) > parsed.values("--context").count(Arg(""))
-    paths = files + [Arg(".")] * (recursive and not has_files)
+    paths = list(files)
+    if recursive and not has_files:
+        paths.append(Arg("."))
     for path in paths:
         call.reads(path, recursive=recursive, names=names, opens_links=parsed.has("-R"))
     if parsed.has("-l", "-L"):

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import SOME_NAME, UNKNOWN, Arg
+from ..model.arguments import SOME_NAME, UNKNOWN, Arg
+from .call import Call
 from .declaration import HELP, Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _ONE_WORD = Arg(SOME_NAME + "\n")
 

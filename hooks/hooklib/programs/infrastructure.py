@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from ..arguments import Arg
+from ..model.arguments import Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 from .shorthand import dangerous, group, query
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 
 def _format(call: Call, parsed: Parsed) -> None:
@@ -21,12 +19,8 @@ def _format(call: Call, parsed: Parsed) -> None:
         call.reads(path, recursive=True, names=names)
 
 
-def _teardown(names: str) -> Program:
-    return dangerous(names, "teardown")
-
-
-_DESTROY = dangerous("destroy", "teardown", "-help|-h", unless="-help")
-_APPLY = dangerous("apply", "teardown", "-destroy|--destroy", when="-destroy")
+_DESTROY = dangerous("destroy", Hazard.TEARDOWN, unless="-help|-h")
+_APPLY = dangerous("apply", Hazard.TEARDOWN, when="-destroy|--destroy")
 
 PROGRAMS = [
     Program(
@@ -39,7 +33,7 @@ PROGRAMS = [
         commands=[
             query("version", "-json", operands=""),
             query("providers", operands=""),
-            group("workspace", query("list show", operands=""), _teardown("delete")),
+            group("workspace", query("list show", operands=""), dangerous("delete", Hazard.TEARDOWN)),
             group("state", query("list")),
             Program(
                 "fmt",
@@ -56,21 +50,25 @@ PROGRAMS = [
     group("terragrunt", _DESTROY, _APPLY, group("run-all run", _DESTROY, _APPLY)),
     group(
         "pulumi",
-        dangerous("destroy down", "teardown", "--preview-only", unless="--preview-only"),
-        group("stack", _teardown("rm")),
+        dangerous("destroy down", Hazard.TEARDOWN, unless="--preview-only"),
+        group("stack", dangerous("rm", Hazard.TEARDOWN)),
         other="-C|--cwd= -s|--stack=",
         queries="version",
     ),
-    group("cdk cdktf vagrant", _teardown("destroy")),
-    group("serverless sls sst", _teardown("remove")),
-    group("sam", _teardown("delete")),
-    group("azd", _teardown("down")),
-    group("vercel", _teardown("remove rm")),
+    group("cdk cdktf vagrant", dangerous("destroy", Hazard.TEARDOWN)),
+    group("serverless sls sst", dangerous("remove", Hazard.TEARDOWN)),
+    group("sam", dangerous("delete", Hazard.TEARDOWN)),
+    group("azd", dangerous("down", Hazard.TEARDOWN)),
+    group("vercel", dangerous("remove rm", Hazard.TEARDOWN)),
     group(
-        "fly flyctl", _teardown("destroy"), group("apps volumes volume machine machines", _teardown("destroy delete"))
+        "fly flyctl",
+        dangerous("destroy", Hazard.TEARDOWN),
+        group("apps volumes volume machine machines", dangerous("destroy delete", Hazard.TEARDOWN)),
     ),
     group(
-        "heroku", _teardown("apps:destroy apps:delete destroy addons:destroy"), dangerous("pg:reset", "drop-database")
+        "heroku",
+        dangerous("apps:destroy apps:delete destroy addons:destroy", Hazard.TEARDOWN),
+        dangerous("pg:reset", Hazard.DROP_DATABASE),
     ),
-    group("wrangler", _teardown("delete"), group("d1", dangerous("delete", "drop-database"))),
+    group("wrangler", dangerous("delete", Hazard.TEARDOWN), group("d1", dangerous("delete", Hazard.DROP_DATABASE))),
 ]

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..arguments import UNKNOWN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
+from ..model.arguments import UNKNOWN
+from .call import Call
 
 _STRING = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\.|[^`\\])*`"""
 # The words of a pattern are text: `/unlink/`, `s/unlink/x/`.
@@ -83,10 +80,10 @@ def search_code(call: Call, code: str, language: Language) -> None:
     tokens = [token for token in re.findall(rf"(?s){language.skipped}|({_STRING}|[$@%:]?\w+|\S)", code) if token]
     for index, token in enumerate(tokens):
         if token.isidentifier() and (action := _action(tokens, index, language)):
-            call.walker.budget.spend(5)
+            call.recorder.budget.spend(5)
             following = " ".join(tokens[index + 1 : index + 9])
             if action == "delete" and following.startswith(_HOME_ARGUMENTS):
-                call.deletes(call.walker.places.home, "code", recursive=True)
+                call.deletes(call.recorder.places.home, "code", recursive=True)
             else:
                 _report(call, action, token, _arguments(tokens[index + 1 : index + _LOOKAHEAD]), language)
 

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING
+from ..model.arguments import ANYTHING, Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
+from .shorthand import dangerous
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..arguments import Arg
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
+
+# Importing `ast` costs more than the rest of a call, so code without any of these words is not parsed.
+_PYTHON_TELLTALES = tuple(
+    """open write read_ unlink remove rmdir rmtree truncate rename replace shutil system subprocess inplace exec
+    File""".split()
+)
 
 _NOTE = (
     "Only to print its version. Inline code is searched for what it deletes and starts, "
@@ -41,12 +48,15 @@ def _python(call: Call, parsed: Parsed) -> None:
     if parsed.has("-m") and parsed.options[0][0].name != "-c":
         start = next(index for index, word in enumerate(call.args) if word.startswith("-") and "m" in word)
         module = parsed.values("-m")[0]
-        call.runs([module, *call.args[start + 1 + call.args[start].endswith("m") :]])
+        module_is_next_word = call.args[start].endswith("m")
+        call.runs([module, *call.args[start + (2 if module_is_next_word else 1) :]])
         return
-    from .inline_python import search_python
-
     _framework_script(call, parsed.operands, "manage.py")
-    search_python(call, _inline_code(call, parsed, "-c"))
+    code = _inline_code(call, parsed, "-c")
+    if any(word in code for word in _PYTHON_TELLTALES):
+        from .python_tree import search_python
+
+        search_python(call, code)
 
 
 def javascript(call: Call, parsed: Parsed) -> None:
@@ -98,7 +108,7 @@ PROGRAMS = [
         commands=[
             Program("eval", read_only=False, then=_deno_eval),
             Program("run", order="first", read_only=False, then=javascript),
-            Program("publish", other="--dry-run", hazard="publish", unless="--dry-run", read_only=False),
+            dangerous("publish", Hazard.PUBLISH, unless="--dry-run"),
         ],
     ),
     _interpreter("perl", "-e|-E= -n|-p -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 
-from ..arguments import is_known
+from ..model.arguments import is_known
+from .call import Call
 from .declaration import HELP, Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _JQ_REACHES_OUT = r"(?<![\w.$])(?:env|import|include|modulemeta)\b|(?<![\w.])ENV\b"
 _YQ_REACHES_OUT = rf"{_JQ_REACHES_OUT}|(?<![\w.])\w*(?:env|load|eval|system)"

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
-from .shorthand import changing, dangerous, group, publishing, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
+from .shorthand import changing, dangerous, group, query, withhold_if
 
 _SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
+_DRY_RUN = "--dry-run=?client,server,true"
 
 
 def _no_secrets(call: Call, parsed: Parsed) -> None:
@@ -21,17 +20,11 @@ def _no_secrets(call: Call, parsed: Parsed) -> None:
     withhold_if(call, parsed.values("-o"), "file", why="may read a template from a file")
 
 
-def _delete(call: Call, parsed: Parsed) -> None:
-    modes = parsed.values("--dry-run")
-    if not parsed.has("--help") and modes[-1:] in ([], ["none"], ["false"]):
-        call.hazard("teardown")
-
-
 def _exec(call: Call, parsed: Parsed) -> None:
     call.runs_elsewhere(parsed.operands[1 if parsed.after_dashes is None else parsed.after_dashes :])
 
 
-_DELETE = dangerous("delete", "teardown")
+_DELETE = dangerous("delete", Hazard.TEARDOWN)
 
 PROGRAMS = [
     group(
@@ -58,13 +51,11 @@ PROGRAMS = [
         group("config", query("current-context get-contexts get-clusters", "-o|--output= --no-headers")),
         group("auth", query("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
         group("rollout", query("status history", "--revision= --timeout= -w|--watch")),
-        changing(
-            "delete", "--help --dry-run=?", _delete, note="Falls under the rule `teardown`, unless it is a dry run."
-        ),
+        Program("delete", operands="text*", read_only=False, hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"),
+        dangerous("drain", Hazard.TEARDOWN, unless=_DRY_RUN),
         changing("exec", "-c|--container=", _exec),
-        dangerous("drain", "teardown", "--dry-run=?", unless="--dry-run"),
         safe="-n|--namespace= --context= --request-timeout=",
-        other="--kubeconfig= -s|--server= --token= --as= --cluster= --user=",
+        other=f"--kubeconfig= -s|--server= --token= --as= --cluster= --user= {_DRY_RUN}",
         queries="--help",
     ),
     group(
@@ -79,16 +70,16 @@ PROGRAMS = [
         query("version", "--short"),
         group("search", query("repo hub", "-l|--versions --version= --devel -r|--regexp -o|--output=")),
         group("repo plugin", query("list ls", "-o|--output=")),
-        dangerous("uninstall delete del un", "teardown", "--dry-run", unless="--dry-run"),
-        publishing("push"),
+        dangerous("uninstall delete del un", Hazard.TEARDOWN, unless=_DRY_RUN),
+        dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
         safe="-n|--namespace= --kube-context=",
-        other="--kubeconfig=",
+        other=f"--kubeconfig= {_DRY_RUN}",
         queries="--help",
     ),
     group("kind", group("get", query("clusters nodes")), _DELETE, queries="--version version"),
     group("minikube colima", _DELETE, other="-p|--profile=", queries="version"),
     group("eksctl kops", _DELETE, queries="version"),
     group("k3d", group("cluster", _DELETE), queries="--version version"),
-    group("kubeadm", dangerous("reset", "teardown"), queries="version"),
-    Program("helmfile", read_only=False, commands=[dangerous("destroy delete", "teardown")]),
+    group("kubeadm", dangerous("reset", Hazard.TEARDOWN), queries="version"),
+    Program("helmfile", read_only=False, commands=[dangerous("destroy delete", Hazard.TEARDOWN)]),
 ]

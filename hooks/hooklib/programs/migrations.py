@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 from .shorthand import changing, dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 _SQL = "A statement that drops or empties data falls under the rule `drop-database`."
 _MIX = "`ecto.drop`, `ecto.reset` and `ecto.rollback --all` fall under `drop-database`, `hex.publish` under `publish`."
-
-
-def _drops(names: str, when: str = "") -> Program:
-    return dangerous(names, "drop-database", when, when=when.partition("|")[0])
 
 
 def _drops_with(*words: str) -> Handler:
@@ -26,7 +23,7 @@ def _drops_with(*words: str) -> Handler:
         # A task may go on with a database's name, as in `db:drop:primary`.
         named = any(operand == word or operand.startswith(f"{word}:") for operand in parsed.operands for word in words)
         if named and not parsed.has("--help"):
-            call.hazard("drop-database")
+            call.hazard(Hazard.DROP_DATABASE)
 
     return check
 
@@ -44,17 +41,20 @@ def _sql(call: Call, parsed: Parsed) -> None:
 
 
 def _mix(call: Call, parsed: Parsed) -> None:
-    _drops_with("ecto.drop", "ecto.reset", *["ecto.rollback"] * parsed.has("--all"))(call, parsed)
+    rollbacks = ["ecto.rollback"] if parsed.has("--all") else []
+    _drops_with("ecto.drop", "ecto.reset", *rollbacks)(call, parsed)
     if "hex.publish" in parsed.operands and not parsed.has("--dry-run"):
-        call.hazard("publish")
+        call.hazard(Hazard.PUBLISH)
 
 
 PROGRAMS = [
     group(
         "prisma",
-        group("migrate", _drops("reset")),
+        group("migrate", dangerous("reset", Hazard.DROP_DATABASE)),
         group(
-            "db", _drops("push", "--force-reset|--accept-data-loss"), changing("execute", "--file=", _sql, note=_SQL)
+            "db",
+            dangerous("push", Hazard.DROP_DATABASE, when="--force-reset|--accept-data-loss"),
+            changing("execute", "--file=", _sql, note=_SQL),
         ),
     ),
     _tasks(
@@ -65,25 +65,31 @@ PROGRAMS = [
     _tasks("console", "doctrine:database:drop doctrine:schema:drop doctrine:fixtures:load d:d:d"),
     group(
         "manage.py django-admin django",
-        _drops("flush reset_db reset_schema"),
+        dangerous("flush reset_db reset_schema", Hazard.DROP_DATABASE),
         _tasks("migrate", "zero"),
         changing("dbshell", then=_sql, note=_SQL),
     ),
     group("alembic", _tasks("downgrade", "base"), other="-c|--config= -n|--name= -x="),
     group("flask", group("db", _tasks("downgrade", "base")), other="-A|--app="),
     _tasks("sequelize sequelize-cli", "db:drop db:migrate:undo:all db:seed:undo:all"),
-    group("knex", _drops("migrate:rollback", "--all")),
+    group("knex", dangerous("migrate:rollback", Hazard.DROP_DATABASE, when="--all")),
     _tasks(
         "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm", "schema:drop schema:fresh migration:fresh"
     ),
-    group("drizzle-kit", _drops("drop"), _drops("push", "--force")),
+    group(
+        "drizzle-kit", dangerous("drop", Hazard.DROP_DATABASE), dangerous("push", Hazard.DROP_DATABASE, when="--force")
+    ),
     _tasks("flyway", "clean"),
     _tasks("liquibase", "dropAll drop-all"),
     changing("mix", "--help --all --dry-run", _mix, note=_MIX),
-    group("dotnet-ef", group("database", _drops("drop"), _tasks("update", "0"))),
-    group("supabase", group("db", _drops("reset")), group("projects", dangerous("delete", "teardown"))),
-    group("diesel sqlx", group("database db", _drops("reset drop"))),
+    group("dotnet-ef", group("database", dangerous("drop", Hazard.DROP_DATABASE), _tasks("update", "0"))),
+    group(
+        "supabase",
+        group("db", dangerous("reset", Hazard.DROP_DATABASE)),
+        group("projects", dangerous("delete", Hazard.TEARDOWN)),
+    ),
+    group("diesel sqlx", group("database db", dangerous("reset drop", Hazard.DROP_DATABASE))),
     _tasks("dbmate migrate", "drop"),
     _tasks("goose", "reset"),
-    group("atlas", group("schema", _drops("clean"))),
+    group("atlas", group("schema", dangerous("clean", Hazard.DROP_DATABASE))),
 ]

@@ -5,19 +5,20 @@ from __future__ import annotations
 import json
 import os
 
-from ..arguments import Arg, is_known
-from ..places import folder_and_parents
+from ..model.arguments import Arg, is_known
+from ..model.effects import Hazard
+from ..model.places import folder_and_parents
+from .call import Call
 from .declaration import HELP, Program
 from .index import FAMILIES
 from .interpreters import javascript
+from .options import Parsed
 from .runners import NPX_OPTIONS, runner
-from .shorthand import changing, dangerous, group, publishing, query, withhold_if
+from .shorthand import changing, dangerous, group, query, withhold_if
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 _PUBLIC_SETTINGS = "registry prefix cache store-dir globalconfig userconfig node-linker nodeLinker"
 _IN_SOME_VERSIONS = "list outdated audit versions npm why info"
@@ -99,7 +100,7 @@ def _bun(call: Call, parsed: Parsed) -> None:
 _VIEW = query("view info show v", then=_from_registry)
 _CONFIG = group("config", query("get", then=_public_setting, note="Settings that hold no credential."))
 _RUN = changing("run", then=_script_or_tool, order="first")
-_PUBLISH = publishing("publish unpublish")
+_PUBLISH = dangerous("publish unpublish", Hazard.PUBLISH, unless="--dry-run")
 _KINDS = "--prod|--production --dev --long"
 _VERSION = f"{HELP} -v"
 
@@ -121,7 +122,7 @@ PROGRAMS = [
         group("dist-tag owner", query("ls", then=_from_registry)),
         runner("exec x", NPX_OPTIONS),
         _PUBLISH,
-        dangerous("deprecate", "publish"),
+        dangerous("deprecate", Hazard.PUBLISH),
         safe="--json -g|--global -w|--workspace= --workspaces|--ws --prefix=cwd -s|--silent",
         other="--registry= --cache= --userconfig=",
         rewrite=_no_attached_values,

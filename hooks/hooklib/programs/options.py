@@ -4,7 +4,7 @@ A table is a string of entries such as `-n|--lines=`: an option's spellings, the
 
     (nothing)   no value
     =           a value, attached or as the next word
-    =?          a value only if attached
+    =?          a value only if attached; with `=?client,server`, any other value may switch the option off
     =2          the next two words
     =ROLE       a value that is used: read, list, write, cwd, or name (a glob that selects files)
 
@@ -13,32 +13,63 @@ The entry `-NUM` accepts a dash and digits, as in `head -5`.
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, UNKNOWN, Arg
+from ..model.arguments import ANYTHING, UNKNOWN, Arg
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
 class Option:
-    __slots__ = ("name", "safe", "takes")
+    """One entry of a table."""
 
-    def __init__(self, name: str, takes: str | None, safe: bool) -> None:
-        self.name = name  # its first spelling
-        self.takes = takes
+    __slots__ = ("name", "on_values", "safe", "spellings", "takes")
+
+    def __init__(self, entry: str, safe: bool) -> None:
+        names, equals, takes = entry.partition("=")
+        self.spellings = names.split("|")
+        self.name = self.spellings[0]
+        self.takes = None if not equals else "?" if takes.startswith("?") else takes
+        self.on_values = takes[1:] if self.takes == "?" else "true"
         self.safe = safe
 
 
 def read_table(entries: str, safe: bool) -> dict[str, Option]:
-    table = {}
-    for entry in entries.split():
-        names, equals, takes = entry.partition("=")
-        spellings = names.split("|")
-        table.update(dict.fromkeys(spellings, Option(spellings[0], takes if equals else None, safe)))
-    return table
+    options = (Option(entry, safe) for entry in entries.split())
+    return {spelling: option for option in options for spelling in option.spellings}
+
+
+def option_names(entries: str) -> list[str]:
+    return [Option(entry, safe=False).name for entry in entries.split()]
+
+
+class Given:
+    """An option as it stands on a command line, after `position` operands. `option` is None if it is not declared."""
+
+    maybe_value: Arg | None = None  # the word after an undeclared option, which is its value or else an operand
+
+    def __init__(self, name: str, option: Option | None, value: Arg | None, position: int) -> None:
+        self.name = name
+        self.option = option
+        self.value = value
+        self.position = position
+
+    @property
+    def is_surely_on(self) -> bool:
+        """`--dry-run` is, but `--dry-run=none` is not."""
+        if self.value is None:
+            return self.maybe_value != "false"
+        if self.option and self.option.takes not in (None, "?"):
+            return True
+        return self.value in (self.option.on_values.split(",") if self.option else ["true"])
 
 
 class Parsed:
     """A command line as its program reads it. Options are named by their first spelling."""
 
     def __init__(self) -> None:
-        self.options: list[tuple[Option, Arg]] = []
+        self.options: list[tuple[Option, Arg]] = []  # the declared ones, each with its value
+        self.given: list[Given] = []  # all of them, also those that are undeclared or switched off
         self.operands: list[Arg] = []
         self.after_dashes: int | None = None  # how many operands came before `--`
         self.late: list[Arg] = []  # options after an operand, which a BSD program takes for more operands
@@ -46,6 +77,12 @@ class Parsed:
 
     def has(self, *names: str) -> bool:
         return any(option.name in names for option, _ in self.options)
+
+    def surely_has(self, name: str) -> bool:
+        """Whether the option is given, and nothing on the line may switch it off again."""
+        named = [each for each in self.given if each.name == name]
+        is_negated = any(each.name == f"--no{name[1:]}" for each in self.given)
+        return bool(named) and all(each.is_surely_on for each in named) and not is_negated
 
     def values(self, *names: str) -> list[Arg]:
         return [value for option, value in self.options if option.name in names]
@@ -67,8 +104,9 @@ class OptionReader:
         self.clusters = clusters
         self.inert = inert
 
-    def read(self, arguments: list[Arg], parsed: Parsed) -> None:
-        self.parsed = parsed
+    def read(self, arguments: list[Arg], after_operand: Callable[[Arg], None] | None = None) -> Parsed:
+        """`after_operand` may change `table` for the words that follow, as a subcommand does."""
+        parsed = self.parsed = Parsed()
         self.words = arguments[::-1]
         while self.words:
             word = self.words.pop()
@@ -83,7 +121,10 @@ class OptionReader:
             parsed.operands.append(word)
             if self.order == "first":
                 break
+            if after_operand:
+                after_operand(word)
         parsed.operands += self.words[::-1]
+        return parsed
 
     def _option_or_late_operand(self, word: Arg) -> None:
         following = self.words[-1:]
@@ -106,6 +147,8 @@ class OptionReader:
             meant = {option for spelling, option in self.table.items() if spelling.startswith(name)}
             if len(meant) == 1 and len(name) > 2:
                 self._accept(meant.pop(), name, value)
+            else:
+                self._undeclared(name, value, ends_word=True)
         else:
             self._cluster(word)
 
@@ -115,6 +158,7 @@ class OptionReader:
             option = self.table.get(name)
             if option is None:
                 self.parsed.doubts.append(f"the option `{name}` is not known to be safe")
+                self._undeclared(name, None, ends_word=index == len(word) - 1)
                 continue
             rest = word[index + 1 :]
             self._accept(option, name, Arg(rest) if rest and option.takes is not None else None)
@@ -126,6 +170,12 @@ class OptionReader:
                 return
         if len(word) > 100:
             self.parsed.doubts.append("a very long run of options")
+
+    def _undeclared(self, name: str, value: Arg | None, ends_word: bool) -> None:
+        given = Given(name, None, value, len(self.parsed.operands))
+        if value is None and ends_word and self.words and not self.words[-1].startswith("-"):
+            given.maybe_value = self.words[-1]
+        self.parsed.given.append(given)
 
     def _accept(self, option: Option, spelling: str, value: Arg | None) -> None:
         doubts = self.parsed.doubts
@@ -141,5 +191,7 @@ class OptionReader:
             values.append(self.words.pop() if self.words else ANYTHING)
             if values[-1].spreads or values[-1].found or values[-1].named_by_a_file:
                 doubts.append(f"the value of `{spelling}` may be several words")
+        name = spelling if option.name == "-NUM" else option.name
+        self.parsed.given.append(Given(name, option, values[-1] if values else None, len(self.parsed.operands)))
         if value != "false" or option.takes is not None:
             self.parsed.options.append((option, values[-1] if values else Arg("")))

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 
-from ..arguments import Arg
+from ..model.arguments import Arg
+from ..model.places import real
+from .call import Call
 from .declaration import HELP, Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 
 def _lists_below(call: Call, parsed: Parsed) -> None:
@@ -40,7 +38,7 @@ def _resolved_path(call: Call, parsed: Parsed) -> None:
     resolves = call.name.endswith("realpath") or parsed.has("-f", "-e", "-m")
     is_plain = all(option.name in ("-f", "-e", "-m") for option, _ in parsed.options)
     if (path := _sole_path(parsed)) and resolves and is_plain and Arg(call.cwd).exact:
-        call.output = Arg(os.path.realpath(os.path.join(call.cwd, path)) + "\n")
+        call.output = Arg(real(os.path.join(call.cwd, path)) + "\n")
 
 
 PROGRAMS = [

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from ..arguments import Arg
+from ..model.arguments import Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .shorthand import withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 _BESIDE_EVERY = ("-e", "-w", "-H", "--forest", "--sort", "--no-headers")
 
@@ -59,7 +57,7 @@ def _kill(call: Call, parsed: Parsed) -> None:
         return
     signal = 1 if words[:1] == ["-0"] else 2 if words[:2] in (["-s", "0"], ["-n", "0"], ["--signal", "0"]) else 0
     if not signal or any(word.startswith("-") for word in words[signal:]):
-        call.hazard("kill")
+        call.hazard(Hazard.KILL)
     elif any(word.may_be_option or word.named_by_a_file for word in words):
         call.unknown(f"`{call.name}`: a word could name another signal")
 
@@ -87,8 +85,8 @@ PROGRAMS = [
     # Most of these take an optional value, so the next word is never assumed to be one.
     Program("lsof", "-a -b -l -n -P -R -t -U -w -i=? -s=? -F=? -p=? -c=? -u=? -d=?", then=_lsof),
     Program("top", "-b -c -H -n= -l= -d= -o= -p= -u= -s= -stats=", then=_top, note="With `-b` or `-l`."),
-    Program("fuser", other="-k|--kill -n|--namespace=", read_only=False, hazard="kill", when="-k"),
-    Program("kill-port", hazard="kill"),
+    Program("fuser", other="-k|--kill -n|--namespace=", read_only=False, hazard=Hazard.KILL, when="-k"),
+    Program("kill-port", hazard=Hazard.KILL),
     Program(
         "kill pkill killall",
         order="none",

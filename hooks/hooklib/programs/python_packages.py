@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP
+from .options import Parsed
 from .runners import UV_RUN_OPTIONS, runner
-from .shorthand import group, publishing, query
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .shorthand import dangerous, group, query
 
 
 def _frozen(call: Call, parsed: Parsed) -> None:
@@ -60,7 +58,7 @@ PROGRAMS = [
         query("version", "--short", operands=""),
         query("tree", f"--frozen {_GROUPS} {_TREE}", operands="", then=_frozen, note="With `--frozen`."),
         _RUN,
-        publishing(),
+        dangerous("publish", Hazard.PUBLISH, unless="--dry-run"),
         safe="--directory=cwd -q|--quiet --offline --color=",
         other="--project= --config-file= --cache-dir=",
         queries=f"{HELP} -V",

@@ -1,18 +1,19 @@
-"""Reads inline Python's syntax tree. Names are followed through imports and plain assignments."""
+"""Finds the calls in inline Python that write or delete files, or start commands.
+
+It reads the syntax tree, and follows names through imports and plain assignments.
+"""
 
 from __future__ import annotations
 
 import ast
 import warnings
 
-from ..arguments import UNKNOWN
-from .inline_code import is_writing_mode
-from .inline_python import PLACEHOLDER
+from ..model.arguments import DOWNLOADED, SOME_NAME, UNKNOWN
+from .call import Call
+from .inline_code import PYTHON, is_writing_mode, search_code
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-
+_MAX_PARSED = 200_000  # a syntax tree takes hundreds of bytes for each character
+_PLACEHOLDER = "__unknown__"
 _OPENS = frozenset(
     "open builtins.open io.open io.FileIO codecs.open gzip.open bz2.open lzma.open tarfile.open zipfile.ZipFile".split()
 )
@@ -30,7 +31,14 @@ _WRITING_FLAGS = frozenset(("O_WRONLY", "O_RDWR", "O_TRUNC", "O_APPEND", "O_CREA
 _MAX_HOPS = 8
 
 
-def search_tree(call: Call, source: str) -> bool:
+def search_python(call: Call, code: str) -> None:
+    source = code.replace(DOWNLOADED, "").replace(SOME_NAME, _PLACEHOLDER).replace(UNKNOWN, _PLACEHOLDER)
+    if len(source) > _MAX_PARSED or not _search_tree(call, source):
+        # Besides size: the command's Python may be newer than ours, or the shell may fill in a piece.
+        search_code(call, code, PYTHON)
+
+
+def _search_tree(call: Call, source: str) -> bool:
     """Report what the code does, and say whether it could be parsed."""
     call.spend_on(source, 2)
     try:
@@ -90,8 +98,8 @@ class _Search:
         elif name in _STARTS:
             self._start(first)
         elif name in ("exec", "eval"):
-            with self.call.walker.budget:
-                search_tree(self.call, self._text(first).replace(UNKNOWN, PLACEHOLDER))
+            with self.call.recorder.budget:
+                _search_tree(self.call, self._text(first).replace(UNKNOWN, _PLACEHOLDER))
         else:
             return False
         return True
@@ -151,11 +159,11 @@ class _Search:
 
     def _text(self, node: ast.expr | None, hops: int = _MAX_HOPS) -> str:
         """The string or path that an expression gives, with UNKNOWN for what is computed."""
-        self.call.walker.budget.spend()
+        self.call.recorder.budget.spend()
         node = self._value(node)
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             self.call.spend_on(node.value, 100)
-            return node.value.replace(PLACEHOLDER, UNKNOWN)
+            return node.value.replace(_PLACEHOLDER, UNKNOWN)
         if hops and isinstance(node, ast.JoinedStr):
             return "".join(
                 self._text(getattr(part, "value", None) if isinstance(part, ast.FormattedValue) else part, hops - 1)
@@ -169,7 +177,7 @@ class _Search:
         return "/dev/null" if self._dotted(node, hops) == "os.devnull" else UNKNOWN
 
     def _result(self, node: ast.Call, hops: int) -> str:
-        name, home = self._dotted(node.func, hops), self.call.walker.places.home
+        name, home = self._dotted(node.func, hops), self.call.recorder.places.home
         if name in ("pathlib.Path.home", "Path.home"):
             return home
         if name not in _JOINS:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, Arg
+from ..model.arguments import ANYTHING, Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
+from .shorthand import dangerous
 from .wrappers import start_with_variables, starts_command
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 
 def _run_package(call: Call, parsed: Parsed) -> None:
@@ -55,7 +54,7 @@ NPX_OPTIONS = "-p|--package= --call|-c= -w|--workspace= --prefix= --registry= --
 UV_RUN_OPTIONS = """--with|-w= --with-editable= --with-requirements= --from= --python|-p= --project= --directory=cwd
     --package= --extra= --group= --only-group= --no-group= --env-file= --index= --index-url|-i= --default-index=
     --extra-index-url= --config-file= --cache-dir= --color= --exclude-newer= --resolution= --module|-m"""
-_PUBLISH = Program("publish", other="--dry-run", hazard="publish", unless="--dry-run", read_only=False)
+_PUBLISH = dangerous("publish", Hazard.PUBLISH, unless="--dry-run")
 
 PROGRAMS = [
     runner("npx bunx pnpx", NPX_OPTIONS),

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, Arg, Found, listing
+from ..model.arguments import ANYTHING, Arg, Found, listing
+from .call import Call
 from .declaration import HELP, Program
 from .grep import searched_paths, selected_names
+from .options import Parsed
 from .xargs import substitute
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 _EXEC = ("-x", "--exec", "-X", "--exec-batch")
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import ANYTHING, SOME_NAME, UNKNOWN
+from ..model.arguments import ANYTHING, SOME_NAME, UNKNOWN
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _DIGITS = "0123456789" + SOME_NAME
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from ..arguments import Arg
+from ..model.arguments import Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _SAFE_OPTIONS = frozenset(("c", "e", "u", "x", "pipefail", "errexit", "nounset", "--noprofile", "--norc"))
 
@@ -73,5 +71,5 @@ PROGRAMS = [
         then=_shell,
         note="Only to print its version. Its script is examined, and a download falls under the rule `run-download`.",
     ),
-    Program("su", other="-c|--command= -s|--shell= -g= -l|--login -m -p", hazard="privilege", then=_su),
+    Program("su", other="-c|--command= -s|--shell= -g= -l|--login -m -p", hazard=Hazard.PRIVILEGE, then=_su),
 ]

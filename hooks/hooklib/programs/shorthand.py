@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from ..arguments import is_known
+from ..model.arguments import Arg, is_known
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from ..arguments import Arg
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 
 def _looks_like_option(word: str) -> bool:
@@ -42,12 +41,8 @@ def changing(
 
 
 def dangerous(names: str, hazard: str, other: str = "", *, when: str = "", unless: str = "") -> Program:
-    """A hazard, except when it is asked for its help. `when` and `unless` name options from `other`."""
-    return Program(names, other=f"--help {other}", read_only=False, hazard=hazard, when=when, unless=f"--help {unless}")
-
-
-def publishing(names: str = "publish") -> Program:
-    return dangerous(names, "publish", "--dry-run", unless="--dry-run")
+    """A hazard, except when it is asked for its help."""
+    return Program(names, other=other, read_only=False, hazard=hazard, when=when, unless=f"--help {unless}")
 
 
 def group(

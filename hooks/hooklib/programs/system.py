@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .shorthand import group, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 
 def _sysctl(call: Call, parsed: Parsed) -> None:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from ..arguments import Arg
+from ..model.arguments import Arg
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .shorthand import changing, group, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
 
 _LOCATIONS = ("--prefix", "--cellar", "--repository", "--cache")
 

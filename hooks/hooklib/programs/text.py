@@ -6,14 +6,14 @@ then counts as one more file to read, which errs on the safe side.
 
 from __future__ import annotations
 
+from .call import Call
 from .declaration import HELP, Program
 from .files import passes_lines
+from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 
 def _keeps_lines(*options: str) -> Handler:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from ..model.arguments import Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import HELP, Program
-from .shorthand import changing, dangerous, group, publishing, query, withhold_if
+from .options import Parsed
+from .shorthand import changing, dangerous, group, query, withhold_if
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..arguments import Arg
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 _FEATURES = "--locked --frozen --offline -F|--features= --all-features --no-default-features"
 
@@ -91,8 +92,8 @@ PROGRAMS = [
         query("search", "--limit="),
         query("version locate-project", "--workspace --message-format=", operands=""),
         query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),
-        dangerous("publish", "publish", "--dry-run|-n", unless="--dry-run"),
-        dangerous("yank", "publish"),
+        dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"),
+        dangerous("yank", Hazard.PUBLISH),
         safe="-q|--quiet -v|--verbose --color=",
         queries=f"{HELP} -V --list",
         then=_other_toolchain,
@@ -128,7 +129,7 @@ PROGRAMS = [
         Program("sln", read_only=False, commands=[_dotnet("list", operands="read")], rewrite=_project_last),
         group("tool", _dotnet("list", "-g|--global --local")),
         group("workload", _dotnet("list")),
-        group("nuget", group("list", _dotnet("source")), publishing("push delete")),
+        group("nuget", group("list", _dotnet("source")), dangerous("push delete", Hazard.PUBLISH, unless="--dry-run")),
         changing("ef", then=_entity_framework, order="none"),
         queries=f"{HELP} --info --list-sdks --list-runtimes",
         configured=True,

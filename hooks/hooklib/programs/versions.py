@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..model.effects import Hazard
 from .declaration import Program
 
 PROGRAMS = [
@@ -15,7 +16,7 @@ PROGRAMS = [
         "pre-commit lefthook",
         read_only=False,
         queries="--version",
-        commands=[Program("uninstall", hazard="skip-commit-hooks")],
+        commands=[Program("uninstall", hazard=Hazard.SKIP_COMMIT_HOOKS)],
     ),
     # Their launchers read the project's configuration first.
     Program("tsc eslint prettier biome corepack rustfmt", read_only=False, queries="--version -v", configured=True),

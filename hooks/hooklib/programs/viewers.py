@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 _CONNECTION = "-i= -o= -F= -J= -c= -l= -S="
 _SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b="

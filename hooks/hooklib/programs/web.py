@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from ..arguments import UNKNOWN, is_known
+from ..model.arguments import UNKNOWN, Arg, is_known
+from .call import Call
 from .declaration import HELP, Program
+from .options import Parsed
 from .shorthand import withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..arguments import Arg
-    from ..effects.call import Call
-    from .options import Parsed
 
 # Any other header may carry a credential, change the method or reach another host.
 _HEADERS = """accept accept-encoding accept-language cache-control content-type if-modified-since if-none-match origin

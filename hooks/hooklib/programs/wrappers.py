@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from ..arguments import UNKNOWN, Arg
+from ..model.arguments import UNKNOWN, Arg
+from ..model.effects import Hazard
+from .call import Call
 from .declaration import Program
+from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..effects.call import Call
     from .declaration import Handler
-    from .options import Parsed
 
 _LIKE_ITS_COMMAND = "As the command that it starts."
 
@@ -103,7 +104,7 @@ PROGRAMS = [
         -n|--non-interactive -S|--stdin -s|--shell -i|--login -e|--edit -l|--list -v --version|-V|--help""",
         order="first",
         read_only=False,
-        hazard="privilege",
+        hazard=Hazard.PRIVILEGE,
         unless="--version",
         then=_as_another_user,
     ),

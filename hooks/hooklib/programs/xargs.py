@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from ..arguments import ANY_WORDS, ANYTHING, Arg, is_known
+from ..model.arguments import ANY_WORDS, ANYTHING, Arg, is_known
+from .call import Call
 from .declaration import Program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..effects.call import Call
-    from .options import Parsed
+from .options import Parsed
 
 
 def substitute(words: list[Arg], placeholder: str, item: Arg) -> list[Arg]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..tags import traces
 from . import nodes
 from .conditional import read_conditional
 from .cursor import ShellSyntaxError
@@ -15,7 +14,6 @@ _OPENERS = frozenset(("{", "if", "while", "until", "for", "select", "case", "[["
 _NEVER_A_COMMAND = _CLOSERS | {"!", "in", "]]"}
 
 
-@traces(spec="018", story="US-003", reqs=["REQ-018-005", "REQ-018-006", "REQ-018-012", "REQ-018-013"])
 def parse(text: str, budget: Budget | None = None) -> Script:
     """Parse `text` as bash would. Raises `TooLarge` past the limits."""
     return Parser(text, budget or Budget()).script()

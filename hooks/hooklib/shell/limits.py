@@ -11,8 +11,8 @@ STEPS_PER_PATH = 30  # to resolve one and hold it against the path rules
 CHARACTERS_PER_STEP = 100
 
 
-class TooLarge(Exception):
-    """The command is past a limit; the message says which."""
+class TooLarge(BaseException):
+    """The command is past a limit; the message says which. Unlike an `Exception`, it ends the whole analysis."""
 
 
 class Budget:

@@ -41,6 +41,7 @@ class HookVerdict(Struct, frozen=True):
     requirements: tuple[Cited, ...] = ()
     rulings: tuple[Cited, ...] = ()
     trial: tuple[dict[str, str], ...] = ()
+    error: str = ""  # an internal error that the verdict survived
 
 
 class Explanation(Struct, frozen=True):
@@ -138,6 +139,7 @@ def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
             for id in (_rulings(catalog, catalog.hooks[opinion.hook], rule) if rule else ())
         ),
         tuple(opinion.trial),
+        opinion.error,
     )
 
 
@@ -174,6 +176,7 @@ def as_text(explanation: Explanation) -> Iterator[str]:
 
 def _details(hook: HookVerdict) -> Iterator[tuple[str, str]]:
     yield {"passthrough": "withheld", "not run": "because", "error": "error"}.get(hook.verdict, "says"), hook.reason
+    yield "error", hook.error
     if hook.summary:
         yield "rule", f"{hook.rule}: {hook.summary} ({hook.location})"
     for label, citations in (("requirement", hook.requirements), ("ruling", hook.rulings)):

@@ -40,6 +40,11 @@ class Opinion(Struct, frozen=True):
     reason: str = ""
     instead: str = ""
     trial: Sequence[dict[str, str]] = ()  # each a `rule` on trial, and the `verdict` that it would have given
+    error: str = ""  # an internal error, which a denial or a prompt can survive
+
+    @property
+    def failure(self) -> str:
+        return self.reason if self.verdict == "error" else self.error
 
     @property
     def name(self) -> str:

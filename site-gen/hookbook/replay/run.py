@@ -71,7 +71,8 @@ class Replay(Struct, frozen=True):
         now = self.panel.judge(calls, worker)
         before = self.earlier.judge(calls, earlier_worker) if self.earlier and earlier_worker else []
         subjects = [call.subject for call in calls]
-        texts = list({*subjects, *(opinion.reason for each in (*now, *before) for opinion in each.opinions)})
+        opinions = [opinion for judgement in (*now, *before) for opinion in judgement.opinions]
+        texts = list({*subjects, *(text for opinion in opinions for text in (opinion.reason, opinion.failure))})
         masked = dict(zip(texts, worker.ask_each("mask", [("", [text]) for text in texts]), strict=True))
 
         def quoted(reason: str, subject: str) -> str:
@@ -87,10 +88,10 @@ class Replay(Struct, frozen=True):
         for index, (call, subject) in enumerate(zip(calls, subjects, strict=True)):
             sides = [("", now[index]), *([(f" at {self.revision}", before[index])] if before else [])]
             failures = [
-                (opinion.hook + side, f"{call.source}: {quoted(opinion.reason, subject)}")
+                (opinion.hook + side, f"{call.source}: {quoted(opinion.failure, subject)}")
                 for side, judgement in sides
                 for opinion in judgement.opinions
-                if opinion.verdict == "error"
+                if opinion.failure
             ]
             earlier = decision(before[index], subject) if before else None
             row = Row(call.source, call.time, call.tool, masked[subject], decision(now[index], subject), earlier)

@@ -17,7 +17,7 @@ _SERVER = Path(__file__).with_name("server.py")
 
 
 class Worker:
-    """One process that answers through `hooklib.introspect` in `folder`. Threads may share it."""
+    """One process that answers through hooklib's `introspect` in `folder`. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
         pipe = subprocess.PIPE
@@ -27,7 +27,7 @@ class Worker:
         self._lock = Lock()
 
     def ask(self, function: str, *arguments: Any, project: str = "") -> Any:
-        """The result of `hooklib.introspect.<function>(*arguments)` in a project."""
+        """The result of `introspect.<function>(*arguments)` in a project."""
         return self.ask_each(function, [(project, arguments)])[0]
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-004"])

@@ -1,7 +1,7 @@
 """The worker process: a line of JSON in, a line out. It runs as a script, with the standard library only."""
 
 import gc
-import importlib
+import importlib.util
 import json
 import os
 import signal
@@ -37,7 +37,9 @@ def serve(folder: str) -> None:
 def _introspection(name: str) -> Any:
     # A script that calls `run` with no `__main__` guard would wait for an event, and exit, as it is loaded.
     vars(importlib.import_module("hooklib"))["run"] = lambda decide: None
-    return getattr(importlib.import_module("hooklib.introspect"), name)
+    # A team's copy may still be that of the first release, which had no `runtime` package.
+    package = "hooklib.runtime" if importlib.util.find_spec("hooklib.runtime") else "hooklib"
+    return getattr(importlib.import_module(f"{package}.introspect"), name)
 
 
 def _call(function: Callable[..., Any], project: str, arguments: list[Any]) -> Any:

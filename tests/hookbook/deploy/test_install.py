@@ -32,7 +32,7 @@ def test_the_copy_works_from_an_awkward_path_when_the_repository_is_gone(team, m
     assert handler["args"] == ["-I", "-S", str(config / "hooks/team/guard.py")]
     assert handler["timeout"] == 10
     assert handler["onFailure"] == "block"
-    assert list(config.glob("hooks/team/hooklib/__pycache__/protocol.*.pyc"))
+    assert list(config.glob("hooks/team/hooklib/runtime/__pycache__/protocol.*.pyc"))
     assert '"permissionDecision": "ask"' in answer(handler).stdout
     assert hookbook("status").status == 0
     assert "The set team is there" in hookbook("undeploy").stdout

@@ -113,7 +113,7 @@ def test_against_uses_that_revisions_hooklib_and_takes_one_without_hooks(repo, c
     commit(repo.root)
     shutil.move(tmp_path / "aside", repo.root / "hooks")
     commit(repo.root)
-    repo.edit("hooks/hooklib/decision.py", 'Decision("allow"', 'Decision("ask"')
+    repo.edit("hooks/hooklib/model/decision.py", 'Decision("allow"', 'Decision("ask"')
     for revision, was in (("HEAD", "allow"), ("HEAD~", "passthrough")):
         output = hookbook("replay", commands("ls"), "--against", revision).stdout
         assert f"Newly asked about by approver/safe ({was} -> ask)\n        1  ls\n" in output

@@ -18,7 +18,7 @@ def judge(repo, command):
 def test_the_programs_are_those_of_the_repositorys_own_hooklib(tmp_path):
     repo = Repo(tmp_path).guard()
     assert known_programs(repo.catalog()) == []
-    repo.hooklib().write("hooks/hooklib/introspect.py", "def programs():\n    return [{'name': 'ours'}]\n")
+    repo.hooklib().write("hooks/hooklib/runtime/introspect.py", "def programs():\n    return [{'name': 'ours'}]\n")
     assert known_programs(repo.catalog()) == [{"name": "ours"}]
 
 
@@ -39,7 +39,7 @@ def test_what_a_hook_prints_does_not_disturb_the_answer(tmp_path):
 @pytest.mark.parametrize(
     ("path", "old", "new", "message"),
     [
-        ("hooks/hooklib/places.py", "import os", "import os,", r"hooks/hooklib/places.py:\d+: SyntaxError"),
+        ("hooks/hooklib/model/places.py", "import os", "import os,", r"hooks/hooklib/model/places.py:\d+: SyntaxError"),
         ("hooks/approver.py", "    program =", "    sys.exit(2)\n    program =", r"hooks/approver.py:\d+: SystemExit"),
         (
             "hooks/approver.py",

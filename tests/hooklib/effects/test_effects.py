@@ -1,6 +1,6 @@
 import pytest
 
-from hooklib.arguments import show
+from hooklib.model.arguments import show
 from support.shell import effects
 
 P = "/home/dev/project"

@@ -13,9 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from hooklib.effects.model import HAZARDS
 from hooklib.programs.index import FAMILIES
-from support.shell import PROJECT, effects, verdict
+from support.shell import HAZARDS, PROJECT, effects, verdict
 
 CASES = Path(__file__).parent / "cases"
 VERDICTS = {"approved": "allow", "withheld": "passthrough", "asked": "ask", "denied": "deny"}

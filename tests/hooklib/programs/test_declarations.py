@@ -7,10 +7,9 @@ from collections import Counter
 import pytest
 
 import hooklib.programs
-from hooklib.effects.model import HAZARDS
 from hooklib.programs import family, find_program
 from hooklib.programs.index import FAMILIES
-from support.shell import effects, verdict
+from support.shell import HAZARDS, effects, verdict
 
 
 def declarations(programs, parent=""):

@@ -54,10 +54,3 @@ def note(rule: str, found: str, *, instead: str = "", once: bool = False) -> Dec
 def passthrough(why: str) -> Decision:
     """Say nothing, and outrank this hook's approvals. `hookbook explain` shows `why`."""
     return Decision("passthrough", "", why)
-
-
-def shorten(text: str, limit: int = 120) -> str:
-    """`text` with its middle left out, if it is too long for a message."""
-    if len(text) <= limit:
-        return text
-    return f"{text[: limit * 2 // 3]} [...] {text[-limit // 4 :]}"

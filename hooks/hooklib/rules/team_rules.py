@@ -2,38 +2,36 @@
 
 from __future__ import annotations
 
+from ..model.decision import Decision
+from ..model.effects import Effects, Run
+from ..model.settings import Settings
+from ..model.tags import traces
+from ..programs import find_program
 from .approval import objections
 from .command_patterns import may_match, surely_matches
-from .decision import Decision
-from .programs import find_program
-from .tags import traces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from .effects import Run
-    from .event import Event
-    from .policy import Settings
-
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-004", "REQ-055-005"])
-def team_decisions(event: Event, settings: Settings) -> Iterator[Decision]:
+def team_decisions(effects: Effects, settings: Settings) -> Iterator[Decision]:
     """The team's denials and prompts, and its approval if that leaves nothing on the line unaccounted for."""
     trusted: dict[Run, dict[str, Any]] = {}
     rules = sorted(settings.team_rules, key=lambda rule: bool(rule["trial"]))
-    for run in event.effects.runs:
+    for run in effects.runs:
         for rule in rules:
             if rule["verdict"] != "allow" and any(may_match(pattern, run) for pattern in rule["match"]):
                 yield Decision(rule["verdict"], rule["id"], f"This runs `{run}`.", rule["message"])
             elif rule["verdict"] == "allow" and any(
-                surely_matches(each, run, event.places, settings.set_name) for each in rule["match"]
+                surely_matches(each, run, effects.places, settings.set_name) for each in rule["match"]
             ):
                 trusted.setdefault(run, rule)
         if run.parent in trusted and _is_covered(run, trusted[run.parent]):
             trusted.setdefault(run, trusted[run.parent])
-    if trusted and not any(objections(event, settings, trusted)):
+    if trusted and not any(objections(effects, settings, trusted)):
         # An approval that leans on a rule on trial is itself on trial.
         rule = max(trusted.values(), key=lambda rule: bool(rule["trial"]))
         yield Decision("allow", rule["id"], rule["message"])

@@ -4,42 +4,28 @@ from __future__ import annotations
 
 import os
 
+from ..model.decision import STRICTEST_FIRST, Decision
+from ..model.settings import Settings
+from ..model.tags import traces
 from . import quick_json
-from .decision import STRICTEST_FIRST, Decision
-from .tags import traces
+from .event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any, Union
 
-    from .event import Event
-
-    Decide = Callable[[Event, "Settings"], Union[Decision, Iterable[Decision], None]]
+    Decide = Callable[[Event, Settings], Union[Decision, Iterable[Decision], None]]
 
 FORMAT = 1
 # In the payload, because a guarded project can set a hook's environment but not the client's event.
 PROBE_KEY = "hookbook_probe"
 
 
-class Settings:
-    """A hook's settings, the team's values over the header's defaults: `settings["name"]`."""
-
-    def __init__(self, values: dict[str, Any], team_rules: list[dict[str, Any]], set_name: str) -> None:
-        self._values = values
-        self.set_name = set_name
-        self.team_rules = team_rules
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._values:
-            raise KeyError(f"policy.json has no setting {name}: declare it in the header, then run `hookbook sync`")
-        return self._values[name]
-
-
 @traces(spec="055", story="US-012", reqs=["REQ-055-006"])
 def load_policy() -> dict[str, Any]:
     """Read the policy that was deployed beside hooklib, never one from the guarded project."""
-    path = os.path.join(os.path.dirname(os.path.dirname(__file__)), "policy.json")
+    path = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "policy.json")
     if not os.path.exists(path):
         return {"format": FORMAT, "name": "hookbook", "hooks": {}, "rules": []}
     with open(path, "rb") as file:
@@ -47,6 +33,15 @@ def load_policy() -> dict[str, Any]:
     if policy["format"] > FORMAT:
         raise ValueError(f"policy.json has format {policy['format']}, and this hooklib reads {FORMAT}")
     return policy
+
+
+class Answer:
+    """A hook's `decision`, the other one that it would give if nothing were `on_trial`, and any internal `error`."""
+
+    def __init__(self, decision: Decision | None, on_trial: Decision | None, error: Exception | None) -> None:
+        self.decision = decision
+        self.on_trial = on_trial
+        self.error = error
 
 
 class HookPolicy:
@@ -67,16 +62,25 @@ class HookPolicy:
 
     @traces(spec="018", story="US-003", reqs=["REQ-018-004"])
     @traces(spec="055", story="US-012", reqs=["REQ-055-001", "REQ-055-003"])
-    def settle(self, decide: Decide, event: Event) -> tuple[Decision | None, Decision | None]:
-        """The hook's answer, and the different answer that it would give if no trial were on."""
+    @traces(spec="018", story="US-003", reqs=["REQ-018-051"])
+    def settle(self, decide: Decide, event: Event) -> Answer:
         if self.events is not None and event.name not in self.events:
-            return None, None
-        answer = decide(event, self.settings)
-        decisions = [answer] if isinstance(answer, Decision) else list(answer or ())
-        in_force = [decision for decision in (self._adjust(each, event) for each in decisions) if decision]
+            return Answer(None, None, None)
+        in_force, error = [], None
+        try:
+            answer = decide(event, self.settings)
+            for decision in [answer] if isinstance(answer, Decision) else answer or ():
+                if adjusted := self._adjust(decision, event):
+                    in_force.append(adjusted)
+        except Exception as raised:
+            error = raised
+        if error := error or event.analysis_error:
+            # A danger that was found is still there. A prompt would let through what failing closed has to stop.
+            surviving = ("deny",) if self.fails_closed else ("deny", "ask")
+            in_force = [decision for decision in in_force if decision.verdict in surviving]
         binding = _strictest([each for each in in_force if not self._is_on_trial(each)])
         intended = _strictest(in_force)
-        return binding, (intended if intended and self._is_on_trial(intended) else None)
+        return Answer(binding, intended if intended and self._is_on_trial(intended) else None, error)
 
     def _is_on_trial(self, decision: Decision) -> bool:
         return bool(decision.rule) and (self.on_trial or decision.rule in self.trial_rules)

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from .shell import nodes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .effects import Effects, Run
+from ..model.effects import Effects, Run
+from ..shell import nodes
 
 
 class Hidden:

@@ -4,27 +4,10 @@ from __future__ import annotations
 
 import os
 
-from ..arguments import SOME_NAME, UNKNOWN, Arg, is_known, show
-from ..decision import shorten
-from ..places import Places
 from ..shell.nodes import Command, Simple
-
-HAZARDS = (
-    "delete-recursive",
-    "git-push",
-    "discard-work",
-    "skip-commit-hooks",
-    "permissions",
-    "kill",
-    "privilege",
-    "run-download",
-    "publish",
-    "drop-database",
-    "teardown",
-    "client-config",
-    "erase-disk",
-    "fork-bomb",
-)
+from .arguments import SOME_NAME, UNKNOWN, Arg, is_known, show
+from .places import Places
+from .text import shorten
 
 
 class Run:
@@ -106,17 +89,36 @@ class Unknown:
 
 
 class Hazard:
-    """A danger that is not a matter of paths, such as a push or a dropped database."""
+    """A danger that a program's declaration reports, such as a push or a dropped database.
+
+    `bash_authorize` has a rule for each kind, and that rule's page lists the lines that name the kind.
+    """
+
+    DELETE_RECURSIVE = "delete-recursive"
+    GIT_PUSH = "git-push"
+    DISCARD_WORK = "discard-work"
+    SKIP_COMMIT_HOOKS = "skip-commit-hooks"
+    PERMISSIONS = "permissions"
+    KILL = "kill"
+    PRIVILEGE = "privilege"
+    RUN_DOWNLOAD = "run-download"
+    PUBLISH = "publish"
+    DROP_DATABASE = "drop-database"
+    TEARDOWN = "teardown"
+    CLIENT_CONFIG = "client-config"
+    ERASE_DISK = "erase-disk"
+    FORK_BOMB = "fork-bomb"
 
     def __init__(self, kind: str, what: str) -> None:
         self.kind = kind
-        self.what = what
+        self.what = show(what)
 
 
 class Effects:
     """Public: `runs`, `reads`, `writes`, `deletions`, `unknowns` and `too_large`."""
 
-    def __init__(self) -> None:
+    def __init__(self, places: Places) -> None:
+        self.places = places
         self.runs: list[Run] = []
         self.reads: list[Access] = []
         self.listings: list[Access] = []
@@ -127,4 +129,5 @@ class Effects:
         self.hazards: list[Hazard] = []
         self.unknowns: list[Unknown] = []
         self.scripts: list[tuple[Command, Run | None]] = []  # each parsed text, and the shell that it is given to
+        self.error: Exception | None = None  # the first internal error, which left a part of the line unknown
         self.too_large = ""  # the limit that stopped the analysis, which is then incomplete

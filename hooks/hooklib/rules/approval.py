@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-from .paths.readable import Readable
-from .tags import traces
+from ..model.effects import Effects, Run
+from ..model.settings import Settings
+from ..model.tags import traces
+from ..paths.readable import Readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Iterator
 
-    from .effects import Run
-    from .event import Event
-    from .policy import Settings
-
 
 @traces(spec="025", story="US-005", reqs=["REQ-025-002", "REQ-025-003", "REQ-025-004", "REQ-025-005"])
-def objections(event: Event, settings: Settings, trusted: Container[Run] = ()) -> Iterator[str]:
+def objections(effects: Effects, settings: Settings, trusted: Container[Run] = ()) -> Iterator[str]:
     """Every reason to withhold approval. What a `trusted` program does is taken on the team's word."""
-    effects = event.effects
-    if event.input.get("dangerouslyDisableSandbox"):
-        yield "the call asks to leave the client's sandbox"
     if not effects.runs and not effects.unknowns:
         yield "there is no command"
     yield from (str(unknown) for unknown in effects.unknowns if unknown.run not in trusted)
-    readable = Readable(settings["readable"], event.places)
+    readable = Readable(settings["readable"], effects.places)
     for change in (*effects.writes, *effects.deletions):
         if change.run not in trusted or not readable.is_in_project(change):
             yield f"it changes {change}"

@@ -6,33 +6,34 @@ Another revision's copy answers `replay --against`, so these functions and their
 from __future__ import annotations
 
 import runpy
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from .arguments import show
-from .credentials import mask
+from ..model.arguments import show
+from ..model.decision import passthrough
+from ..programs import family
+from ..programs.declaration import Program
+from ..programs.index import FAMILIES
+from ..programs.options import option_names
+from ..rules.credentials import mask
 from .event import Event
 from .policy import PROBE_KEY, HookPolicy, load_policy
-from .programs import family
-from .programs.declaration import Program
-from .programs.index import FAMILIES
 from .protocol import hook_name
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from .effects import Access
-    from .policy import Decide
+    from ..model.effects import Access
+    from ..model.settings import Settings
 
 __all__ = ["describe", "judge", "mask", "programs"]
 
 _policy = cache(load_policy)
+_load = cache(runpy.run_path)
 
 
-@cache
-def _decide_function(script: str) -> Decide:
-    decide: Decide = runpy.run_path(script)["decide"]
-    return decide
+def _decide(script: str, event: Event, settings: Settings) -> Any:
+    return _load(script)["decide"](event, settings)
 
 
 def judge(scripts: list[str], payload: dict[str, Any]) -> list[dict[str, Any]]:
@@ -43,25 +44,19 @@ def judge(scripts: list[str], payload: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _judge_one(script: str, event: Event) -> dict[str, Any]:
     hook = hook_name(script)
-    answer: dict[str, Any] = {
+    answer = HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY)).settle(partial(_decide, script), event)
+    decision, on_trial = answer.decision or passthrough(""), answer.on_trial
+    error = f"{type(answer.error).__name__}: {answer.error}" if answer.error else ""
+    has_only_failed = bool(error) and not answer.decision
+    return {
         "hook": hook,
-        "verdict": "passthrough",
-        "rule": None,
-        "reason": "",
-        "instead": "",
-        "trial": [],
+        "verdict": "error" if has_only_failed else decision.verdict,
+        "rule": decision.rule or None,
+        "reason": error if has_only_failed else decision.reason(hook),
+        "instead": decision.instead,
+        "trial": [{"rule": on_trial.rule, "verdict": on_trial.verdict}] if on_trial else [],
+        "error": "" if has_only_failed else error,
     }
-    try:
-        policy = HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY))
-        decision, on_trial = policy.settle(_decide_function(script), event)
-    except Exception as error:
-        return {**answer, "verdict": "error", "reason": f"{type(error).__name__}: {error}"}
-    if on_trial:
-        answer["trial"] = [{"rule": on_trial.rule, "verdict": on_trial.verdict}]
-    if not decision:
-        return answer
-    spoken = {"rule": decision.rule or None, "reason": decision.reason(hook), "instead": decision.instead}
-    return {**answer, "verdict": decision.verdict, **spoken}
 
 
 def describe(payload: dict[str, Any]) -> dict[str, list[str]]:
@@ -114,6 +109,6 @@ def _note(program: Program, read_only: bool, has_queries: bool) -> str:
         [program.note] if read_only or program.note else ["Only to print its version or help."] if has_queries else []
     )
     if program.hazard:
-        condition = f" with `{'`, `'.join(program.when.split())}`" if program.when else ""
+        condition = f" with `{'`, `'.join(option_names(program.when))}`" if program.when else ""
         notes.append(f"Falls under the rule `{program.hazard}`{condition}.")
     return " ".join(filter(None, notes))

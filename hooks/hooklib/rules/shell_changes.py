@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from .arguments import UNKNOWN
-from .paths.patterns import enclosing_folder, in_scratch, matches_file
-from .paths.protected import client_path, protection
+from ..model.arguments import UNKNOWN
+from ..model.effects import Access, Effects
+from ..model.settings import Settings
+from ..paths.patterns import enclosing_folder, in_scratch, matches_file
+from ..paths.protected import belongs_to_client, protection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from .effects import Access
-    from .event import Event
-    from .policy import Settings
 
 # The kind of `scratch_escape` that excuses each kind of change.
 _ESCAPES = {"append": "tee", "overwrite": "redirect"}
@@ -23,25 +21,25 @@ _KINDS = {
 
 
 class ShellChange:
-    def __init__(self, access: Access, kind: str, deletes: bool, event: Event, settings: Settings) -> None:
+    def __init__(self, access: Access, kind: str, deletes: bool, effects: Effects, settings: Settings) -> None:
         paths = (access.location, access.resolved)
         self.kind = kind
-        self._access, self._event = access, event
+        self._access, self._effects = access, effects
         self._deletes = deletes
         self.is_guarded = any(matches_file(path, settings["guarded"]) for path in set(paths))
         # Putting a saved lock file back is no authoring.
         self.is_authored = not deletes and kind != "other" and (kind != "copy-in" or self.is_guarded)
-        self.in_claude_folder = any(client_path(path, event.places) is not None for path in set(paths))
-        self.protection = protection(paths, event.places, settings.set_name)
+        self.in_claude_folder = belongs_to_client(access, effects.places)
+        self.protection = protection(paths, effects.places, settings.set_name)
         self._scratch: list[str] = settings["scratch"]
-        self._in_scratch = in_scratch(access, self._scratch, event.places)
+        self._in_scratch = in_scratch(access, self._scratch, effects.places)
         self._has_escape = _ESCAPES.get(kind, kind) in settings["scratch_escape"] and bool(self._scratch)
         self.is_excused = self._in_scratch and (self._has_escape or kind == "copy-in")
         actor = f"`{access.run.program}`" if access.run else "A redirect"
         verb = "deletes" if deletes else {"in-place": "edits", "move": "moves"}.get(access.how, "writes")
         self._removes = deletes or access.how == "move"
         target = f"`{access}`" if access.typed.strip(UNKNOWN) else "a file that is named at run time"
-        self.found = f"{'Inline code in ' * (kind == 'inline-code')}{actor} {verb} {target}"
+        self.found = f"{'Inline code in ' if kind == 'inline-code' else ''}{actor} {verb} {target}"
 
     @property
     def advice(self) -> str:
@@ -63,7 +61,7 @@ class ShellChange:
         advice = f" A throwaway file may go under {self._scratch[0]}"
         if UNKNOWN in self._access.location:
             return f"{advice}, by a path that is written out in full."
-        has_moved = any(run.program == "cd" for run in self._event.effects.runs)
+        has_moved = any(run.program == "cd" for run in self._effects.runs)
         if has_moved and not self._access.typed.startswith("/"):
             return f"{advice}; give its absolute path, since a `cd` can fail."
         return f"{advice}."
@@ -75,22 +73,21 @@ class ShellChange:
         return f"Use `git rm` for a tracked file; otherwise {move}ask the user."
 
 
-def shell_changes(event: Event, settings: Settings) -> Iterator[ShellChange]:
-    effects = event.effects
+def shell_changes(effects: Effects, settings: Settings) -> Iterator[ShellChange]:
     authored = {"/dev/null", *(access.location for access in effects.writes if access.how in (*_KINDS, "output"))}
     read = {(access.run, access.location) for access in effects.reads}
     seen = set()
     for deletes, accesses in ((True, effects.deletions), (False, effects.writes)):
         for access in accesses:
             kind, source = _KINDS.get(access.how, "other"), access.source
-            if source and kind == "other" and (source.location in authored or _from_scratch(source, event, settings)):
+            if source and kind == "other" and (source.location in authored or _from_scratch(source, effects, settings)):
                 kind = "copy-in"
             elif access.how == "output" and (access.run, access.location) in read:  # as in `sort -o a a`
                 kind = "overwrite"
             if access.how not in ("folder", "attributes") and (access.location, kind) not in seen:
                 seen.add((access.location, kind))
-                yield ShellChange(access, kind, deletes, event, settings)
+                yield ShellChange(access, kind, deletes, effects, settings)
 
 
-def _from_scratch(source: Access, event: Event, settings: Settings) -> bool:
-    return enclosing_folder(source.resolved, settings["scratch"], event.places) is not None
+def _from_scratch(source: Access, effects: Effects, settings: Settings) -> bool:
+    return enclosing_folder(source.resolved, settings["scratch"], effects.places) is not None

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from hooklib import Event
-from hooklib.policy import HookPolicy, load_policy
+from hooklib.runtime.policy import HookPolicy, load_policy
 from support.deployed import HookCopy, decision, output
 from support.shell import HOME, HOOKS, PROJECT, payload
 
@@ -28,8 +28,8 @@ def settle(command, hook="bash_authorize", rules=(), event="PreToolUse", **entry
     policy = {**load_policy(), "rules": list(rules)}
     policy["hooks"][hook].update(entry)
     with mock.patch.dict(os.environ, HOME=HOME, CLAUDE_PROJECT_DIR=PROJECT):
-        answers = HookPolicy(policy, hook).settle(DECIDE[hook], Event({**payload(command), "hook_event_name": event}))
-    return tuple(answer.verdict if answer else "passthrough" for answer in answers)
+        answer = HookPolicy(policy, hook).settle(DECIDE[hook], Event({**payload(command), "hook_event_name": event}))
+    return tuple(each.verdict if each else "passthrough" for each in (answer.decision, answer.on_trial))
 
 
 @pytest.mark.traces("REQ-018-004")
@@ -149,6 +149,19 @@ def test_in_a_skill_nobody_can_be_asked(command, hook, verdicts, expected):
         ("./deploy.sh", "perl -ne print deploy.sh", False),
         ("kubectl apply --context=prod", "kubectl --context prod apply -f a", True),
         ("kubectl apply --context prod", "kubectl apply --context=test -f a", False),
+        ("kubectl --namespace production", "kubectl scale deploy/web --namespace production", True),
+        ("kubectl --namespace production", "kubectl scale deploy/web -n=production", True),
+        ("kubectl --namespace production", "kubectl set image deploy/web a=b -nproduction", True),
+        ("kubectl --namespace production", "kubectl scale deploy/production --namespace staging", False),
+        ("kubectl --selector app=db", "kubectl get pods -l app=db", True),
+        ("deployer --env prod", "deployer release web --env prod", True),
+        ("deployer --env prod", "deployer release web --env=prod", True),
+        ("deployer --env prod", "deployer release prod --env test", False),
+        ("deployer --quiet release", "deployer release --quiet", True),
+        ("git -c", "git switch -c fix", False),
+        ("head -2", "head -20 a", False),
+        ("find -delete", "find . -name a -delete", True),
+        ("find -delete", "find . -type d -links 2", False),
     ],
 )
 def test_a_denial_matches_the_analysed_command(match, command, matches):
@@ -206,6 +219,20 @@ def test_a_denial_matches_the_analysed_command(match, command, matches):
         ("tool lint", "tool --config lint deploy", "passthrough"),
         ("./scripts/check.sh", "scripts/check.sh --fast", "allow"),
         ("./scripts/check.sh", "cd vendor && ./scripts/check.sh", "passthrough"),
+        ("kubectl apply --dry-run", "kubectl apply --dry-run -f a.yml", "allow"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=client", "allow"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=none", "passthrough"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=0", "passthrough"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=", "passthrough"),
+        ("kubectl apply --dry-run", "kubectl apply --dry-run=client --dry-run=none", "passthrough"),
+        ("kubectl apply --dry-run=client", "kubectl apply --dry-run=client --dry-run=none", "passthrough"),
+        ("kubectl apply -n test", "kubectl apply -n test -f a.yml", "allow"),
+        ("kubectl apply -n test", "kubectl apply -n test -f a.yml --namespace production", "passthrough"),
+        ("deployer --dry-run", "deployer --dry-run=true", "allow"),
+        ("deployer --dry-run", "deployer --dry-run=never", "passthrough"),
+        ("deployer --dry-run", "deployer --dry-run false", "passthrough"),
+        ("deployer --dry-run", "deployer --dry-run --no-dry-run", "passthrough"),
+        ("npm test --prefix", "npm test --prefix ../other", "passthrough"),
     ],
 )
 def test_an_allow_covers_only_its_own_part(match, command, expected):

@@ -81,6 +81,11 @@ ANY_WORDS = Arg(UNKNOWN)
 ANY_WORDS.spreads = True
 
 
+def unknown_output(source: str) -> Arg:
+    """Some text that was made from `source`. What is made from a download counts as downloaded too."""
+    return Arg(UNKNOWN + DOWNLOADED) if DOWNLOADED in source else ANYTHING
+
+
 def listing(roots: list[str], names: tuple[str, ...] = (), bare: bool = False) -> Arg:
     """The output of a search that prints paths and nothing else."""
     output = Arg(UNKNOWN)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from hooklib import allow, ask, deny, note, passthrough
-from hooklib.protocol import render
+from hooklib.clients.claude_code import render
 from support.deployed import HookCopy, call, decision, output
 from support.shell import HOOKS, payload
 

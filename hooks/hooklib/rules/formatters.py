@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from .paths.patterns import matches_file
-from .places import folder_and_parents
+from ..model.places import folder_and_parents
+from ..paths.patterns import matches_file
 
 _RUFF_FILES = ("ruff.toml", ".ruff.toml")
 # A project may set `fix = true`, and a fix would remove the import that the next edit is about to use.

@@ -1,7 +1,7 @@
 import itertools
 import os
 
-from hooklib.places import real
+from hooklib.model.places import real
 
 
 def test_real_agrees_with_realpath(tmp_path):

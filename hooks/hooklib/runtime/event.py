@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 
-from .places import Places
-from .tags import traces
+from ..model.places import Places
+from ..model.tags import traces
+from ..model.text import text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .effects import Effects
+    from ..model.effects import Effects
 
 SHELL_TOOLS = ("Bash", "Monitor")
 
@@ -39,16 +40,15 @@ class Event:
     def effects(self) -> Effects:
         """What the shell command would do. Empty when the event carries none."""
         if self._effects is None:
-            from .effects import analyse  # hooks on other tools never pay for the parser
+            from ..effects import analyse  # hooks on other tools never pay for the parser
 
             self._effects = analyse(self.command, self.places)
         return self._effects
 
-
-def text_at(table: dict[str, Any], key: str, missing: str = "") -> str:
-    """The string under `key`; empty if something else is there."""
-    value = table.get(key, missing)
-    return value if isinstance(value, str) else ""
+    @property
+    def analysis_error(self) -> Exception | None:
+        """The internal error that left a part of `effects` unknown, if they were asked for."""
+        return self._effects.error if self._effects else None
 
 
 def _working_directory() -> str:

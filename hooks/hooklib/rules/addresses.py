@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .arguments import is_known
+from ..model.arguments import is_known
 
 _HOST_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789.-_")
 # Clouds hand out credentials at these names and addresses too.

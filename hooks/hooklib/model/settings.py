@@ -1,0 +1,21 @@
+"""What the team's policy says about one hook."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Settings:
+    """A hook's settings, the team's values over the header's defaults: `settings["name"]`."""
+
+    def __init__(self, values: dict[str, Any], team_rules: list[dict[str, Any]], set_name: str) -> None:
+        self._values = values
+        self.set_name = set_name
+        self.team_rules = team_rules
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            raise KeyError(f"policy.json has no setting {name}: declare it in the header, then run `hookbook sync`")
+        return self._values[name]

@@ -1,0 +1,79 @@
+"""A change that Write, Edit, MultiEdit or NotebookEdit would make, and what the file guards ask about it."""
+
+from __future__ import annotations
+
+import os
+
+from ..model.places import Places, real
+from ..model.text import shorten, text_at
+from ..paths.protected import is_client_settings, is_project_hook, protection
+from ..paths.secret import in_secret_folder, is_secret
+from .credentials import find_credentials, mask
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_READ = 5_000_000
+
+
+def changed_path(tool_input: dict[str, Any], places: Places) -> str:
+    """The absolute path that a file tool names, with its symlinks in place; empty if there is none."""
+    path = text_at(tool_input, "notebook_path") or text_at(tool_input, "file_path")
+    if path.startswith("~/"):
+        path = places.home + path[1:]
+    return path and os.path.join(places.cwd or "/", path)
+
+
+class FileChange:
+    def __init__(self, tool_input: dict[str, Any], places: Places, set_name: str) -> None:
+        path = changed_path(tool_input, places)
+        self._places = places
+        self._paths = (os.path.normpath(path), real(path))
+        self.name = f"`{mask(shorten(path.removeprefix(places.cwd + '/')))}`"
+        self.protection = protection(self._paths, places, set_name)
+        self.is_secret = any(is_secret(each) or in_secret_folder(each) for each in self._paths)
+        self.is_project_hook = any(is_project_hook(each, places) for each in self._paths)
+        given = tool_input.get("edits")
+        edits = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else [tool_input]
+        self._edits = [
+            (
+                text_at(edit, "old_string"),
+                text_at(edit, "new_string") or text_at(edit, "content") or text_at(edit, "new_source"),
+                edit.get("replace_all") is True,
+            )
+            for edit in edits
+        ]
+
+    def new_credential(self) -> str:
+        """The kind of credential that the change brings in; empty if none."""
+        for old, new, _ in self._edits:
+            found = find_credentials(new)
+            kept = find_credentials(old or _read(self._paths[1])) if found else {}
+            for credential, kind in found.items():
+                if credential not in kept:
+                    return kind
+        return ""
+
+    def lost_hooks(self) -> str:
+        """How the change would switch hooks off; empty if it would not."""
+        if not is_client_settings(self._paths, self._places):
+            return ""
+        from .client_settings import lost_hooks, lost_hooks_in_fragment
+
+        before = after = _read(self._paths[1])
+        for old, new, replace_all in self._edits:
+            if old and old not in after:
+                return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
+            after = after.replace(old, new, -1 if replace_all else 1) if old else new
+        return lost_hooks(before, after)
+
+
+def _read(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(MAX_READ)
+    except OSError:
+        return ""

@@ -1,0 +1,79 @@
+"""Event in, decision out. The only code in hooklib that prints or exits."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+from ..clients.claude_code import render
+from ..model.tags import traces
+from ..model.text import shorten, text_at
+from . import quick_json
+from .activity import claim, describe_failure, leave_mark
+from .event import Event
+from .policy import PROBE_KEY, HookPolicy, load_policy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+    from .policy import Decide
+
+
+@traces(spec="018", story="US-003", reqs=["REQ-018-001", "REQ-018-002", "REQ-018-003", "REQ-018-011"])
+@traces(spec="055", story="US-012", reqs=["REQ-055-002"])
+@traces(spec="070", story="US-015", reqs=["REQ-070-001"])
+def run(decide: Decide) -> NoReturn:
+    """Answer the event on stdin with `decide`, and exit."""
+    # The process lives for milliseconds: collecting garbage, now or on the way out, only costs time.
+    gc.disable()
+    status = _answer(decide, hook_name(sys.argv[0]))
+    gc.freeze()
+    sys.exit(status)
+
+
+def hook_name(script: str) -> str:
+    return os.path.splitext(os.path.basename(script))[0]
+
+
+def _answer(decide: Decide, hook: str) -> int:
+    payload = _read_payload()
+    if payload is None:
+        return 0
+    event = Event(payload)
+    marked_as, fails_closed = "", False
+    try:
+        compiled = load_policy()
+        policy = HookPolicy(compiled, hook, payload.get(PROBE_KEY))
+        fails_closed = policy.fails_closed
+        if PROBE_KEY not in payload:
+            marked_as = compiled["name"]
+            leave_mark(event.places.config, marked_as, f"{hook}.fired")
+        answer = policy.settle(decide, event)
+        spoken, error = answer.decision or answer.on_trial, answer.error
+        is_repeat = spoken and spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}")
+        if not is_repeat and (output := render(hook, event.name, answer.decision, answer.on_trial)):
+            print(quick_json.dumps(output))
+    except Exception as raised:
+        error = raised
+    if error is None:
+        return 0
+    failure, detail = describe_failure(error), shorten(" ".join(str(error).split()), 300)
+    print(f"hooklib: internal error in {hook}: {failure}: {detail}", file=sys.stderr)
+    if marked_as:
+        leave_mark(event.places.config, marked_as, f"{hook}.error", failure + "\n")
+    return 1 if fails_closed else 0
+
+
+def _is_first(event: Event, set_name: str, topic: str) -> bool:
+    session = "".join(filter(str.isalnum, text_at(event.payload, "session_id")))[:100]
+    return claim(event.places.config, set_name, f"{topic}-{session}")
+
+
+def _read_payload() -> dict[str, Any] | None:
+    try:
+        payload = quick_json.loads(sys.stdin.buffer.read().decode("utf-8", "surrogateescape"))
+    except (ValueError, RecursionError):
+        return None
+    return payload if isinstance(payload, dict) else None
