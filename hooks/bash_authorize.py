@@ -234,7 +234,6 @@ sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 from hooklib import Decision, Event, Settings, allow, ask, deny, passthrough, run
 from hooklib.model.arguments import show
 from hooklib.model.effects import Access, Effects, Hazard
-from hooklib.paths.secret import secret_read
 from hooklib.rules.approval import objections
 
 TYPE_CHECKING = False
@@ -321,6 +320,8 @@ def judge_effects(effects: Effects) -> Iterator[Decision]:
         yield from judge_hazard_to_machine(hazard)
         yield from judge_hazard_to_work(hazard)
     for read in effects.reads:
+        from hooklib.paths.secret import secret_read
+
         if secret := secret_read(read):
             yield ask("read-secret", f"This reads `{secret}`, which may hold secrets.")
     if effects.too_large:

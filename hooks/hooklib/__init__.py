@@ -1,5 +1,6 @@
 """What the hooks share. The names in `__all__` are the public surface; the rest may change."""
 
+from . import runtime  # noqa: F401  (first, since it makes the other imports faster)
 from .model.decision import Decision, allow, ask, deny, note, passthrough
 from .model.settings import Settings
 from .model.tags import traces

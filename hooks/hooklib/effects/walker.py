@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..model.arguments import ANY_WORDS, SOME_NAME, Arg
 from ..model.effects import Run
 from ..shell import nodes
-from ..shell.conditional import ARITHMETIC_COMPARISONS
 from ..shell.limits import STEPS_PER_COMMAND
 from .analysis import Analysis, stdin_of, stdout_of
 from .commands import run_simple
@@ -190,7 +189,7 @@ def _test(expander: Expander, conditional: nodes.Conditional) -> None:
     expander.analysis.effects.runs.append(Run([Arg("[[")], expander.world.cwd, expander.analysis.scope.parent))
     for operator, operands in conditional.tests:
         for operand in operands:
-            if operator in ARITHMETIC_COMPARISONS:
+            if operator in nodes.ARITHMETIC_COMPARISONS:
                 expander.calculate(operand)
                 continue
             value = expander.text(operand)

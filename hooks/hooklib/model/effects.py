@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 
-from ..shell.nodes import Command, Simple
 from .arguments import SOME_NAME, UNKNOWN, Arg, is_known, show
 from .places import Places
 from .text import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..shell.nodes import Command, Simple
 
 
 class Run:

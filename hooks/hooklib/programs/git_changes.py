@@ -9,7 +9,6 @@ from ..model.effects import Hazard
 from .call import Call
 from .declaration import Program
 from .options import Parsed
-from .shorthand import dangerous
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
@@ -118,10 +117,16 @@ CHANGES = [
         then=_restore,
         note="Restoring the work tree falls under the rule `discard-work`.",
     ),
-    dangerous("reset", Hazard.DISCARD_WORK, when="--hard"),
-    dangerous("switch", Hazard.DISCARD_WORK, "--create|-c= --force-create|-C=", when="--force|-f|--discard-changes"),
-    dangerous("checkout-index", Hazard.DISCARD_WORK, when="--force|-f"),
-    dangerous("read-tree", Hazard.DISCARD_WORK, "-u", when="--reset"),
+    Program("reset", read_only=False, hazard=Hazard.DISCARD_WORK, when="--hard"),
+    Program(
+        "switch",
+        other="--create|-c= --force-create|-C=",
+        read_only=False,
+        hazard=Hazard.DISCARD_WORK,
+        when="--force|-f|--discard-changes",
+    ),
+    Program("checkout-index", read_only=False, hazard=Hazard.DISCARD_WORK, when="--force|-f"),
+    Program("read-tree", other="-u", read_only=False, hazard=Hazard.DISCARD_WORK, when="--reset"),
     Program(
         "rm",
         other="--force|-f --cached --dry-run|-n -r",

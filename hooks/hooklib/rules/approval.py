@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..model.effects import Effects, Run
 from ..model.settings import Settings
 from ..model.tags import traces
-from ..paths.readable import Readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +17,8 @@ def objections(effects: Effects, settings: Settings, trusted: Container[Run] = (
     if not effects.runs and not effects.unknowns:
         yield "there is no command"
     yield from (str(unknown) for unknown in effects.unknowns if unknown.run not in trusted)
+    from ..paths.readable import Readable  # Half of all commands never get this far.
+
     readable = Readable(settings["readable"], effects.places)
     for change in (*effects.writes, *effects.deletions):
         if change.run not in trusted or not readable.is_in_project(change):

@@ -25,7 +25,7 @@ PROBE_KEY = "hookbook_probe"
 @traces(spec="055", story="US-012", reqs=["REQ-055-006"])
 def load_policy() -> dict[str, Any]:
     """Read the policy that was deployed beside hooklib, never one from the guarded project."""
-    path = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "policy.json")
+    path = str(__spec__.origin).removesuffix("hooklib/runtime/policy.py") + "policy.json"
     if not os.path.exists(path):
         return {"format": FORMAT, "name": "hookbook", "hooks": {}, "rules": []}
     with open(path, "rb") as file:

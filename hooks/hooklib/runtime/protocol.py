@@ -6,13 +6,12 @@ import gc
 import os
 import sys
 
-from ..clients.claude_code import render
 from ..model.tags import traces
 from ..model.text import shorten, text_at
 from . import quick_json
 from .activity import claim, describe_failure, leave_mark
 from .event import Event
-from .policy import PROBE_KEY, HookPolicy, load_policy
+from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,8 +52,8 @@ def _answer(decide: Decide, hook: str) -> int:
         answer = policy.settle(decide, event)
         spoken, error = answer.decision or answer.on_trial, answer.error
         is_repeat = spoken and spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}")
-        if not is_repeat and (output := render(hook, event.name, answer.decision, answer.on_trial)):
-            print(quick_json.dumps(output))
+        if spoken and not is_repeat:
+            _print(hook, event, answer)
     except Exception as raised:
         error = raised
     if error is None:
@@ -64,6 +63,13 @@ def _answer(decide: Decide, hook: str) -> int:
     if marked_as:
         leave_mark(event.places.config, marked_as, f"{hook}.error", failure + "\n")
     return 1 if fails_closed else 0
+
+
+def _print(hook: str, event: Event, answer: Answer) -> None:
+    from ..clients.claude_code import render
+
+    if output := render(hook, event.name, answer.decision, answer.on_trial):
+        print(quick_json.dumps(output))
 
 
 def _is_first(event: Event, set_name: str, topic: str) -> bool:

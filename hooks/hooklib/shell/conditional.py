@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from .nodes import Conditional, Word
+from .nodes import ARITHMETIC_COMPARISONS, Conditional, Word
 from .simple import SimpleCommandReader
 
 _UNARY = frozenset(f"-{letter}" for letter in "abcdefghknoprstuvwxzGLNORS")
-ARITHMETIC_COMPARISONS = frozenset(("-eq", "-ne", "-lt", "-le", "-gt", "-ge"))
 _BINARY = ARITHMETIC_COMPARISONS | {"=", "==", "!=", "=~", "-nt", "-ot", "-ef"}
 
 

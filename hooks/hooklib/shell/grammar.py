@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from . import nodes
-from .conditional import read_conditional
 from .cursor import ShellSyntaxError
 from .limits import STEPS_PER_COMMAND, Budget
 from .nodes import Command, Script, Sequence, Word
@@ -167,6 +166,8 @@ class Parser(SimpleCommandReader):
         if keyword == "{":
             return self._list_up_to("}")
         if keyword == "[[":
+            from .conditional import read_conditional
+
             return read_conditional(self)
         if keyword == "if":
             return self._if()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+ARITHMETIC_COMPARISONS = frozenset(("-eq", "-ne", "-lt", "-le", "-gt", "-ge"))
+
 
 class Part:
     """A piece of a word. Inside quotes it is neither split nor matched against file names."""
