@@ -15,6 +15,9 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / "hooks"), str(ROOT / "tests")]
 
 with atheris.instrument_imports(include=["hooklib", "hookbook"]):
+    import hooklib  # noqa: F401
+
+    del sys.meta_path[0]  # hooklib's own finder would load its modules past the instrumentation
     from hookbook.catalog.load import load_hooks
     from hookbook.catalog.model import Config
     from hookbook.catalog.policy import compile_policy

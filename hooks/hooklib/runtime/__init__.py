@@ -1,7 +1,13 @@
 """One call of a hook: read the event, apply the team's policy to the hook's decisions, and print one answer."""
 
+from __future__ import annotations
+
 import os
 import sys
+
+# What `importlib.machinery` offers under the same names. These two are loaded already, and it is not.
+from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import SourceFileLoader
 
 
 class _OwnModules:
@@ -11,14 +17,11 @@ class _OwnModules:
     """
 
     @staticmethod
-    def find_spec(name: str, folders: list[str], target: object = None) -> object:
+    def find_spec(name: str, folders: list[str], target: object = None) -> ModuleSpec | None:
         if not name.startswith("hooklib."):
             return None
         file = f"{folders[0]}/{name.rpartition('.')[2]}.py"
-        if not os.access(file, os.F_OK):
-            return None
-        # The two types are taken from this module, because importing them would cost what is saved.
-        return type(__spec__)(name, type(__spec__.loader)(name, file), origin=file)  # type: ignore[call-arg,misc]
+        return ModuleSpec(name, SourceFileLoader(name, file), origin=file) if os.access(file, os.F_OK) else None
 
 
 sys.meta_path.insert(0, _OwnModules)  # type: ignore[arg-type]
