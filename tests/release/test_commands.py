@@ -12,6 +12,7 @@ from hookbook.cli import COMMANDS
 from release.snapshot import REPORTS
 from support.cli import hookbook
 from support.git import commit
+from support.history import snapshot
 from support.shell import payload
 
 pytestmark = pytest.mark.traces("REQ-065-050")
@@ -64,11 +65,15 @@ def test_the_stored_fingerprints_still_tell_a_rewording(team):
     assert "REQ-100-001: verified" in ok("trace", "REQ-100-001").stdout
 
 
+@pytest.mark.traces("REQ-045-050")
 def test_the_site_builds(team):
     ok("build")
     page = team.read("site/hooks/intercept_bash/index.html")
     assert "@security" in page
-    assert "kubectl get" in team.read("site/hooks/bash_authorize/index.html")
+    page = team.read("site/hooks/bash_authorize/index.html")
+    assert "kubectl get" in page
+    is_upgraded = (team.root / "hooks/hooklib/runtime").exists()
+    assert ("source/hooks/hooklib/programs/git_changes.py/#L" in page) == is_upgraded
 
 
 def test_explain_and_replay_answer_under_the_team_s_policy(team):
@@ -135,7 +140,26 @@ def test_undeploy_gives_the_settings_back_as_they_were(team, monkeypatch):
     assert not Path(".claude/hooks").exists()
 
 
+def test_after_an_upgrade_the_release_s_deployment_is_live_and_outdated(upgraded):
+    report = hookbook("status", "--format", "json").json
+    assert [row["live"] for row in report["hooks"]] == [True] * 7
+    assert ["is outdated" in problem["cause"] for problem in report["problems"]] == [True]
+
+
+def test_a_second_upgrade_has_nothing_to_do(upgraded):
+    assert "all up to date" in ok("upgrade").stdout
+
+
+@pytest.mark.traces("REQ-065-051")
+def test_an_upgrade_that_would_break_an_edited_hook_changes_nothing(released):
+    before = snapshot(released.edit("hooks/intercept_bash.py", "1000)", "2000)").root)
+    run = hookbook("upgrade")
+    assert run.status == 1
+    assert "hooklib no longer has `hooklib.decision.shorten`" in run.stderr
+    assert snapshot(released.root) == before
+
+
 def test_no_command_is_left_out():
     """`serve` needs a port, so the end-to-end tests try it."""
     tried = set(re.findall(r'(?:ok|hookbook)\("(\w+)"', Path(__file__).read_text("utf-8")))
-    assert {command.__name__ for command in COMMANDS} - tried == {"serve", "upgrade"}
+    assert {command.__name__ for command in COMMANDS} - tried == {"serve"}

@@ -71,6 +71,7 @@ def _apply(table: Table, hook: Hook) -> Hook:
     return replace(
         hook,
         status=(hook.deployable and values["status"]) or hook.status,
+        owners=values["owners"] if "owners" in table.values else hook.owners,
         fails_closed=values["on_failure"] == "block",
         settings=tuple(replace(setting, team_value=settings.get(setting.name)) for setting in hook.settings),
         rules=tuple(replace(rule, team_verdict=verdicts.get(rule.id, "")) for rule in hook.rules),

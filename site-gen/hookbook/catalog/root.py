@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hookbook import UsageError, traces
 from hookbook.catalog import schema
-from hookbook.catalog.copies import read_copies
+from hookbook.catalog.copies import LIBRARY, read_copies
 from hookbook.catalog.files import read_text
 from hookbook.catalog.model import Config, Finding
 from hookbook.catalog.tables import parse_toml
@@ -47,5 +47,4 @@ def read_config(root: Path) -> Config:
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-012"])
 def _recorded_copies(root: Path) -> list[str]:
-    library = "hooks/hooklib"
-    return sorted({library if path.startswith(f"{library}/") else path for path in read_copies(root).files})
+    return sorted({LIBRARY if path.startswith(f"{LIBRARY}/") else path for path in read_copies(root).files})

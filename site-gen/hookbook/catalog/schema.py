@@ -104,6 +104,7 @@ POLICY = {
 
 POLICY_HOOK = {
     "status": Key(TEXT, "Put the hook on trial, or take it off.", choices=("active", "trial")),
+    "owners": Key(TEXTS, "Who answers for the hook in this team, in place of the header's owners."),
     "on_failure": Key(TEXT, "With `block`, a hook that fails stops the call.", choices=("pass", "block")),
     "settings": Key(TABLE, "The team's values for the hook's settings."),
     "verdicts": Key(TABLE, "Another verdict for a rule: deny, ask, passthrough or off."),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hookbook.cli.shared import FormatOption, RootOption, print_json, repository_root
+from hookbook.cli.shared import FormatOption, RootOption, print_json, progress_bar, repository_root
 from hookbook.text import breakdown, count, hanging
 
 if TYPE_CHECKING:
@@ -18,6 +18,10 @@ _LEFT = {
     "missing": "Registrations whose script is missing",
     "unsupported": "What cannot be adopted",
     "unregistered": "Scripts that nothing registers",
+}
+_ADVICE_ON_KEPT = {
+    ".gitignore": "; have it ignore /site/ and __pycache__/",
+    ".gitattributes": "; `hookbook upgrade` adds the line that marks hooklib as generated",
 }
 
 
@@ -40,7 +44,7 @@ def init(
     started = starting.init(folder, name, empty=empty)
     print(f"Started {started.name} in {folder}, {'with no hooks' if empty else 'with the shipped hooks'}.")
     for path in started.kept:
-        print(f"Kept your {path}{'; have it ignore /site/ and __pycache__/' if path == '.gitignore' else ''}.")
+        print(f"Kept your {path}{_ADVICE_ON_KEPT.get(path, '')}.")
     if not started.source:
         print("For CI, set the repository variable HOOKBOOK_SOURCE to the git URL that you install hookbook from.")
     steps = "hookbook new NAME, or hookbook adopt PATH" if empty else "hookbook test && hookbook deploy"
@@ -126,17 +130,18 @@ def upgrade(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be done, and change nothing.")] = False,
     restore: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Take the shipped file over your edit or deletion. May be repeated."),
+        typer.Option(metavar="FILE", help="Give up your edit or deletion of this copied file. May be repeated."),
     ] = None,
     root: RootOption = None,
 ) -> None:
     """Bring the copied hooklib and hooks up to the installed version.
 
     A file that you have edited or deleted is left as it is, with a diff.
+    The examples are run on the result first. If the hooks would not work, nothing is written.
 
     Example: hookbook upgrade --dry-run
     """
-    from hookbook.scaffold.upgrade import apply_upgrade, plan_upgrade
+    from hookbook.scaffold.upgrade import apply_upgrade, plan_upgrade, require_working
 
     folder = repository_root(root)
     # A path is taken from here or, as this command prints it, from the root.
@@ -145,13 +150,15 @@ def upgrade(
     for step in sorted(plan.steps, key=lambda step: step.action == "kept"):
         print(f"{step.action:<8} {step.path}" + (f": {step.why}" if step.why else ""))
         print(step.diff, end="\n\n" if step.diff else "")
+    with progress_bar("Examples") as progress:
+        require_working(plan, progress)
     if not dry_run:
         apply_upgrade(plan)
     actions = Counter(step.action for step in plan.steps)
     done = breakdown(sorted(actions.items())) or "all up to date"
     print(f"{'Dry run for' if dry_run else 'Copies of'} hookbook {plan.record.version}: {done}.")
     if actions.keys() - {"kept"} and not dry_run:
-        print("Next: hookbook test && hookbook replay --against HEAD")
+        print("Next: hookbook replay --against HEAD && hookbook deploy")
 
 
 def _print_adoption(result: "Adoption", path: Path) -> None:

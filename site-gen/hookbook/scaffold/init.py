@@ -10,7 +10,14 @@ from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.copies import COPIES_PATH, Copies
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.catalog.root import is_root
-from hookbook.scaffold.shipment import digest, install_source, installed_version, shipment
+from hookbook.scaffold.shipment import (
+    ATTRIBUTES_PATH,
+    digest,
+    install_source,
+    installed_version,
+    shipment,
+    with_library_marked,
+)
 from hookbook.scaffold.writing import create_files, render, settle, slug
 from hookbook.shipped import shipped_root
 from hookbook.staging.workspace import temporary_folder
@@ -22,7 +29,7 @@ _TEMPLATES = {
     "docs/index.md": "index.md",
     ".gitignore": "gitignore",
 }
-_MAY_EXIST = ("README.md", "docs/index.md", ".gitignore")  # as in a repository that a forge has just made
+_MAY_EXIST = ("README.md", "docs/index.md", ".gitignore", ATTRIBUTES_PATH)  # as in a forge's new repository
 
 
 class Started(Struct, frozen=True):
@@ -40,6 +47,7 @@ def init(folder: Path, name: str | None = None, *, empty: bool = False) -> Start
     digests = {path: digest(content) for path, content in copies.items()}
     own = {path: render(template, name=name, source=source, empty=empty) for path, template in _TEMPLATES.items()}
     own[COPIES_PATH] = Copies(version=installed_version(), with_hooks=not empty, files=digests).as_json()
+    own[ATTRIBUTES_PATH] = with_library_marked(b"").decode()
     if not empty and (policy := shipped_root() / POLICY_PATH).exists():
         own[POLICY_PATH] = policy.read_text("utf-8")
     # Built aside, because only then is it known which generated files there will be.

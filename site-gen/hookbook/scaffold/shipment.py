@@ -13,6 +13,7 @@ from hookbook.scaffold.writing import render
 from hookbook.shipped import shipped_root
 from hookbook.staging.copy import staged_files
 
+ATTRIBUTES_PATH = ".gitattributes"
 WORKFLOW_PATH = ".github/workflows/hooks.yml"
 _REQUIREMENT = re.compile(r"^- \*\*(REQ-\d+-\d+).*\n(?: +\S.*\n)*", re.MULTILINE)
 _RULING = re.compile(r"\bRUL-\d+\b")
@@ -36,6 +37,14 @@ def install_source() -> str:
 def digest(content: bytes) -> str:
     """The same after git has changed the line endings, or an editor has added a byte order mark."""
     return hashlib.sha256(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def with_library_marked(attributes: bytes) -> bytes:
+    """A `.gitattributes` that has a forge fold hooklib away in a review, unless the team has decided otherwise."""
+    if re.search(rb"hooks/hooklib.*linguist-generated", attributes):
+        return attributes
+    ending = b"\n" if attributes and not attributes.endswith(b"\n") else b""
+    return attributes + ending + b"/hooks/hooklib/** linguist-generated gitlab-generated\n"
 
 
 def shipment(*, with_hooks: bool) -> dict[str, bytes]:

@@ -1,21 +1,27 @@
 """Bringing the copied files up to the installed version, while leaving those that the team has changed."""
 
 import difflib
-import os
 import re
-from collections.abc import Collection
-from contextlib import suppress
+import shutil
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog.copies import COPIES_PATH, Copies, read_copies
+from hookbook.catalog.copies import COPIES_PATH, LIBRARY, Copies, read_copies
+from hookbook.catalog.load import load_hooks
+from hookbook.catalog.model import Finding, Location
 from hookbook.errors import suggest
-from hookbook.scaffold.shipment import digest, installed_version, shipment
-from hookbook.scaffold.writing import mark_if_script, settle
+from hookbook.evidence.runner import Progress
+from hookbook.files import remove_if_empty, replace_file
+from hookbook.scaffold.owners import with_team_owners
+from hookbook.scaffold.rehearsal import breakages
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, digest, installed_version, shipment, with_library_marked
+from hookbook.scaffold.writing import settle
 from hookbook.shipped import shipped_root
+from hookbook.staging.workspace import temporary_folder
 from hookbook.trace.reviews import accept_specs
 
 Action = Literal["added", "updated", "removed", "kept"]
@@ -24,18 +30,18 @@ Action = Literal["added", "updated", "removed", "kept"]
 class Step(Struct, frozen=True):
     path: str
     action: Action
-    why: str = ""  # it was kept
-    diff: str = ""  # from the team's file to the shipped one
+    why: str = ""
+    diff: str = ""  # from the team's file to the shipped one, if it is kept
+    content: bytes = b""  # if it is added or updated
 
 
 class Upgrade(Struct, frozen=True):
     root: Path
     steps: list[Step]
-    shipped: dict[str, bytes]
     record: Copies  # as it will be
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-005", "REQ-065-050"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-005", "REQ-065-050", "REQ-065-053"])
 def plan_upgrade(root: Path, restore: Collection[str] = ()) -> Upgrade:
     """What an upgrade would do. The paths in `restore` get the shipped file, whatever the team did to them."""
     recorded, version = read_copies(root), installed_version()
@@ -45,29 +51,36 @@ def plan_upgrade(root: Path, restore: Collection[str] = ()) -> Upgrade:
         raise HookbookError(f"the copies come from hookbook {recorded.version} and this is {version}; upgrade it first")
     shipped = shipment(with_hooks=recorded.with_hooks)
     for path in restore:
-        if path not in shipped:
+        if path not in shipped and path not in recorded.files:
             raise UsageError(f"hookbook ships no {path}; {suggest(path, shipped)}")
     steps, digests = [], {}
     for path in sorted({*shipped, *recorded.files}):
         ours = (root / path).read_bytes() if (root / path).is_file() else None
-        base = _digest(ours) if path in restore else recorded.files.get(path)
+        # hooklib works only whole, so what is missing from it is put back.
+        is_restored = path in restore or (ours is None and path.startswith(LIBRARY))
+        base = _digest(ours) if is_restored else recorded.files.get(path)
         step = _step(path, base, ours, shipped.get(path))
         steps += [step] if step else []
         # A file that is left keeps the digest it was copied with, so it is refreshed once the edit is undone.
         if now := base if step and step.action == "kept" else _digest(shipped.get(path)):
             digests[path] = now
-    return Upgrade(root, steps, shipped, Copies(version=version, with_hooks=recorded.with_hooks, files=digests))
+    attributes = (root / ATTRIBUTES_PATH).read_bytes() if (root / ATTRIBUTES_PATH).exists() else b""
+    if (marked := with_library_marked(attributes)) != attributes:
+        steps.append(Step(ATTRIBUTES_PATH, "updated" if attributes else "added", content=marked))
+    return Upgrade(root, steps, Copies(version=version, with_hooks=recorded.with_hooks, files=digests))
 
 
 def _step(path: str, base: str | None, ours: bytes | None, new: bytes | None) -> Step | None:
     if _digest(ours) == _digest(new):
         return None
     if _digest(ours) == base:
-        return Step(path, "added" if ours is None else "removed" if new is None else "updated")
+        return Step(path, "added" if ours is None else "removed" if new is None else "updated", content=new or b"")
     if ours is None:
         return Step(path, "kept", "you deleted it")
     if new is None:
         return Step(path, "kept", "you edited it, and it is no longer shipped")
+    if carried := with_team_owners(new, ours, base):
+        return None if digest(carried) == digest(ours) else Step(path, "updated", "with your owners", content=carried)
     if base is None:
         why = "it is your own, and hookbook ships a file of that name"
     else:
@@ -75,34 +88,58 @@ def _step(path: str, base: str | None, ours: bytes | None, new: bytes | None) ->
     return Step(path, "kept", why, _diff(path, ours, new))
 
 
+@traces(spec="065", story="US-014", reqs=["REQ-065-051"])
+def require_working(upgrade: Upgrade, progress: Progress | None = None) -> None:
+    """Upgrade a copy of the repository and try its hooks. Raises if they would not work."""
+    kept = [step.path for step in upgrade.steps if step.action == "kept"]
+    if len(kept) == len(upgrade.steps):
+        return
+    with temporary_folder() as copy:
+        for folder in (name for name in ("hooks", "docs/specs") if (upgrade.root / name).is_dir()):
+            shutil.copytree(upgrade.root / folder, copy / folder, ignore_dangling_symlinks=True)
+        shutil.copy(upgrade.root / "pyproject.toml", copy)
+        _write(upgrade, copy)
+        upgraded = load_hooks(copy)
+        message = "hooklib no longer has this file, so your edit of it would stop working"
+        dropped = [path for path in kept if path.startswith(LIBRARY) and not (shipped_root() / path).exists()]
+        problems = [Finding(Location(path, 1), message) for path in dropped] or list(upgraded.findings)
+        if problems := problems or breakages(upgraded, progress):
+            lines = ["nothing was written, because the hooks would not work after the upgrade:", *map(str, problems)]
+            raise HookbookError("\n".join([*lines, *_ways_out(problems, kept)]).replace(f"{copy}/", ""))
+        _record_reviews_and_sync(upgrade, copy)
+
+
+def _ways_out(problems: list[Finding], kept: list[str]) -> Iterator[str]:
+    broken = sorted({problem.location.path for problem in problems})
+    if edited := [path for path in kept if path in broken or path.startswith(LIBRARY)]:
+        command = " ".join(["hookbook upgrade", *(f"--restore {path}" for path in edited)])
+        yield f"\nTo give up your edits, run `{command}`."
+        yield "To port them, commit them first, run that command, and make them again in the new files."
+        yield "A change of a setting, a verdict or the owners can go into hooks/policy.toml instead."
+    elif broken:
+        yield "\nRun `hookbook test`, and mend what fails already. In a hook of your own, use only the names that"
+        yield '`from hooklib import` offers, or set status = "draft" for the upgrade and port the hook afterwards.'
+
+
 def apply_upgrade(upgrade: Upgrade) -> None:
-    """The record is written last. If this is interrupted, running it again finishes the work."""
+    """If this is interrupted, running it again finishes the work."""
+    _write(upgrade, upgrade.root)
+    _record_reviews_and_sync(upgrade, upgrade.root)
+
+
+def _write(upgrade: Upgrade, root: Path) -> None:
     for step in upgrade.steps:
-        file = upgrade.root / step.path
         if step.action == "removed":
-            file.unlink()
-            with suppress(OSError):
-                file.parent.rmdir()
+            (root / step.path).unlink()
+            remove_if_empty((root / step.path).parent)
         elif step.action != "kept":
-            _replace(file, upgrade.shipped[step.path])
-    _replace(upgrade.root / COPIES_PATH, upgrade.record.as_json().encode())
-    try:
-        accept_specs(upgrade.root, upgrade.shipped.keys() - {s.path for s in upgrade.steps if s.action == "kept"})
-        settle(upgrade.root)
-    except HookbookError as error:
-        raise HookbookError(f"the copies are upgraded, but `hookbook sync` has yet to run; {error}") from None
+            replace_file(root / step.path, step.content, new_mode=0o777 if step.content.startswith(b"#!") else 0o666)
+    replace_file(root / COPIES_PATH, upgrade.record.as_json().encode())
 
 
-def _replace(file: Path, content: bytes) -> None:
-    """In one step, since half a file would pass for the team's edit."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.new")
-    try:
-        draft.write_bytes(content)
-        mark_if_script(draft, content)
-        os.replace(draft, file)
-    finally:
-        draft.unlink(missing_ok=True)
+def _record_reviews_and_sync(upgrade: Upgrade, root: Path) -> None:
+    accept_specs(root, upgrade.record.files.keys() - {step.path for step in upgrade.steps if step.action == "kept"})
+    settle(root)
 
 
 def _digest(content: bytes | None) -> str | None:

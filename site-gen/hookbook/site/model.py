@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import Catalog, Hook, Rule
+from hookbook.catalog.model import Catalog, Citation, Hook, Rule
 from hookbook.catalog.policy import POLICY_PATH
 from hookbook.evidence.runner import Progress, Result, run_examples
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
 from hookbook.site.skills import Skill, read_skills
 from hookbook.staging.copy import working_files
+from hookbook.trace.declarations import declarations
 from hookbook.trace.matrix import Row, build_matrix
 from hookbook.trace.results import TestResults
 from hookbook.trace.slices import paths_of
@@ -42,6 +43,7 @@ class Site(Struct, frozen=True):
     tests: TestResults
     matrix: dict[str, Row]
     rules: dict[str, list[Rule]]  # by hook, with the team's
+    declarations: dict[str, list[Citation]]  # the lines in hooklib that raise each rule
     rows_by_file: dict[str, list[Row]]
     sources: dict[str, str]  # the files other than hooks that have a page, by path
     libraries: dict[str, list[str]]  # those of them that each hook imports or lists
@@ -83,7 +85,14 @@ def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str =
             rows_by_file[path].append(row)
     libraries = {name: list(dict.fromkeys(_libraries(catalog.root, hook))) for name, hook in catalog.hooks.items()}
     hook_paths = {hook.path for hook in catalog.hooks.values()}
-    linked = {POLICY_PATH, *rows_by_file, *(path for paths in libraries.values() for path in paths)} - hook_paths
+    declared = declarations(catalog)
+    declaring = (each.location.path for lines in declared.values() for each in lines)
+    linked = {
+        POLICY_PATH,
+        *rows_by_file,
+        *declaring,
+        *(path for paths in libraries.values() for path in paths),
+    } - hook_paths
     texts = {path: read_text(catalog.root, path, []) for path in sorted(linked)}
     checkout = read_checkout(catalog.root, repo_url)
     return Site(
@@ -93,6 +102,7 @@ def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str =
         tests=tests,
         matrix=matrix,
         rules=rules,
+        declarations=declared,
         rows_by_file=dict(sorted(rows_by_file.items())),
         sources={path: text for path, text in texts.items() if text is not None},
         libraries=libraries,

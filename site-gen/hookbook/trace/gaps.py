@@ -16,7 +16,7 @@ def requirement_gaps(catalog: Catalog) -> list[Finding]:
     own = [r for r in demanded if not catalog.config.is_copied(r.location.path)]
     # What a header that could not be read would cover is not known.
     if not any(finding.is_fatal for finding in catalog.hook_findings):
-        implemented = implementations(catalog)
+        implemented = implementations(catalog, {})
         fix = "cite it in a rule's `traces` or a @traces tag, or write (planned) after its id"
         uncovered = (r for r in own if not is_covered(implemented.get(r.id, ())))
         findings.extend(Finding(r.location, f"{r.id} is uncovered: nothing implements it; {fix}") for r in uncovered)

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Hook, Location, Requirement, Rule, Status, Tag
+from hookbook.catalog.model import Catalog, Citation, Hook, Location, Requirement, Rule, Status, Tag
 from hookbook.text import breakdown
+from hookbook.trace.declarations import declarations
 from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined
 from hookbook.trace.reviews import is_suspect, read_reviews
 
@@ -29,7 +31,7 @@ _SHOWS_NOTHING = ("misses", "overblocks", "instead")
 
 
 class Implementation(Struct, frozen=True):
-    kind: Literal["rule", "function"]
+    kind: Literal["rule", "declaration", "function"]
     name: str
     location: Location
     hook: str = ""  # the hook that it is part of
@@ -93,7 +95,7 @@ def count_statuses(rows: Iterable[Row]) -> dict[str, int]:
 @traces(spec="045", story="US-008", reqs=["REQ-045-001"])
 def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: TestResults) -> dict[str, Row]:
     """The rows by requirement, from the outcomes of the examples just run and from pytest's results."""
-    implemented = implementations(catalog)
+    implemented = implementations(catalog, declarations(catalog))
     evidence: dict[str, list[Evidence]] = defaultdict(list)
     for rule in catalog.rules:
         if _rule_implementation(rule, catalog.hooks.get(rule.hook)).runs:
@@ -114,12 +116,16 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
     return rows
 
 
-def implementations(catalog: Catalog) -> dict[str, list[Implementation]]:
-    """The rules and functions that cite each requirement."""
+def implementations(catalog: Catalog, declared: Mapping[str, list[Citation]]) -> dict[str, list[Implementation]]:
+    """The rules and functions that cite each requirement. Each rule is followed by the lines `declared` for it."""
     found: dict[str, list[Implementation]] = defaultdict(list)
     for rule in catalog.rules:
+        part = _rule_implementation(rule, catalog.hooks.get(rule.hook))
+        raising = [
+            replace(part, kind="declaration", name=d.id, location=d.location) for d in declared.get(rule.name, ())
+        ]
         for id in {citation.id for citation in rule.traces}:
-            found[id].append(_rule_implementation(rule, catalog.hooks.get(rule.hook)))
+            found[id] += [part, *raising]
     # A support file that several hooks share is credited to one that runs.
     by_liveness = sorted(catalog.hooks.values(), key=lambda hook: hook.deployable)
     owners = {f"hooks/{file}": hook for hook in by_liveness for file in (hook.filename, *hook.files)}

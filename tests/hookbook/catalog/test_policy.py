@@ -111,3 +111,11 @@ def test_a_hook_that_decides_nothing_takes_no_verdict(repo):
     assert repo.write(PATH, '[hook.guard]\nverdicts.delete = "off"').findings() == []
     [finding] = repo.edit(PATH, "off", "deny").findings()
     assert 'can only be "off"' in finding
+
+
+@pytest.mark.parametrize(
+    ("line", "owners"), [('owners = ["@web"]', ("@web",)), ("owners = []", ()), ('status = "active"', ("@platform",))]
+)
+def test_the_policy_can_name_other_owners(tmp_path, line, owners):
+    repo = Repo(tmp_path).guard().edit("hooks/guard.py", "# on =", '# owners = ["@platform"]\n# on =')
+    assert repo.write("hooks/policy.toml", f"[hook.guard]\n{line}\n").catalog().hooks["guard"].owners == owners
