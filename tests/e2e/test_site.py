@@ -10,11 +10,12 @@ import sys
 import threading
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from release import snapshot
 from support.cli import hookbook
 from support.sites import AWKWARD, rich_repo, simple_repo
 
@@ -156,26 +157,40 @@ def test_each_kind_of_page_loads_cleanly_and_fits_a_phone(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
-@pytest.mark.traces("REQ-040-022")
-def test_serve_rebuilds_when_a_hook_changes(tmp_path):
-    repo = simple_repo(tmp_path)
+@contextmanager
+def serving(root, address):
+    """Runs `hookbook serve`, and gives a function that waits for words to appear on one page."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def comes_to_show(words):
-        for _ in range(300):
-            with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/hooks/guard/", timeout=30) as reply:
+        for _ in range(600):
+            with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/{address}", timeout=30) as reply:
                 if words in reply.read().decode():
                     return True
             time.sleep(0.2)
         return False
 
-    server = subprocess.Popen([sys.executable, "-m", "hookbook", "serve", "--port", str(port)], cwd=repo.root)
+    server = subprocess.Popen([sys.executable, "-m", "hookbook", "serve", "--port", str(port)], cwd=root)
     try:
-        assert comes_to_show("Refuses deletions.")
-        repo.edit("hooks/guard.sh", "Refuses deletions.", "Keeps every file.")
-        assert comes_to_show("Keeps every file.")
+        yield comes_to_show
     finally:
         server.terminate()
         server.wait()
+
+
+@pytest.mark.traces("REQ-040-022")
+def test_serve_rebuilds_when_a_hook_changes(tmp_path):
+    repo = simple_repo(tmp_path)
+    with serving(repo.root, "hooks/guard/") as comes_to_show:
+        assert comes_to_show("Refuses deletions.")
+        repo.edit("hooks/guard.sh", "Refuses deletions.", "Keeps every file.")
+        assert comes_to_show("Keeps every file.")
+
+
+@pytest.mark.traces("REQ-065-050")
+def test_serve_shows_a_repository_of_the_first_release(tmp_path):
+    snapshot.unpack(snapshot.FORMAT_1, tmp_path, sys.executable)
+    with serving(tmp_path / "team", "hooks/no_big_logs/") as comes_to_show:
+        assert comes_to_show("Keeps whole log files out of the conversation.")

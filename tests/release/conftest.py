@@ -1,6 +1,5 @@
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -8,14 +7,13 @@ from release import snapshot
 from support.cli import hookbook
 from support.repos import Repo
 
-ARCHIVE = Path(__file__).with_name("format-1.tar.xz")
 PYTHON = sys._base_executable
 
 
 @pytest.fixture
 def released(tmp_path, monkeypatch):
     """The team's repository as the release left it. It is the working directory, and its deployment is the user's."""
-    snapshot.unpack(ARCHIVE, tmp_path, PYTHON)
+    snapshot.unpack(snapshot.FORMAT_1, tmp_path, PYTHON)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home/.claude"))
     monkeypatch.chdir(tmp_path / "team")
@@ -25,7 +23,7 @@ def released(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def upgraded_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("upgraded")
-    snapshot.unpack(ARCHIVE, folder, PYTHON)
+    snapshot.unpack(snapshot.FORMAT_1, folder, PYTHON)
     upgrade = hookbook("upgrade", "--root", folder / "team")
     assert upgrade.status == 0, upgrade.stdout + upgrade.stderr
     return folder / "team"

@@ -14,6 +14,7 @@ import sys
 import tarfile
 from pathlib import Path
 
+FORMAT_1 = Path(__file__).with_name("format-1.tar.xz")
 # A deployment holds absolute paths. `unpack` moves them to where the test runs.
 MADE_IN = Path("/tmp/hookbook-release")
 MADE_WITH = "/usr/bin/python3"
