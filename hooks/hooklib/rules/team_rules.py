@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-@traces(spec="055", story="US-012", reqs=["REQ-055-004", "REQ-055-005"])
+@traces(spec="055", story="US-012", reqs=["REQ-055-004", "REQ-055-005", "REQ-055-007"])
 def team_decisions(effects: Effects, settings: Settings) -> Iterator[Decision]:
     """The team's denials and prompts, and its approval if that leaves nothing on the line unaccounted for."""
     trusted: dict[Run, dict[str, Any]] = {}

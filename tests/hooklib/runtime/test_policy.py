@@ -181,12 +181,6 @@ def test_a_denial_matches_the_analysed_command(match, command, matches):
         ("make lint", "make lint $more", "passthrough"),
         ("make lint", "cd /tmp/other && make lint", "passthrough"),
         ("make lint", "./make lint", "passthrough"),
-        ("make lint", "make lint > out.txt", "passthrough"),
-        ("make lint", "CC=./x make lint", "passthrough"),
-        ("make lint", "make lint &", "passthrough"),
-        ("make lint", "sudo make lint", "ask"),
-        ("make lint", "make lint; rm -rf ~", "deny"),
-        ("rm", "rm -rf /", "deny"),
         ("cat", "cat ~/Documents/tax.txt", "passthrough"),
         ("uv run pytest", "uv run pytest -q -k name tests/a.py", "allow"),
         ("uv run pytest", "uv run --with other pytest", "passthrough"),
@@ -236,6 +230,22 @@ def test_a_denial_matches_the_analysed_command(match, command, matches):
     ],
 )
 def test_an_allow_covers_only_its_own_part(match, command, expected):
+    assert settle(command, rules=[rule("allow", match)])[0] == expected
+
+
+@pytest.mark.traces("REQ-055-007")
+@pytest.mark.parametrize(
+    ("match", "command", "expected"),
+    [
+        ("make lint", "make lint > out.txt", "passthrough"),
+        ("make lint", "CC=./x make lint", "passthrough"),
+        ("make lint", "make lint &", "passthrough"),
+        ("make lint", "sudo make lint", "ask"),
+        ("make lint", "make lint; rm -rf ~", "deny"),
+        ("rm", "rm -rf /", "deny"),
+    ],
+)
+def test_an_allow_lifts_no_denial_prompt_or_gate(match, command, expected):
     assert settle(command, rules=[rule("allow", match)])[0] == expected
 
 
