@@ -7,13 +7,9 @@ import os
 from ..model.arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
 from ..model.effects import absolute
 from ..model.places import real
+from .invocation import Builtins, Invocation
 from .variables import assign
-from .world import Outcome, merge
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .invocation import Builtins, Invocation
-    from .world import Values
+from .world import Outcome, Values, merge
 
 DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 _SAFE_SET_OPTIONS = ("pipefail", "errexit", "nounset", "xtrace")

@@ -11,11 +11,7 @@ from .expansion import Expander
 from .invocation import Invocation
 from .redirects import apply_redirects
 from .variables import assign
-from .world import Outcome, World, combine
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .world import Values
+from .world import Outcome, Values, World, combine
 
 
 def run_simple(analysis: Analysis, command: nodes.Simple, world: World) -> Outcome:

@@ -11,10 +11,7 @@ from ..shell.nodes import Arithmetic, Array, Parameter, Part, Substitution, Text
 from .analysis import Analysis
 from .fields import BREAK, EXPANDED, QUOTED, TYPED, Piece, join, to_arguments
 from .variables import NUMERIC, USER_NAMES, may_hold_secret
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .world import Values, World
+from .world import Values, World
 
 _ACTIVE = frozenset("~{*?[")
 _A_NUMBER = Arg(SOME_NAME)

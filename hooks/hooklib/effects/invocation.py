@@ -12,15 +12,14 @@ from ..shell.limits import STEPS_PER_COMMAND
 from .analysis import Analysis
 from .expansion import Expander
 from .variables import assign, is_harmless
-from .world import Outcome, World
+from .world import Outcome, Values, World
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import TypeAlias
 
-    from .world import Values
-
-    Builtins = dict[str, Callable[["Invocation"], Outcome]]
+Builtins: TypeAlias = "dict[str, Callable[[Invocation], Outcome]]"
 
 
 class Invocation(Call):

@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 
 from .analysis import Analysis
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .world import Values, World
+from .world import Values, World
 
 NUMERIC = frozenset("? $ ! # RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID SHLVL EPOCHSECONDS PIPESTATUS".split())
 USER_NAMES = frozenset(("USER", "LOGNAME"))

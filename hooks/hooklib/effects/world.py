@@ -9,8 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    Values = tuple[Arg, ...]  # a scalar has one; `@` holds the positional parameters
-
+Values = tuple[Arg, ...]  # a scalar has one; `@` holds the positional parameters
 MAX_WORLDS = 16
 
 

@@ -79,11 +79,12 @@ class Arg(str):
 ANYTHING = Arg(UNKNOWN)
 ANY_WORDS = Arg(UNKNOWN)
 ANY_WORDS.spreads = True
+A_DOWNLOAD = Arg(UNKNOWN + DOWNLOADED)
 
 
 def unknown_output(source: str) -> Arg:
     """Some text that was made from `source`. What is made from a download counts as downloaded too."""
-    return Arg(UNKNOWN + DOWNLOADED) if DOWNLOADED in source else ANYTHING
+    return A_DOWNLOAD if DOWNLOADED in source else ANYTHING
 
 
 def listing(roots: list[str], names: tuple[str, ...] = (), bare: bool = False) -> Arg:

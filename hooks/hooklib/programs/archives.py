@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.arguments import UNKNOWN, Arg
-from .call import Call
-from .declaration import HELP, Program
+from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, changing, reader
 from .grep import searched_paths
-from .options import Parsed
-from .shorthand import changing, withhold_if
-from .text import reader
 
 _SUFFIXES = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
 
@@ -27,7 +22,7 @@ def _with_dashes(words: list[Arg]) -> list[Arg]:
 
 def _tar(call: Call, parsed: Parsed) -> None:
     archives = parsed.values("-f")
-    withhold_if(call, archives, ":", why="may name an archive on another host")
+    call.withhold_if(archives, ":", why="may name an archive on another host")
     if parsed.operands and parsed.operands[0] is call.args[0]:
         call.unknown("`tar` reads its first word as options")
     if not archives or not parsed.has("-t"):
@@ -48,7 +43,7 @@ def _tar(call: Call, parsed: Parsed) -> None:
 
 
 def _unzip(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.operands[:1], "*", "?", "[", why="may match other archives")
+    call.withhold_if(parsed.operands[:1], "*", "?", "[", why="may match other archives")
     for archive in parsed.operands[:1]:
         call.reads(archive)
     # An option after the archive is the name of a member, and a second dash turns an option off.

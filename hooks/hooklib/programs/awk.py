@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..model.arguments import UNKNOWN
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import UNKNOWN, Call, Parsed, Program
 
 _TOKEN = r'(?s)(?:[ \t]|\\\n|#[^\n]*)*("(?:\\.|[^"\\\n])*"|[\w.]+|\|\||&&|>>|>=|\+\+|--|.|$)'
 _REGEX_END = r"(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]/\\\n])*\]|[^[/\\\n])*/"

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .text import reader
+from .declaration import HELP, Arg, Call, Parsed, Program, reader
 
 
 def _detach_numbers(words: list[Arg]) -> list[Arg]:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.arguments import SOME_NAME, UNKNOWN, Arg
 from ..shell.escapes import unescape
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import SOME_NAME, UNKNOWN, Arg, Call, Parsed, Program
 
 _BINARY_TESTS = frozenset("= == != < > -eq -ne -lt -le -gt -ge -nt -ot -ef -a -o".split())
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.arguments import ANYTHING, DOWNLOADED, UNKNOWN, Arg, is_known, unknown_output
+from ..model.arguments import A_DOWNLOAD, ANYTHING, DOWNLOADED, Arg, is_known, unknown_output
 from ..model.effects import Access, Effects, Hazard, Run, Unknown, absolute
 from ..model.places import Places
 from ..shell.limits import STEPS_PER_PATH, Budget
@@ -132,7 +132,7 @@ class Call:
 
     def fetches(self, url: str) -> None:
         self.recorder.effects.fetches.append((url, self.run))
-        self.output = Arg(UNKNOWN + DOWNLOADED)
+        self.output = A_DOWNLOAD
 
     def hazard(self, kind: str, what: str = "") -> None:
         """`kind` is one of `model.HAZARDS`. `what` names what was found; by default, the command."""
@@ -143,8 +143,14 @@ class Call:
         """It is not known to only read, which withholds approval."""
         self.recorder.effects.unknowns.append(Unknown(why, self.run))
 
+    def withhold_if(self, words: Sequence[str], *marks: str, why: str) -> None:
+        """Withhold approval for a word that holds one of `marks` in any case, or that could."""
+        for word in words:
+            if not is_known(word) or any(mark in word.lower() for mark in marks):
+                self.unknown(f"`{self.name}`: `{word}` {why}")
+
     def gate(self, why: str) -> None:
-        """Like `unknown`, but a team's allow rule cannot lift it."""
+        """Withhold approval for a reason that no team rule lifts."""
         self.recorder.gate(why)
 
     def sets_variable(self, name: str) -> None:

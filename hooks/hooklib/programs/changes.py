@@ -2,15 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANYTHING, SOME_NAME, UNKNOWN, Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import ANYTHING, HELP, SOME_NAME, UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program
 
 
 def _remove(call: Call, parsed: Parsed) -> None:

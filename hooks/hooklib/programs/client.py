@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .shorthand import dangerous, group
+from .declaration import Hazard, dangerous, group
 
 PROGRAMS = [
     group(

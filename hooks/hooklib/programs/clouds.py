@@ -6,12 +6,7 @@ writes a file. So each approved operation is listed.
 
 from __future__ import annotations
 
-from ..model.arguments import is_known
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group
+from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, is_known
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

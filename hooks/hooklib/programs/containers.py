@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group, query, withhold_if
+from .declaration import HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, query
 
 _LIST = "-q|--quiet -f|--filter= --format= --no-trunc"
 _LOGS = "-f|--follow -n|--tail= --since= --until= -t|--timestamps"
@@ -44,7 +40,7 @@ _ON_A_CONTAINER = (
 
 
 def _local_files(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.with_role("read"), ":", "github.com/", why="may name a repository or registry to fetch")
+    call.withhold_if(parsed.with_role("read"), ":", "github.com/", why="may name a repository or registry to fetch")
 
 
 def _compose(names: str) -> Program:

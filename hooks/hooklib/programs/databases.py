@@ -4,15 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import dangerous, group
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import Call, Handler, Hazard, Parsed, Program, dangerous, group
 
 # MySQL runs what stands in `/*! ... */`.
 _SQL_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|/\*(?!!).*?(?:\*/|$)"""

@@ -1,17 +1,26 @@
-"""How a program is declared, and how a call is held against its declaration."""
+"""`Program`, which declares what a program does, and the shorthands for its usual shapes.
+
+A family's module imports from here all that its declarations are written with.
+"""
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
+from ..model.arguments import A_DOWNLOAD, ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, Found, is_known, listing
+from ..model.effects import Hazard
 from .call import Call
 from .options import Option, OptionReader, Parsed, option_names, read_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any, TypeAlias
 
-    Handler = Callable[[Call, Parsed], None]
+# For a declaration, for its `then` function, and for the words that such a function looks at.
+__all__ = ["HELP", "Hazard", "Program", "changing", "dangerous", "group", "query", "reader"]
+__all__ += ["Call", "Handler", "Parsed"]
+__all__ += ["ANYTHING", "ANY_WORDS", "A_DOWNLOAD", "SOME_NAME", "UNKNOWN", "Arg", "Found", "is_known", "listing"]
 
+Handler: TypeAlias = "Callable[[Call, Parsed], None]"
 HELP = "--help --version"
 
 
@@ -83,17 +92,18 @@ class Program:
 
     def read_line(self, words: list[Arg]) -> Parsed:
         """The options and operands of a whole call, past its subcommands, also where one is not declared."""
-        program, reader = self, OptionReader(self.table, "anywhere", self.clusters and self.order != "none", self.inert)
+        program = self
+        options = OptionReader(self.table, "anywhere", self.clusters and self.order != "none", self.inert)
 
         def enter_subcommand(word: Arg) -> None:
             nonlocal program
             command = program.command_named(word)
             if program.order == "first" and not program.shared:
-                reader.table = {}
+                options.table = {}
             if command:
-                program, reader.table = command, {**reader.table, **command.table}
+                program, options.table = command, {**options.table, **command.table}
 
-        return reader.read(words, enter_subcommand)
+        return options.read(words, enter_subcommand)
 
     def analyse(self, call: Call) -> None:
         self._analyse(call, call.name, call.args, {}, Parsed())
@@ -167,3 +177,45 @@ def _use(call: Call, role: str | None, value: Arg) -> None:
         call.lists(value)
     elif role == "write" and value != "-":
         call.writes(value)
+
+
+# The shorthands. Their `fields` are any further arguments of `Program`.
+
+
+def reader(names: str, safe: str = "", other: str = "", **fields: Any) -> Program:
+    """A program that prints something made from each file that it is given. None of its options writes."""
+    return Program(names, safe, other, operands="read*", order="both", queries=HELP, inert=True, **fields)
+
+
+def changing(names: str, other: str = "", then: Handler | None = None, **fields: Any) -> Program:
+    """A program or subcommand that is not read-only. It is declared for its effects, its hazard or its `queries`."""
+    return Program(names, other=other, read_only=False, then=then, **fields)
+
+
+def dangerous(names: str, hazard: str, other: str = "", *, when: str = "", unless: str = "") -> Program:
+    """A hazard, except when it is asked for its help."""
+    return changing(names, other, hazard=hazard, when=when, unless=f"--help {unless}")
+
+
+def group(names: str, *commands: Program, **fields: Any) -> Program:
+    """Subcommands that share the options `safe` and `other`. `then` sees any call that names none of them."""
+    return Program(names, commands=commands, shared=True, read_only=False, **fields)
+
+
+def query(names: str, safe: str = "", operands: str = "text*", then: Handler | None = None, note: str = "") -> Program:
+    """A subcommand that only reads."""
+
+    def check(call: Call, parsed: Parsed) -> None:
+        # Several option parsers leave such a word to be an option itself.
+        if any(_looks_like_option(value) and value in call.args for _, value in parsed.options):
+            call.unknown(f"`{call.name}`: the value of an option looks like another option")
+        if not operands and parsed.operands:
+            call.unknown(f"`{call.run}` is not known to be read-only")
+        if then:
+            then(call, parsed)
+
+    return Program(names, safe, operands=operands, queries="--help", then=check, note=note)
+
+
+def _looks_like_option(word: str) -> bool:
+    return word.startswith("--") or (word.startswith("-") and word[1:2].isalpha())

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import dangerous, group
+from .declaration import HELP, Call, Hazard, Parsed, Program, dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

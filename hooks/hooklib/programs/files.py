@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import UNKNOWN, Arg, listing
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
+from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, listing
 
 
 def passes_lines(call: Call, files: list[Arg]) -> None:

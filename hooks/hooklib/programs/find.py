@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANYTHING, UNKNOWN, Arg, Found, listing
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import ANYTHING, UNKNOWN, Arg, Call, Found, Parsed, Program, listing
 from .xargs import substitute
 
 _OPERATORS = frozenset("( ) ! -not -a -and -o -or ,".split())

@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import DOWNLOADED, UNKNOWN, Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group, query, withhold_if
+from .declaration import A_DOWNLOAD, HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, query
 
 _REPOSITORY = "-R|--repo="
 _FORMAT = "--jq|-q= --template|-t="
@@ -16,7 +11,7 @@ _FILTERS = f"{_LIMIT} -s|--state= -a|--assignee= -A|--author= -l|--label= -S|--s
 
 
 def _check_format(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.values("--template"), "env", why="may read the environment")
+    call.withhold_if(parsed.values("--template"), "env", why="may read the environment")
     for text in parsed.values("--jq"):
         from .jq import check_filter
 
@@ -28,17 +23,17 @@ def _api(call: Call, parsed: Parsed) -> None:
 
     _check_format(call, parsed)
     check_request(call, parsed.values("-X"), parsed.values("-H"))
-    withhold_if(call, parsed.operands, "://", "graphql", why="is not plainly a path of the REST API")
+    call.withhold_if(parsed.operands, "://", "graphql", why="is not plainly a path of the REST API")
     if parsed.has("-f", "-F") and not parsed.has("-X"):
         call.unknown("`gh api` with a field sends a POST request")
-    withhold_if(call, parsed.values("-F"), "=@", why="may send a file")
+    call.withhold_if(parsed.values("-F"), "=@", why="may send a file")
     for field in parsed.values("-F"):
         if "=@" in field:
             call.reads(field.partition("=@")[2])
     path = "".join(parsed.operands[:1]).strip("/").split("/")
     if path[0] == "repos" and len(path) == 3 and "DELETE" in map(str.upper, parsed.values("-X")):
         call.hazard(Hazard.TEARDOWN)
-    call.output = Arg(UNKNOWN + DOWNLOADED)
+    call.output = A_DOWNLOAD
 
 
 def _sends_files(call: Call, parsed: Parsed) -> None:

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.arguments import Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import Arg, Call, Hazard, Parsed, Program
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import SOME_NAME, Arg, listing
-from ..model.effects import Hazard
-from .call import Call
-from .options import Parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import SOME_NAME, Arg, Call, Handler, Hazard, Parsed, listing
 
 _SHOWS_CONTENTS = """--patch --unified --patch-with-stat --cc --word-diff --color-words --binary --function-context
     --check --diff-merges"""

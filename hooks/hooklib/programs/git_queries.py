@@ -6,9 +6,8 @@ word is still examined.
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
 from . import git_checks as checks
-from .declaration import Program
+from .declaration import Hazard, Program
 
 _DIFF = """--patch|-p|-u --no-patch|-s --unified|-U=? --raw --stat=? --numstat --shortstat --dirstat=? --summary
     --compact-summary --patch-with-stat --stat-width= --stat-count= --name-only --name-status --check --color=?

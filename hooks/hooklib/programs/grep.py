@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg, is_known, listing
-from .call import Call
-from .declaration import HELP, Program
+from .declaration import HELP, Arg, Call, Parsed, Program, is_known, listing
 from .files import passes_lines
-from .options import Parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import SOME_NAME, UNKNOWN, Arg
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
+from .declaration import HELP, SOME_NAME, UNKNOWN, Arg, Call, Parsed, Program
 
 _ONE_WORD = Arg(SOME_NAME + "\n")
 

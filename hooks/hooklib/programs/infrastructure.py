@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import dangerous, group, query
+from .declaration import Arg, Call, Hazard, Parsed, Program, dangerous, group, query
 
 
 def _format(call: Call, parsed: Parsed) -> None:

@@ -2,16 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANYTHING, Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import dangerous
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import ANYTHING, Arg, Call, Handler, Hazard, Parsed, Program, dangerous
 
 # Importing `ast` costs more than the rest of a call, so code without any of these words is not parsed.
 _PYTHON_TELLTALES = tuple(

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.arguments import is_known
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
+from .declaration import HELP, Call, Parsed, Program, is_known
 
 _JQ_REACHES_OUT = r"(?<![\w.$])(?:env|import|include|modulemeta)\b|(?<![\w.])ENV\b"
 _YQ_REACHES_OUT = rf"{_JQ_REACHES_OUT}|(?<![\w.])\w*(?:env|load|eval|system)"

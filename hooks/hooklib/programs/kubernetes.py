@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group, query, withhold_if
+from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, query
 
 _SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
 _DRY_RUN = "--dry-run=?client,server,true"
@@ -16,8 +12,8 @@ def _no_secrets(call: Call, parsed: Parsed) -> None:
     # A kind is the first operand, stands before a slash, or is part of a list such as `pods, secrets`.
     has_list = any("," in word for word in parsed.operands)
     kinds = parsed.operands[:1] + [word for word in parsed.operands[1:] if has_list or "/" in word or not word.exact]
-    withhold_if(call, [kind.partition("/")[0] for kind in kinds], "secret", "token", why="may hold secrets")
-    withhold_if(call, parsed.values("-o"), "file", why="may read a template from a file")
+    call.withhold_if([kind.partition("/")[0] for kind in kinds], "secret", "token", why="may hold secrets")
+    call.withhold_if(parsed.values("-o"), "file", why="may read a template from a file")
 
 
 def _exec(call: Call, parsed: Parsed) -> None:

@@ -2,15 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import Call, Handler, Hazard, Parsed, Program, changing, dangerous, group
 
 _SQL = "A statement that drops or empties data falls under the rule `drop-database`."
 _MIX = "`ecto.drop`, `ecto.reset` and `ecto.rollback --all` fall under `drop-database`, `hex.publish` under `publish`."

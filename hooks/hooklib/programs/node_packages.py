@@ -5,20 +5,11 @@ from __future__ import annotations
 import json
 import os
 
-from ..model.arguments import Arg, is_known
-from ..model.effects import Hazard
 from ..model.places import folder_and_parents
-from .call import Call
-from .declaration import HELP, Program
+from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group, is_known, query
 from .index import FAMILIES
 from .interpreters import javascript
-from .options import Parsed
 from .runners import NPX_OPTIONS, runner
-from .shorthand import changing, dangerous, group, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
 
 _PUBLIC_SETTINGS = "registry prefix cache store-dir globalconfig userconfig node-linker nodeLinker"
 _IN_SOME_VERSIONS = "list outdated audit versions npm why info"
@@ -26,7 +17,7 @@ _IN_SOME_VERSIONS = "list outdated audit versions npm why info"
 
 def _from_registry(call: Call, parsed: Parsed) -> None:
     unscoped = [word.replace("/", "", word.startswith("@")) for word in parsed.operands[:1]]
-    withhold_if(call, unscoped, ":", "..", "/", why="may name a folder or a repository")
+    call.withhold_if(unscoped, ":", "..", "/", why="may name a folder or a repository")
     if parsed.operands and parsed.operands[0].startswith(("/", "~")):
         call.reads(parsed.operands[0], recursive=True)
 

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..model.arguments import Arg
 from ..model.places import real
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
+from .declaration import HELP, Arg, Call, Parsed, Program
 
 
 def _lists_below(call: Call, parsed: Parsed) -> None:

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import withhold_if
+from .declaration import HELP, Arg, Call, Hazard, Parsed, Program
 
 _BESIDE_EVERY = ("-e", "-w", "-H", "--forest", "--sort", "--no-headers")
 
 
 def _ps(call: Call, parsed: Parsed) -> None:
     """BSD's `e` prints each environment, and procps reads `-e` that way when the options clash as Unix ones."""
-    withhold_if(call, parsed.values("-o", "-O"), "env", why="may print environments")
+    call.withhold_if(parsed.values("-o", "-O"), "env", why="may print environments")
     given = {option.name for option, _ in parsed.options}.difference(_BESIDE_EVERY)
     if parsed.has("-e") and (parsed.operands or not (given <= {"-o"} or given <= {"-f", "-F", "-l", "-L"})):
         call.unknown("`ps -e` beside these options may print environments")
@@ -22,7 +17,7 @@ def _ps(call: Call, parsed: Parsed) -> None:
         call.unknown("macOS's `ps` may read this value as the option that prints environments")
     words = parsed.operands
     if len(words) == 2 and words[0].endswith("o") and call.args == words:  # `ps axo pid,comm`
-        withhold_if(call, words[1:], "env", why="may print environments")
+        call.withhold_if(words[1:], "env", why="may print environments")
         words = [Arg(words[0][:-1])]
     for word in words:
         if word.strip("auxwfrcjlvmh") and not word.replace(",", "").isdigit():

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group, query
+from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, query
 
 
 def _build_goals(call: Call, parsed: Parsed) -> None:

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP
-from .options import Parsed
+from .declaration import HELP, Call, Hazard, Parsed, dangerous, group, query
 from .runners import UV_RUN_OPTIONS, runner
-from .shorthand import dangerous, group, query
 
 
 def _frozen(call: Call, parsed: Parsed) -> None:

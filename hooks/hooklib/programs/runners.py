@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANYTHING, Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-from .shorthand import dangerous
+from .declaration import ANYTHING, Arg, Call, Hazard, Parsed, Program, dangerous
 from .wrappers import start_with_variables, starts_command
 
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANYTHING, Arg, Found, listing
-from .call import Call
-from .declaration import HELP, Program
+from .declaration import ANYTHING, HELP, Arg, Call, Found, Parsed, Program, listing
 from .grep import searched_paths, selected_names
-from .options import Parsed
 from .xargs import substitute
 
 _EXEC = ("-x", "--exec", "-X", "--exec-batch")

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANYTHING, SOME_NAME, UNKNOWN
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import ANYTHING, SOME_NAME, UNKNOWN, Call, Parsed, Program
 
 _DIGITS = "0123456789" + SOME_NAME
 

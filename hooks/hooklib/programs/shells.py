@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import Arg, Call, Hazard, Parsed, Program
 
 _SAFE_OPTIONS = frozenset(("c", "e", "u", "x", "pipefail", "errexit", "nounset", "--noprofile", "--norc"))
 

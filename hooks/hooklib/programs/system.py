@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import group, query, withhold_if
+from .declaration import HELP, Call, Parsed, Program, group, query
 
 
 def _sysctl(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.operands, "=", "..", "/", why="may set a value")
+    call.withhold_if(parsed.operands, "=", "..", "/", why="may set a value")
 
 
 def _getent(call: Call, parsed: Parsed) -> None:

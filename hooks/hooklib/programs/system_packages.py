@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import changing, group, query, withhold_if
+from .declaration import HELP, Arg, Call, Parsed, Program, changing, group, query
 
 _LOCATIONS = ("--prefix", "--cellar", "--repository", "--cache")
 
 
 def _by_name(call: Call, parsed: Parsed) -> None:
     """A formula given as a path or an address is Ruby that brew would run, and one from a tap adds the tap."""
-    withhold_if(call, parsed.operands, "/", ":", ".rb", ".json", why="may name a formula to load")
+    call.withhold_if(parsed.operands, "/", ":", ".rb", ".json", why="may name a formula to load")
 
 
 def _location_as_command(words: list[Arg]) -> list[Arg]:

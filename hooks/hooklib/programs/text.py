@@ -6,14 +6,8 @@ then counts as one more file to read, which errs on the safe side.
 
 from __future__ import annotations
 
-from .call import Call
-from .declaration import HELP, Program
+from .declaration import HELP, Call, Handler, Parsed, Program, reader
 from .files import passes_lines
-from .options import Parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
 
 
 def _keeps_lines(*options: str) -> Handler:
@@ -38,11 +32,6 @@ def _iconv(call: Call, parsed: Parsed) -> None:
         # glibc takes a name with a slash for a character map, as it does `UTF-8//IGNORE` if that file exists.
         if "/" in encoding or not encoding.exact:
             call.reads(encoding)
-
-
-def reader(names: str, safe: str = "", other: str = "") -> Program:
-    """A program that prints something made from each file that it is given."""
-    return Program(names, safe, other, operands="read*", order="both", queries=HELP, inert="write" not in other)
 
 
 PROGRAMS = [

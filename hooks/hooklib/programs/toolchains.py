@@ -2,16 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import changing, dangerous, group, query, withhold_if
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group, query
 
 _FEATURES = "--locked --frozen --offline -F|--features= --all-features --no-default-features"
 
@@ -46,7 +37,7 @@ def _local_packages(call: Call, parsed: Parsed) -> None:
 
 
 def _go_env(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, parsed.operands, "auth", why="may hold a credential")
+    call.withhold_if(parsed.operands, "auth", why="may hold a credential")
 
 
 def _go(names: str, safe: str, then: Handler | None = None, operands: str = "") -> Program:
@@ -60,7 +51,7 @@ def _project_last(words: list[Arg]) -> list[Arg]:
 
 
 def _no_response_file(call: Call, parsed: Parsed) -> None:
-    withhold_if(call, call.args, "@", why="may name a file of further arguments")
+    call.withhold_if(call.args, "@", why="may name a file of further arguments")
 
 
 def _entity_framework(call: Call, parsed: Parsed) -> None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Hazard
-from .declaration import Program
+from .declaration import Hazard, Program
 
 PROGRAMS = [
     Program(

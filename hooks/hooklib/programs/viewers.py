@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import Call, Parsed, Program
 
 _CONNECTION = "-i= -o= -F= -J= -c= -l= -S="
 _SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b="

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import UNKNOWN, Arg, is_known
-from .call import Call
-from .declaration import HELP, Program
-from .options import Parsed
-from .shorthand import withhold_if
+from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, is_known
 
 # Any other header may carry a credential, change the method or reach another host.
 _HEADERS = """accept accept-encoding accept-language cache-control content-type if-modified-since if-none-match origin
@@ -23,7 +19,7 @@ def check_request(call: Call, methods: list[Arg], headers: list[Arg]) -> None:
 
 
 def _fetch(call: Call, urls: list[Arg], texts: list[Arg]) -> None:
-    withhold_if(call, texts, "\n", "\r", why="may add to the request")
+    call.withhold_if(texts, "\n", "\r", why="may add to the request")
     if not urls:
         call.unknown(f"`{call.name}` is given no address")
     for url in urls:
@@ -43,9 +39,9 @@ def _curl(call: Call, parsed: Parsed) -> None:
     urls = parsed.operands + parsed.values("--url")
     _fetch(call, urls, parsed.values("-A", "-e", "-r"))
     check_request(call, parsed.values("-X"), parsed.values("-H"))
-    withhold_if(call, parsed.values("-w"), "%output", "@", why="may read or write a file")
+    call.withhold_if(parsed.values("-w"), "%output", "@", why="may read or write a file")
     if not parsed.has("-g"):
-        withhold_if(call, urls, "{", "[", why="may stand for several addresses")
+        call.withhold_if(urls, "{", "[", why="may stand for several addresses")
     for value in parsed.values("-d", "-H", "-w"):
         if value.startswith("@"):
             call.reads(value[1:])

@@ -2,15 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import UNKNOWN, Arg
-from ..model.effects import Hazard
-from .call import Call
-from .declaration import Program
-from .options import Parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .declaration import Handler
+from .declaration import UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program
 
 _LIKE_ITS_COMMAND = "As the command that it starts."
 

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.arguments import ANY_WORDS, ANYTHING, Arg, is_known
-from .call import Call
-from .declaration import Program
-from .options import Parsed
+from .declaration import ANY_WORDS, ANYTHING, Arg, Call, Parsed, Program, is_known
 
 
 def substitute(words: list[Arg], placeholder: str, item: Arg) -> list[Arg]:
