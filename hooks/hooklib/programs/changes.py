@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import ANYTHING, HELP, SOME_NAME, UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program
+from .declaration import ANYTHING, HELP, SOME_NAME, UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program, changing
 
 
 def _remove(call: Call, parsed: Parsed) -> None:
@@ -70,13 +70,14 @@ def _is_local(path: str) -> bool:
 
 
 def _patch(call: Call, parsed: Parsed) -> None:
-    for file in [] if parsed.has("--dry-run", "-o") else parsed.operands[:1]:
-        call.writes(file)
+    if parsed.operands and not parsed.has("--dry-run", "-o"):
+        call.writes(parsed.operands[0])
 
 
 def _sd(call: Call, parsed: Parsed) -> None:
-    for file in [] if parsed.has("-p") else parsed.operands[2:]:
-        call.writes(file, "in-place")
+    if not parsed.has("-p"):
+        for file in parsed.operands[2:]:
+            call.writes(file, "in-place")
 
 
 def _tee(call: Call, parsed: Parsed) -> None:
@@ -113,31 +114,31 @@ def _mktemp(call: Call, parsed: Parsed) -> None:
 
 def _change_owner_or_mode(call: Call, parsed: Parsed) -> None:
     # The first operand is the mode or owner, unless that came as `-x` or from a file.
-    has_mode = not parsed.has("--reference", "-x")
-    for file in parsed.operands[has_mode:]:
+    files = parsed.operands if parsed.has("--reference", "-x") else parsed.operands[1:]
+    for file in files:
         call.writes(file, "attributes", recursive=parsed.has("-R"))
 
 
-def _changing(names: str, options: str, then: Handler, hazard: str = "", note: str = "") -> Program:
-    return Program(names, other=options, read_only=False, queries=HELP, then=then, hazard=hazard, note=note)
+def _utility(names: str, other: str, then: Handler, hazard: str = "", note: str = "") -> Program:
+    return changing(names, other, then, queries=HELP, hazard=hazard, note=note)
 
 
 _TARGET = "-t|--target-directory= -T|--no-target-directory -S|--suffix="
 
 PROGRAMS = [
-    _changing(
+    _utility(
         "rm grm",
         "-r|-R|--recursive -f|--force -d|--dir -i -I -v|--verbose --no-preserve-root",
         _remove,
         note="With `-r`, falls under the rule `delete-recursive`, or `delete-vital` for a home or system folder.",
     ),
-    _changing("unlink rmdir", "", _remove),
-    _changing("shred gshred", "-n|--iterations= -s|--size= --random-source=", _shred),
-    _changing("cp gcp ditto", _TARGET, _copy),
-    _changing("mv gmv", _TARGET, move),
-    _changing("ln gln", _TARGET, _link),
-    _changing("install ginstall", f"{_TARGET} -m|--mode= -o|--owner= -g|--group=", _copy),
-    _changing(
+    _utility("unlink rmdir", "", _remove),
+    _utility("shred gshred", "-n|--iterations= -s|--size= --random-source=", _shred),
+    _utility("cp gcp ditto", _TARGET, _copy),
+    _utility("mv gmv", _TARGET, move),
+    _utility("ln gln", _TARGET, _link),
+    _utility("install ginstall", f"{_TARGET} -m|--mode= -o|--owner= -g|--group=", _copy),
+    _utility(
         "rsync",
         """-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= --files-from= -n|--dry-run
         --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded
@@ -146,15 +147,15 @@ PROGRAMS = [
         note="With `--delete`, falls under the rule `delete-recursive`.",
     ),
     Program("tee gtee", "-a|--append -i|--ignore-interrupts", queries=HELP, then=_tee, note="Into a stream only."),
-    _changing("sponge", "-a", _writes_operands("overwrite")),
-    _changing("truncate gtruncate", "-s|--size= -r|--reference=", _writes_operands("overwrite")),
-    _changing("touch", "-d|--date= -r|--reference= -t= -A=", _writes_operands("output")),
-    _changing("mkdir", "-m|--mode=", _writes_operands("folder")),
-    _changing("mktemp", "-p= --tmpdir=? --suffix= -t -d|--directory", _mktemp),
-    _changing("dd gdd", "", _dd, note="Writing to a disk falls under the rule `erase-disk`."),
-    _changing("patch", "-i|--input=read -o|--output=write -d|--directory=cwd -p|--strip= -F= -r= --dry-run", _patch),
-    _changing("sd", "-p|--preview -f|--flags= -n|--max-replacements=", _sd),
-    _changing(
+    _utility("sponge", "-a", _writes_operands("overwrite")),
+    _utility("truncate gtruncate", "-s|--size= -r|--reference=", _writes_operands("overwrite")),
+    _utility("touch", "-d|--date= -r|--reference= -t= -A=", _writes_operands("output")),
+    _utility("mkdir", "-m|--mode=", _writes_operands("folder")),
+    _utility("mktemp", "-p= --tmpdir=? --suffix= -t -d|--directory", _mktemp),
+    _utility("dd gdd", "", _dd, note="Writing to a disk falls under the rule `erase-disk`."),
+    _utility("patch", "-i|--input=read -o|--output=write -d|--directory=cwd -p|--strip= -F= -r= --dry-run", _patch),
+    _utility("sd", "-p|--preview -f|--flags= -n|--max-replacements=", _sd),
+    _utility(
         "chmod chown chgrp gchmod gchown",
         "-R|--recursive --reference= --from= -x|-w|-r|-X|-s|-t",
         _change_owner_or_mode,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .declaration import Call, Handler, Hazard, Parsed, Program, dangerous, group
+from .declaration import HELP, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group
 
 # MySQL runs what stands in `/*! ... */`.
 _SQL_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|/\*(?!!).*?(?:\*/|$)"""
@@ -13,7 +13,7 @@ _JAVASCRIPT_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?"""
 _MONGO_DROPS = r"\bdropDatabase\b|\.drop\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)"
 
 
-def destroys_data(sql: str) -> bool:
+def _destroys_data(sql: str) -> bool:
     """Whether it drops or empties a table or a database. A backslash in a string is read both ways."""
     for text in (sql, sql.replace("\\'", "'")):
         code = re.sub(_SQL_TEXT, lambda match: " " if match[0][0] in "-/" else " _ ", text)
@@ -33,7 +33,7 @@ def runs_sql(in_operands: bool = False) -> Handler:
         files = [call.contents(file) or "" for file in parsed.values("--file")]
         for text in (*parsed.values("--sql"), *(parsed.operands if in_operands else ()), *files, call.stdin):
             call.spend_on(text, 50)
-            if destroys_data(text):
+            if _destroys_data(text):
                 call.hazard(Hazard.DROP_DATABASE)
                 return
 
@@ -56,7 +56,7 @@ def _redis(call: Call, parsed: Parsed) -> None:
 
 def _client(names: str, other: str, then: Handler, clusters: bool = True) -> Program:
     note = "Only to print its version. A command that drops or empties data falls under the rule `drop-database`."
-    return Program(names, other=other, read_only=False, queries="--version", then=then, clusters=clusters, note=note)
+    return changing(names, other, then, queries="--version", clusters=clusters, note=note)
 
 
 PROGRAMS = [
@@ -73,7 +73,7 @@ PROGRAMS = [
         "-h= -p= -s= -a= -n= -u= -r= -i= -t= --user= --pass= --cacert= --cert= --key= --sni= --cluster=",
         _redis,
     ),
-    Program("dropdb pg_dropcluster", read_only=False, queries="--help --version", hazard=Hazard.DROP_DATABASE),
+    changing("dropdb pg_dropcluster", queries=HELP, hazard=Hazard.DROP_DATABASE),
     dangerous("pg_restore", Hazard.DROP_DATABASE, "-d= -h= -U= -f= -F=", when="-c|--clean"),
     dangerous("mongorestore", Hazard.DROP_DATABASE, when="--drop"),
     group("mysqladmin mariadb-admin", dangerous("drop", Hazard.DROP_DATABASE), other="-u|--user= -h|--host= -P= -p=?"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Call, Hazard, Parsed, Program, dangerous, group
+from .declaration import HELP, Call, Hazard, Parsed, Program, changing, dangerous, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def _eraser(names: str, other: str, erases: Callable[[Parsed], bool], when: str)
             call.hazard(Hazard.ERASE_DISK)
 
     note = f"Only to print its version or help. Falls under the rule `erase-disk` {when}, unless on an image file."
-    return Program(names, other=f"--help {other}", read_only=False, queries=HELP, then=check, note=note)
+    return changing(names, f"--help {other}", check, queries=HELP, note=note)
 
 
 def _by_verb(names: str, verbs: str) -> Program:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, listing
+from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, listing, reader
 
 
 def passes_lines(call: Call, files: list[Arg]) -> None:
@@ -37,7 +37,7 @@ def _ls(call: Call, parsed: Parsed) -> None:
         call.lists(path, recursive=parsed.has("-R"))
     if parsed.has("-R") and parsed.has("-L"):
         call.unknown("`ls -RL` follows links out of its folders")
-    is_plain = all(option.name in ("-1", "-A", "-d", "-r", "-t", "-S") for option, _ in parsed.options)
+    is_plain = parsed.has_only("-1", "-A", "-d", "-r", "-t", "-S")
     # A folder's entries are printed without the folder, so only those of the current one are paths.
     names_files = parsed.has("-d") or not any(map(call.is_folder, parsed.operands))
     if is_plain and names_files and all(path.exact or path.pattern for path in parsed.operands):
@@ -56,25 +56,13 @@ PROGRAMS = [
         then=_cat,
         inert=True,
     ),
-    Program("head ghead", _LINES, operands="read*", order="both", queries=HELP, then=_head_or_tail, inert=True),
-    Program(
+    reader("head ghead", _LINES, then=_head_or_tail),
+    reader(
         "tail gtail",
         f"{_LINES} -f -F -r -b= --follow=? --retry --pid= -s|--sleep-interval= --max-unchanged-stats=",
-        operands="read*",
-        order="both",
-        queries=HELP,
         then=_head_or_tail,
-        inert=True,
     ),
-    Program(
-        "wc gwc",
-        "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --total=",
-        "--files0-from=read",
-        operands="read*",
-        order="both",
-        queries=HELP,
-        inert=True,
-    ),
+    reader("wc gwc", "-c|--bytes -m|--chars -l|--lines -w|--words -L|--max-line-length --total=", "--files0-from=read"),
     Program(
         "sort gsort",
         """-b|--ignore-leading-blanks -d|--dictionary-order -f|--ignore-case -g|--general-numeric-sort

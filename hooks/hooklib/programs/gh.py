@@ -36,11 +36,6 @@ def _api(call: Call, parsed: Parsed) -> None:
     call.output = A_DOWNLOAD
 
 
-def _sends_files(call: Call, parsed: Parsed) -> None:
-    for file in parsed.operands:
-        call.reads(file)
-
-
 def _data(names: str, safe: str = "") -> Program:
     """A query that can print JSON."""
     return query(names, f"--json= {_FORMAT} {safe}", then=_check_format)
@@ -115,7 +110,7 @@ PROGRAMS = [
             "gist",
             query("list ls", f"{_LIMIT} --public"),
             query("view", "-r|--raw --files -f|--filename="),
-            changing("create", "-d|--desc= -f|--filename=", _sends_files),
+            changing("create", "-d|--desc= -f|--filename=", operands="read*"),
         ),
         group("auth", query("status", "-h|--hostname= -a|--active", operands="")),
         query("status", "-o|--org= -e|--exclude=", operands=""),

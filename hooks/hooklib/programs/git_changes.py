@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .declaration import Arg, Call, Hazard, Parsed, Program
+from .declaration import Arg, Call, Hazard, Parsed, Program, changing
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
@@ -54,8 +54,9 @@ def _restore(call: Call, parsed: Parsed) -> None:
 
 def _remove(call: Call, parsed: Parsed) -> None:
     """The files stay in the history, so they count as moved and not as deleted."""
-    for path in [] if parsed.has("--cached", "--dry-run") else parsed.operands:
-        call.writes(path, "move", recursive=parsed.has("-r"))
+    if not parsed.has("--cached", "--dry-run"):
+        for path in parsed.operands:
+            call.writes(path, "move", recursive=parsed.has("-r"))
 
 
 def _move(call: Call, parsed: Parsed) -> None:
@@ -74,66 +75,43 @@ def _run_command(call: Call, parsed: Parsed) -> None:
 
 
 CHANGES = [
-    Program(
+    changing(
         "push",
-        other="--force|-f --delete|-d --set-upstream|-u --dry-run|-n --push-option|-o= --repo= --help|-h",
-        read_only=False,
+        "--force|-f --delete|-d --set-upstream|-u --push-option|-o= --repo=",
         hazard=Hazard.GIT_PUSH,
-        unless="--dry-run --help",
+        unless="--dry-run|-n --help|-h",
     ),
-    Program("subtree lfs", other="--prefix|-P=", read_only=False, commands=[Program("push", hazard=Hazard.GIT_PUSH)]),
-    Program(
+    changing("subtree lfs", "--prefix|-P=", commands=[Program("push", hazard=Hazard.GIT_PUSH)]),
+    changing(
         "commit",
-        other="""--no-verify|-n --message|-m= --file|-F= --reuse-message|-C= --reedit-message|-c= --template|-t=
+        """--no-verify|-n --message|-m= --file|-F= --reuse-message|-C= --reedit-message|-c= --template|-t=
         --author= --date= --fixup= --squash= --trailer= --gpg-sign|-S=? --untracked-files|-u=?""",
-        read_only=False,
-        then=_runs_hooks,
+        _runs_hooks,
         note=_SKIPPING,
     ),
-    Program(
-        "merge pull am cherry-pick revert",
-        other="--no-verify --message|-m=",
-        read_only=False,
-        then=_runs_hooks,
-        note=_SKIPPING,
-    ),
-    Program("rebase", other="--no-verify --exec|-x=", read_only=False, then=_runs_hooks, note=_SKIPPING),
-    Program(
+    changing("merge pull am cherry-pick revert", "--no-verify --message|-m=", _runs_hooks, note=_SKIPPING),
+    changing("rebase", "--no-verify --exec|-x=", _runs_hooks, note=_SKIPPING),
+    changing(
         "checkout",
-        other="""-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs
-        --pathspec-from-file=""",
-        read_only=False,
-        then=_checkout,
+        "-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs --pathspec-from-file=",
+        _checkout,
         note="Checking out files, or with `--force`, falls under the rule `discard-work`.",
     ),
-    Program(
+    changing(
         "restore",
-        other="--staged|-S --worktree|-W --source|-s= --help|-h",
-        read_only=False,
-        then=_restore,
+        "--staged|-S --worktree|-W --source|-s= --help|-h",
+        _restore,
         note="Restoring the work tree falls under the rule `discard-work`.",
     ),
-    Program("reset", read_only=False, hazard=Hazard.DISCARD_WORK, when="--hard"),
-    Program(
-        "switch",
-        other="--create|-c= --force-create|-C=",
-        read_only=False,
-        hazard=Hazard.DISCARD_WORK,
-        when="--force|-f|--discard-changes",
+    changing("reset", hazard=Hazard.DISCARD_WORK, when="--hard"),
+    changing(
+        "switch", "--create|-c= --force-create|-C=", hazard=Hazard.DISCARD_WORK, when="--force|-f|--discard-changes"
     ),
-    Program("checkout-index", read_only=False, hazard=Hazard.DISCARD_WORK, when="--force|-f"),
-    Program("read-tree", other="-u", read_only=False, hazard=Hazard.DISCARD_WORK, when="--reset"),
-    Program(
-        "rm",
-        other="--force|-f --cached --dry-run|-n -r",
-        read_only=False,
-        hazard=Hazard.DISCARD_WORK,
-        when="--force",
-        unless="--cached --dry-run",
-        then=_remove,
-    ),
-    Program("mv", read_only=False, then=_move),
-    Program("clone", other=_CLONE, read_only=False, then=_clone),
-    Program("filter-branch filter-repo", hazard=Hazard.DISCARD_WORK),
-    Program("bisect", read_only=False, commands=[Program("run", order="none", read_only=False, then=_run_command)]),
+    changing("checkout-index", hazard=Hazard.DISCARD_WORK, when="--force|-f"),
+    changing("read-tree", "-u", hazard=Hazard.DISCARD_WORK, when="--reset"),
+    changing("rm", "-r", _remove, hazard=Hazard.DISCARD_WORK, when="--force|-f", unless="--cached --dry-run|-n"),
+    changing("mv", then=_move),
+    changing("clone", _CLONE, _clone),
+    changing("filter-branch filter-repo", hazard=Hazard.DISCARD_WORK),
+    changing("bisect", commands=[changing("run", then=_run_command, order="none")]),
 ]

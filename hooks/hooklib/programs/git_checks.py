@@ -1,4 +1,4 @@
-"""What the tables in `git_queries` cannot say: which operands are read, and which forms write."""
+"""What the tables in `git.py` cannot say: which operands are read, and which forms write."""
 
 from __future__ import annotations
 
@@ -72,12 +72,8 @@ def grep(call: Call, parsed: Parsed) -> None:
 def list_files(call: Call, parsed: Parsed) -> None:
     in_repository(call, parsed)
     paths = parsed.operands
-    is_plain = all(option.name in ("-C", "-z", "--cached", "--modified") for option, _ in parsed.options)
-    if (
-        is_plain
-        and not parsed.has("-C")
-        and all(path.exact and ".." not in path and path[:1] not in "/:" for path in paths)
-    ):
+    are_below = all(path.exact and ".." not in path and path[:1] not in "/:" for path in paths)
+    if are_below and parsed.has_only("-z", "--cached", "--modified"):
         by_suffix = all(path.startswith("*.") and "/" not in path for path in paths)
         are_literal = paths and not any(mark in path for path in paths for mark in "*?[\\") and all(paths)
         call.output = listing([*paths] if are_literal else ["."], tuple(paths) if by_suffix else (), bare=True)

@@ -51,9 +51,7 @@ def _grep(call: Call, parsed: Parsed) -> None:
         if paths and "-" not in paths and not parsed.has("-R", "-c", "--label", "--color"):
             roots = [root for path in paths for root in (path.found.roots if path.found else [path])]
             call.output = listing(roots, names, bare=not files or any(path.named_by_a_file for path in files))
-    elif all(
-        option.name in ("-E", "-F", "-G", "-P", "-e", "-i", "-v", "-w", "-x", "-m") for option, _ in parsed.options
-    ):
+    elif parsed.has_only("-E", "-F", "-G", "-P", "-e", "-i", "-v", "-w", "-x", "-m"):
         passes_lines(call, paths)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import ANYTHING, Arg, Call, Handler, Hazard, Parsed, Program, dangerous
+from .declaration import ANYTHING, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous
 
 # Importing `ast` costs more than the rest of a call, so code without any of these words is not parsed.
 _PYTHON_TELLTALES = tuple(
@@ -80,8 +80,8 @@ def _perl_or_ruby(call: Call, parsed: Parsed) -> None:
     search_code(call, _inline_code(call, parsed, "-e"), PERL if call.name.startswith("perl") else RUBY)
 
 
-def _interpreter(names: str, options: str, queries: str, then: Handler) -> Program:
-    return Program(names, other=options, order="first", read_only=False, queries=queries, then=then, note=_NOTE)
+def _interpreter(names: str, other: str, queries: str, then: Handler) -> Program:
+    return changing(names, other, then, order="first", queries=queries, note=_NOTE)
 
 
 PROGRAMS = [
@@ -97,8 +97,8 @@ PROGRAMS = [
         read_only=False,
         queries="--version",
         commands=[
-            Program("eval", read_only=False, then=_deno_eval),
-            Program("run", order="first", read_only=False, then=javascript),
+            changing("eval", then=_deno_eval),
+            changing("run", then=javascript, order="first"),
             dangerous("publish", Hazard.PUBLISH, unless="--dry-run"),
         ],
     ),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, query
+from .declaration import Call, Hazard, Parsed, changing, dangerous, group, query
 
 _SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
 _DRY_RUN = "--dry-run=?client,server,true"
@@ -47,7 +47,7 @@ PROGRAMS = [
         group("config", query("current-context get-contexts get-clusters", "-o|--output= --no-headers")),
         group("auth", query("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
         group("rollout", query("status history", "--revision= --timeout= -w|--watch")),
-        Program("delete", operands="text*", read_only=False, hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"),
+        changing("delete", operands="text*", hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"),
         dangerous("drain", Hazard.TEARDOWN, unless=_DRY_RUN),
         changing("exec", "-c|--container=", _exec),
         safe="-n|--namespace= --context= --request-timeout=",
@@ -77,5 +77,5 @@ PROGRAMS = [
     group("eksctl kops", _DELETE, queries="version"),
     group("k3d", group("cluster", _DELETE), queries="--version version"),
     group("kubeadm", dangerous("reset", Hazard.TEARDOWN), queries="version"),
-    Program("helmfile", read_only=False, commands=[dangerous("destroy delete", Hazard.TEARDOWN)]),
+    changing("helmfile", commands=[dangerous("destroy delete", Hazard.TEARDOWN)]),
 ]

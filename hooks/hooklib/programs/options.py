@@ -78,6 +78,10 @@ class Parsed:
     def has(self, *names: str) -> bool:
         return any(option.name in names for option, _ in self.options)
 
+    def has_only(self, *names: str) -> bool:
+        """Whether no declared option but these is given."""
+        return all(option.name in names for option, _ in self.options)
+
     def surely_has(self, name: str) -> bool:
         """Whether the option is given, and nothing on the line may switch it off again."""
         named = [each for each in self.given if each.name == name]

@@ -33,7 +33,7 @@ def _part_of_path(call: Call, parsed: Parsed) -> None:
 
 def _resolved_path(call: Call, parsed: Parsed) -> None:
     resolves = call.name.endswith("realpath") or parsed.has("-f", "-e", "-m")
-    is_plain = all(option.name in ("-f", "-e", "-m") for option, _ in parsed.options)
+    is_plain = parsed.has_only("-f", "-e", "-m")
     if (path := _sole_path(parsed)) and resolves and is_plain and Arg(call.cwd).exact:
         call.output = Arg(real(os.path.join(call.cwd, path)) + "\n")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Arg, Call, Hazard, Parsed, Program
+from .declaration import HELP, Arg, Call, Hazard, Parsed, Program, changing
 
 _BESIDE_EVERY = ("-e", "-w", "-H", "--forest", "--sort", "--no-headers")
 
@@ -80,7 +80,7 @@ PROGRAMS = [
     # Most of these take an optional value, so the next word is never assumed to be one.
     Program("lsof", "-a -b -l -n -P -R -t -U -w -i=? -s=? -F=? -p=? -c=? -u=? -d=?", then=_lsof),
     Program("top", "-b -c -H -n= -l= -d= -o= -p= -u= -s= -stats=", then=_top, note="With `-b` or `-l`."),
-    Program("fuser", other="-k|--kill -n|--namespace=", read_only=False, hazard=Hazard.KILL, when="-k"),
+    changing("fuser", "-n|--namespace=", hazard=Hazard.KILL, when="-k|--kill"),
     Program("kill-port", hazard=Hazard.KILL),
     Program(
         "kill pkill killall",

@@ -1,8 +1,8 @@
-"""Other tools that publish a package."""
+"""Build and release tools that are declared for publishing a package, such as twine, gem, Maven and Gradle."""
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, query
+from .declaration import Call, Hazard, Parsed, changing, dangerous, group, query
 
 
 def _build_goals(call: Call, parsed: Parsed) -> None:
@@ -30,7 +30,7 @@ PROGRAMS = [
     group("pod", group("trunk", dangerous("push", Hazard.PUBLISH, unless="--dry-run"))),
     group("dart flutter", group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run"))),
     group("goreleaser", dangerous("release", Hazard.PUBLISH, unless="--snapshot")),
-    Program("semantic-release", other="--dry-run|-d", read_only=False, hazard=Hazard.PUBLISH, unless="--dry-run"),
+    changing("semantic-release", hazard=Hazard.PUBLISH, unless="--dry-run|-d"),
     changing(
         "mvn mvnw gradle gradlew sbt",
         "--dry-run -x|--exclude-task=",

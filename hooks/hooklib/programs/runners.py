@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import ANYTHING, Arg, Call, Hazard, Parsed, Program, dangerous
+from .declaration import ANYTHING, Arg, Call, Hazard, Parsed, Program, changing, dangerous
 from .wrappers import start_with_variables, starts_command
 
 
@@ -21,9 +21,9 @@ def _run_package(call: Call, parsed: Parsed) -> None:
         call.runs([Arg(words[0][:1] + words[0][1:].partition("@")[0]), *words[1:]])
 
 
-def runner(names: str, options: str = "") -> Program:
-    """A program or subcommand whose operands are a command. `options` lists those that take a value."""
-    return Program(names, other=options, order="first", read_only=False, then=_run_package)
+def runner(names: str, other: str = "") -> Program:
+    """A program or subcommand whose operands are a command. `other` lists its options that take a value."""
+    return changing(names, other, _run_package, order="first")
 
 
 def _after_dashes(call: Call, parsed: Parsed) -> None:
@@ -41,8 +41,8 @@ def _rimraf(call: Call, parsed: Parsed) -> None:
         call.deletes(path, recursive=True)
 
 
-def _tool(names: str, *commands: Program, options: str = "") -> Program:
-    return Program(names, other=options, read_only=False, queries="--version", commands=commands)
+def _tool(names: str, *commands: Program, other: str = "") -> Program:
+    return changing(names, other, queries="--version", commands=commands)
 
 
 NPX_OPTIONS = "-p|--package= --call|-c= -w|--workspace= --prefix= --registry= --cache= -y|--yes"
@@ -55,18 +55,13 @@ PROGRAMS = [
     runner("npx bunx pnpx", NPX_OPTIONS),
     runner("uvx", UV_RUN_OPTIONS),
     _tool("pipx", runner("run", "--spec= --python=")),
-    _tool(
-        "poetry pdm hatch pipenv rye pixi", runner("run", "-e|--environment="), _PUBLISH, options="-C|--directory=cwd"
-    ),
+    _tool("poetry pdm hatch pipenv rye pixi", runner("run", "-e|--environment="), _PUBLISH, other="-C|--directory=cwd"),
     _tool("conda mamba micromamba", runner("run", "-n|--name= -p|--prefix= --cwd=cwd")),
     _tool("bundle", runner("exec")),
     runner("sail spring shx"),
-    _tool("direnv", Program("exec", order="first", read_only=False, then=starts_command(skip=1))),
-    _tool(
-        "doppler mise aws-vault op",
-        Program("run exec x", other="--command= -p= -c=", read_only=False, then=_after_dashes),
-    ),
-    Program("dotenv", other="-e= -f= -v= -c=", read_only=False, then=_after_dashes),
-    Program("cross-env", order="none", read_only=False, then=_with_variables),
-    Program("rimraf del-cli", read_only=False, then=_rimraf, note="Counts as `rm -r`."),
+    _tool("direnv", changing("exec", then=starts_command(skip=1), order="first")),
+    _tool("doppler mise aws-vault op", changing("run exec x", "--command= -p= -c=", _after_dashes)),
+    changing("dotenv", "-e= -f= -v= -c=", _after_dashes),
+    changing("cross-env", then=_with_variables, order="none"),
+    changing("rimraf del-cli", then=_rimraf, note="Counts as `rm -r`."),
 ]

@@ -14,7 +14,7 @@ def _keeps_lines(*options: str) -> Handler:
     """For a filter that prints whole lines as long as it has no options but these."""
 
     def keep(call: Call, parsed: Parsed) -> None:
-        if all(option.name in options for option, _ in parsed.options):
+        if parsed.has_only(*options):
             passes_lines(call, parsed.operands)
 
     return keep

@@ -22,11 +22,8 @@ def _other_toolchain(call: Call, parsed: Parsed) -> None:
 
 def _rustc(call: Call, parsed: Parsed) -> None:
     facts = ("sysroot", "cfg", "target-list", "target-libdir", "host-tuple")
-    if (
-        parsed.operands
-        or not parsed.has("-V", "--print")
-        or not all(fact in facts for fact in parsed.values("--print"))
-    ):
+    asks_for_facts = parsed.has("-V", "--print") and all(fact in facts for fact in parsed.values("--print"))
+    if parsed.operands or not asks_for_facts:
         call.unknown("`rustc` is only approved to describe itself")
 
 

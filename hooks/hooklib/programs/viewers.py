@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Parsed, Program
+from .declaration import Call, Parsed, Program, changing
 
 _CONNECTION = "-i= -o= -F= -J= -c= -l= -S="
 _SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b="
@@ -31,6 +31,6 @@ PROGRAMS = [
         read_only=False,
         queries="--version",
     ),
-    Program("scp", other=f"{_CONNECTION} -P= -r", read_only=False, then=_copy_between_hosts),
-    Program("ssh", other=_SSH_OPTIONS, order="first", read_only=False, queries="-V", then=_ssh),
+    changing("scp", f"{_CONNECTION} -P= -r", _copy_between_hosts),
+    changing("ssh", _SSH_OPTIONS, _ssh, order="first", queries="-V"),
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program
+from .declaration import UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program, changing
 
 _LIKE_ITS_COMMAND = "As the command that it starts."
 
@@ -89,16 +89,15 @@ PROGRAMS = [
         then=_env,
         note="As the command that it starts, with harmless variables only. Never alone.",
     ),
-    Program(
+    changing(
         "sudo doas pkexec",
-        other="""-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir=cwd -R|--chroot=
+        """-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir=cwd -R|--chroot=
         -r|--role= -t|--type= -T|--command-timeout= -U|--other-user= -E --preserve-env=? -H|--set-home -A -b -k -K -P
-        -n|--non-interactive -S|--stdin -s|--shell -i|--login -e|--edit -l|--list -v --version|-V|--help""",
+        -n|--non-interactive -S|--stdin -s|--shell -i|--login -e|--edit -l|--list -v""",
+        _as_another_user,
         order="first",
-        read_only=False,
         hazard=Hazard.PRIVILEGE,
-        unless="--version",
-        then=_as_another_user,
+        unless="--version|-V|--help",
     ),
     _wrapper("timeout gtimeout", "-s|--signal= -k|--kill-after= --preserve-status --foreground -v|--verbose", skip=1),
     _wrapper("nice", "-n|--adjustment= -NUM"),
@@ -114,7 +113,7 @@ PROGRAMS = [
     Program("command", "-p -v -V", order="first", then=_in_this_shell, note="`-v`, or as the command that it starts."),
     Program("builtin nocorrect", order="none", then=_in_this_shell, note=_LIKE_ITS_COMMAND),
     Program("noglob", order="none", then=_in_this_shell, note=_LIKE_ITS_COMMAND),
-    Program("nix-shell script", other="-c|--run|--command=", read_only=False, then=_script_option),
-    Program("flock", other="-w|--timeout|--wait= -E=", order="first", read_only=False, then=_flock),
-    Program("watch", other="-n|--interval= -x|--exec -d|--differences=?", order="first", read_only=False, then=_watch),
+    changing("nix-shell script", "-c|--run|--command=", _script_option),
+    changing("flock", "-w|--timeout|--wait= -E=", _flock, order="first"),
+    changing("watch", "-n|--interval= -x|--exec -d|--differences=?", _watch, order="first"),
 ]

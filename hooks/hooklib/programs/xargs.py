@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import ANY_WORDS, ANYTHING, Arg, Call, Parsed, Program, is_known
+from .declaration import ANY_WORDS, ANYTHING, Arg, Call, Parsed, Program, changing, is_known
 
 
 def substitute(words: list[Arg], placeholder: str, item: Arg) -> list[Arg]:
@@ -79,11 +79,10 @@ PROGRAMS = [
         then=_xargs,
         note="As the command that it starts, when its input is literal text or paths from a search.",
     ),
-    Program(
+    changing(
         "parallel",
-        other="-j|--jobs|-P= -n= -N= -I= -a= -S= --halt= --timeout= --colsep= --joblog=write",
+        "-j|--jobs|-P= -n= -N= -I= -a= -S= --halt= --timeout= --colsep= --joblog=write",
+        _parallel,
         order="first",
-        read_only=False,
-        then=_parallel,
     ),
 ]
