@@ -1,4 +1,8 @@
-"""The state of one analysis. Expanding a word or calling a program may lead back into `walk`, which `walker` has."""
+"""The state that is kept while one command line is analysed: its functions, and each command's input and output.
+
+Expanding a word or calling a program can lead to further commands. `Analysis.walk` stands for that
+step here, and `walker.py` implements it.
+"""
 
 from __future__ import annotations
 
@@ -14,15 +18,19 @@ from .world import Outcome, World, merge
 class Scope:
     """What a command inherits from the commands around it."""
 
-    def __init__(self, stdin: Arg = ANYTHING, parent: Run | None = None, concurrent: str = "") -> None:
+    def __init__(self, stdin: Arg = ANYTHING, parent: Run | None = None) -> None:
         self.stdin = stdin
         self.parent = parent
-        self.concurrent = concurrent  # `|` in a pipeline, `&` in the background
+        self.in_pipeline = False
+        self.in_background = False
         self.printed: list[Arg] = []
         self.jumps: list[list[World]] = []  # for each enclosing loop, the worlds at `break` and `continue`
 
-    def subshell(self, stdin: Arg | None = None, concurrent: str = "") -> Scope:
-        return Scope(self.stdin if stdin is None else stdin, self.parent, self.concurrent + concurrent)
+    def subshell(self, stdin: Arg | None = None, *, in_pipeline: bool = False, in_background: bool = False) -> Scope:
+        scope = Scope(self.stdin if stdin is None else stdin, self.parent)
+        scope.in_pipeline = in_pipeline or self.in_pipeline
+        scope.in_background = in_background or self.in_background
+        return scope
 
 
 class Analysis(Recorder):

@@ -15,7 +15,7 @@ DECLARATIONS = ("export", "declare", "typeset", "local", "readonly")
 _SAFE_SET_OPTIONS = ("pipefail", "errexit", "nounset", "xtrace")
 
 
-def _change_directory(call: Invocation) -> Outcome:
+def _change_folder(call: Invocation) -> Outcome:
     world = call.world
     options = [word for word in call.args if word.startswith("-") and word != "-"]
     operands = [word for word in call.args if word not in options]
@@ -157,7 +157,7 @@ def _let(call: Invocation) -> Outcome:
 
 
 BUILTINS: Builtins = {
-    **dict.fromkeys(("cd", "pushd", "popd"), _change_directory),
+    **dict.fromkeys(("cd", "pushd", "popd"), _change_folder),
     **dict.fromkeys(DECLARATIONS, _declare),
     **dict.fromkeys(("read", "mapfile", "readarray", "getopts"), _read),
     **dict.fromkeys(("exit", "break", "continue", "return"), _leave),

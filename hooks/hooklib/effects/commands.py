@@ -80,8 +80,8 @@ def _invoke(call: Invocation) -> Outcome:
     if name not in analysis.calling:
         return analysis.call_function(name, call.args, [call.world])
     piped = analysis.piped_self_calls.setdefault(name, set())
-    if "|" in analysis.scope.concurrent:
+    if analysis.scope.in_pipeline:
         piped.add(call.run.node)
-    if "&" in analysis.scope.concurrent or len(piped) > 1:
+    if analysis.scope.in_background or len(piped) > 1:
         analysis.effects.hazards.append(Hazard(Hazard.FORK_BOMB, f"the function `{name}` starts copies of itself"))
     return outcome

@@ -167,11 +167,8 @@ class Expander:
         if part.operator.endswith("="):
             self.analysis.gate("an expansion that assigns to a variable")
             self.world = self.world.forgetting([part.name])
-        if (
-            operand
-            and part.operator.lstrip(":") in ("-", "=")
-            and not any(value and is_known(value) for value in values)
-        ):
+        has_default = operand and part.operator.lstrip(":") in ("-", "=")
+        if has_default and not any(value and is_known(value) for value in values):
             # Of the two possible values, the default is the one that there is something to say about.
             self.analysis.gate(f"`${part.name}` may or may not be set")
             return (operand,)

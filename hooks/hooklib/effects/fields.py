@@ -26,7 +26,8 @@ def _split(pieces: list[Piece], analysis: Analysis) -> list[list[Piece]]:
             analysis.gate("bash splits an unquoted variable into words, and zsh does not")
             words = text.replace("\n", " ").replace("\t", " ").split(" ")
             analysis.budget.spend(len(words))
-            fields[-1] += [(words[0], kind)] if words[0] else []
+            if words[0]:
+                fields[-1].append((words[0], kind))
             fields += [[(word, kind)] if word else [] for word in words[1:]]
         elif text or kind == QUOTED:
             fields[-1].append((text, kind))

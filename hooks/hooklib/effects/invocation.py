@@ -1,4 +1,4 @@
-"""A call together with the shell's state, which lets it see variables and start further commands."""
+"""`Invocation`: a `Call` that has the shell's state, so it can see variables and start further commands."""
 
 from __future__ import annotations
 

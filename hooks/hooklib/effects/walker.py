@@ -1,4 +1,4 @@
-"""Follows every way through a syntax tree, carrying the worlds that are possible at each point."""
+"""Follows every way through a syntax tree, with the shell's possible states (each a `World`) at each point."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ class Walker(Analysis):
         for world in worlds:
             stream = self.scope.stdin
             for stage in pipeline.stages:
-                scope = self.scope.subshell(stdin_of(stream, stage), concurrent="|")
+                scope = self.scope.subshell(stdin_of(stream, stage), in_pipeline=True)
                 last = self.walk_in(scope, stage, [world])
                 stream = stdout_of(scope, stage)
             self.scope.printed.append(stream)
@@ -73,7 +73,7 @@ class Walker(Analysis):
 
     def _background(self, job: nodes.Background, worlds: list[World]) -> Outcome:
         self.gate("a background job")
-        self.walk_in(self.scope.subshell(concurrent="&"), job.body, worlds)
+        self.walk_in(self.scope.subshell(in_background=True), job.body, worlds)
         return Outcome(worlds)
 
     def _subshell(self, subshell: nodes.Subshell, worlds: list[World]) -> Outcome:

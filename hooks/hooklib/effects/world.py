@@ -14,7 +14,7 @@ MAX_WORLDS = 16
 
 
 class World:
-    """A directory and the variables that the command has set. Never changed once made."""
+    """A folder and the variables that the command has set. Never changed once made."""
 
     __slots__ = ("cwd", "exported", "variables")
 
@@ -75,10 +75,10 @@ def merge(*groups: list[World]) -> list[World]:
     if len(worlds) <= MAX_WORLDS:
         return worlds
     common = blur(worlds)
-    directories = sorted({world.cwd for world in worlds}, key=lambda cwd: (len(cwd), cwd))
-    if len(directories) > MAX_WORLDS // 2:
-        directories[MAX_WORLDS // 2 - 1 :] = [UNKNOWN]
-    return [World(cwd, common.variables, common.exported) for cwd in dict.fromkeys(directories)]
+    folders = sorted({world.cwd for world in worlds}, key=lambda cwd: (len(cwd), cwd))
+    if len(folders) > MAX_WORLDS // 2:
+        folders[MAX_WORLDS // 2 - 1 :] = [UNKNOWN]
+    return [World(cwd, common.variables, common.exported) for cwd in dict.fromkeys(folders)]
 
 
 def blur(worlds: list[World]) -> World:

@@ -61,9 +61,8 @@ class Arg(str):
 
     def is_like(self, other: Arg) -> bool:
         """Whether the two stand for the same, in text and in attributes."""
-        return (
-            all(getattr(self, name) == getattr(other, name) for name in {*vars(self), *vars(other)}) and self == other
-        )
+        attributes = {*vars(self), *vars(other)}
+        return self == other and all(getattr(self, name) == getattr(other, name) for name in attributes)
 
     @property
     def exact(self) -> bool:

@@ -1,4 +1,4 @@
-"""What a hook can answer."""
+"""`Decision`, which is one rule's answer to an event, and a function that makes one for each verdict."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The result of the analysis. Every effect is one that *may* happen: conditions are not evaluated."""
+"""The result of the analysis: a command line's runs, file accesses, hazards and unknowns.
+
+Every effect is one that *may* happen: conditions are not evaluated.
+"""
 
 from __future__ import annotations
 
@@ -80,7 +83,7 @@ def absolute(path: str, cwd: str) -> str:
 class Unknown:
     """A reason why the command is not known to only read.
 
-    With a `run`, it concerns what that program does. Without one it is a gate: it concerns the shell.
+    With a `run`, a team's `allow` rule for that run lifts it. Without one it is a gate, which no team rule lifts.
     """
 
     def __init__(self, why: str, run: Run | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The folders that give a path its meaning."""
+"""The current, home, project and configuration folders of a call, and helpers that resolve and compare paths."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The traceability decorator."""
+"""`@traces`, with which a function names the requirements that it implements."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Paths against the globs of a hook's settings."""
+"""Matches paths against the globs in a hook's settings, such as `guarded` and `scratch`."""
 
 from __future__ import annotations
 

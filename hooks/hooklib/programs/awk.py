@@ -15,9 +15,8 @@ _CONDITION_END = "condition)"
 
 
 def _is_value(token: str) -> bool:
-    return (
-        token not in _KEYWORDS and token != _CONDITION_END and (token[-1:] in tuple(')]"_./') or token[-1:].isalnum())
-    )
+    ends_like_one = token[-1:] in tuple(')]"_./') or token[-1:].isalnum()
+    return ends_like_one and token not in _KEYWORDS and token != _CONDITION_END
 
 
 def _tokens(text: str) -> list[str] | None:
@@ -57,8 +56,10 @@ def _redirect_targets(tokens: list[str]) -> list[list[str]]:
             following = tokens[index + 1 : index + 30]
             end = next((at for at, each in enumerate(following) if each in (";", "}", "\n")), None)
             targets.append([each for each in following[:end] if each not in ("(", ")")])
-        else:
-            depth += (token in ("(", "[")) - (token in (")", "]"))
+        elif token in ("(", "["):
+            depth += 1
+        elif token in (")", "]"):
+            depth -= 1
     return targets
 
 

@@ -1,4 +1,4 @@
-"""The shell's builtins that print, test or wait. Those that change its state are part of the analysis."""
+"""The shell's builtins that print, test or wait. Those that change its state are in `effects/builtins.py`."""
 
 from __future__ import annotations
 

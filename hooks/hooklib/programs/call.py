@@ -1,4 +1,4 @@
-"""The words in which a program's declaration reports what a call would do, such as `call.reads(path)`."""
+"""`Call`, through which a declaration reports what a program would do, and the `Recorder` that collects the reports."""
 
 from __future__ import annotations
 
@@ -84,7 +84,7 @@ class Call:
         """It shows a file's contents; with `recursive`, those of the files below it whose name is among `names`."""
         if path not in _STDIN_NAMES and path != "/dev/null":
             access = self._access(path, "read", recursive)
-            access.names += tuple(names) if not access.names else ()
+            access.names = access.names or tuple(names)
             access.opens_links |= opens_links
             self.recorder.effects.reads.append(access)
 
@@ -135,7 +135,7 @@ class Call:
         self.output = A_DOWNLOAD
 
     def hazard(self, kind: str, what: str = "") -> None:
-        """`kind` is one of `model.HAZARDS`. `what` names what was found; by default, the command."""
+        """`kind` is a constant of `Hazard`. `what` names what was found; by default, the command."""
         self.recorder.effects.hazards.append(Hazard(kind, what or f"`{self.run}`"))
         self.unknown(f"`{self.run}` is not read-only")
 

@@ -35,7 +35,7 @@ class Program:
     read_only:  False for a program that is declared only for its effects or hazards.
     queries:    words that, as the only argument, make it print and exit, such as `--version`.
     commands:   its subcommands. `shared` lets them take this program's options too.
-    hazard:     the kind of danger that it is, `when` one of these options is given, `unless` one of those is.
+    hazard:     the kind of `Hazard` that it reports, `when` one of these options is given, `unless` one of those is.
                 Both are tables, so an option that stands there need not be listed again.
     then:       a function for what a table cannot say. `note` tells the reader of the site what it approves.
     order:      see `OptionReader`; `none` for a program that has no options in the usual sense.

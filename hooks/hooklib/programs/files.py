@@ -1,4 +1,4 @@
-"""The programs that show or list files in nearly every command line."""
+"""The everyday programs that show or list files: `cat`, `head`, `tail`, `wc`, `sort` and `ls`."""
 
 from __future__ import annotations
 

@@ -67,7 +67,8 @@ class _Search:
             self.prints.append(self._paths())
         elif word in ("-ls", "-printf"):
             self.prints.append(ANYTHING)
-            self.seen += [word, self._value()] if word == "-printf" else []
+            if word == "-printf":
+                self.seen += [word, self._value()]
         elif word == "-delete":
             for target in self._targets():
                 self.call.deletes(target, recursive=True, names=self._names())

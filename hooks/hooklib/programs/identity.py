@@ -1,4 +1,4 @@
-"""Who, where and when: the short answers that command lines build on."""
+"""Programs that print one short fact, which a command line often builds on: `whoami`, `uname`, `date`, `which`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Finds the calls that change files in inline JavaScript, Ruby and Perl, from their tokens."""
+"""Finds the calls that change files in inline JavaScript, Ruby, Perl and unparsable Python, from their tokens."""
 
 from __future__ import annotations
 
@@ -23,13 +23,8 @@ class Language:
 
     def __init__(self, skipped: str, writes: str, copies: str, deletes: str, opens: str, starts: str) -> None:
         self.skipped = skipped  # a regular expression for what is not code, strings aside
-        self.actions = {
-            name: action
-            for action, names in zip(
-                ("write", "copy", "delete", "open", "start"), (writes, copies, deletes, opens, starts)
-            )
-            for name in names.split()
-        }
+        by_action = {"write": writes, "copy": copies, "delete": deletes, "open": opens, "start": starts}
+        self.actions = {name: action for action, names in by_action.items() for name in names.split()}
 
 
 JAVASCRIPT = Language(
@@ -101,15 +96,18 @@ def _action(tokens: list[str], index: int, language: Language) -> str:
         return ""
     # In `require('fs').rm` and `Pathname('a').write`, the owner stands before the parentheses.
     owners = [before[-2], *(before[:3:2] if before[-2] == ")" else [])] if before[-1] == "." else []
-    names = [f"{owner.strip(chr(34) + chr(39)).removeprefix('node:')}.{tokens[index]}" for owner in owners]
+    names = [owner.strip("'\"").removeprefix("node:") + f".{tokens[index]}" for owner in owners]
     return next((language.actions[name] for name in (*names, tokens[index]) if name in language.actions), "")
 
 
 def _arguments(tokens: list[str]) -> list[str]:
     """The text of each argument, with UNKNOWN for what is not a plain string."""
     arguments, depth = [""], 0
-    for token in tokens[tokens[:1] == ["("] :]:
-        depth += (token in "([{") - (token in ")]}")
+    for token in tokens[1:] if tokens[:1] == ["("] else tokens:
+        if token in "([{":
+            depth += 1
+        elif token in ")]}":
+            depth -= 1
         if depth < 0 or token in (";", "or", "do", "|"):
             break
         if token == "," and not depth:

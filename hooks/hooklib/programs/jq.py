@@ -35,7 +35,8 @@ def _jq(call: Call, parsed: Parsed) -> None:
 
 
 def _yq(call: Call, parsed: Parsed) -> None:
-    operands = parsed.operands[parsed.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"]) :]
+    has_subcommand = parsed.operands[:1] in (["e"], ["eval"], ["ea"], ["eval-all"])
+    operands = parsed.operands[1:] if has_subcommand else parsed.operands
     for text in operands[:1]:
         check_filter(call, text, _YQ_REACHES_OUT)
         if text.endswith(".yq"):
@@ -46,8 +47,9 @@ def _yq(call: Call, parsed: Parsed) -> None:
     is_filter = operands and operands[0][:1] == "." and not os.path.lexists(os.path.join(call.cwd, operands[0]))
     for file in operands[1:] if is_filter and "./" not in operands[0] else operands:
         call.reads(file)
-    for file in operands[1:] if parsed.has("-i") else []:
-        call.writes(file, "in-place")
+    if parsed.has("-i"):
+        for file in operands[1:]:
+            call.writes(file, "in-place")
 
 
 PROGRAMS = [

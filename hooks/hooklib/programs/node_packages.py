@@ -16,7 +16,7 @@ _IN_SOME_VERSIONS = "list outdated audit versions npm why info"
 
 
 def _from_registry(call: Call, parsed: Parsed) -> None:
-    unscoped = [word.replace("/", "", word.startswith("@")) for word in parsed.operands[:1]]
+    unscoped = [word.replace("/", "", 1) if word.startswith("@") else word for word in parsed.operands[:1]]
     call.withhold_if(unscoped, ":", "..", "/", why="may name a folder or a repository")
     if parsed.operands and parsed.operands[0].startswith(("/", "~")):
         call.reads(parsed.operands[0], recursive=True)

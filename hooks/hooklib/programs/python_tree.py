@@ -71,9 +71,8 @@ class _Search:
         for node in self.calls:
             name = self._dotted(node.func)
             starred = [f"{module}.{name}" for module in self.starred[:5]]
-            if not any(self._function(each, node) for each in (name, *starred)) and isinstance(
-                node.func, ast.Attribute
-            ):
+            is_function = any(self._function(each, node) for each in (name, *starred))
+            if not is_function and isinstance(node.func, ast.Attribute):
                 self._method(node.func.attr, node.func.value, node)
 
     def _function(self, name: str, node: ast.Call) -> bool:
@@ -165,10 +164,8 @@ class _Search:
             self.call.spend_on(node.value, 100)
             return node.value.replace(_PLACEHOLDER, UNKNOWN)
         if hops and isinstance(node, ast.JoinedStr):
-            return "".join(
-                self._text(getattr(part, "value", None) if isinstance(part, ast.FormattedValue) else part, hops - 1)
-                for part in node.values
-            )
+            parts = (part.value if isinstance(part, ast.FormattedValue) else part for part in node.values)
+            return "".join(self._text(part, hops - 1) for part in parts)
         if hops and isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Div)):
             sides = [self._text(side, hops - 1) for side in (node.left, node.right)]
             return "".join(sides) if isinstance(node.op, ast.Add) else self._join(sides)

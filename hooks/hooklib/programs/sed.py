@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..shell.escapes import ends_in_escape
 from .declaration import ANYTHING, SOME_NAME, UNKNOWN, Call, Parsed, Program
 
 _DIGITS = "0123456789" + SOME_NAME
@@ -67,8 +68,9 @@ class _Script:
 
     def _brackets(self) -> None:
         """The delimiter has no meaning inside a bracket expression."""
-        self.position += self.text.startswith("^", self.position)
-        self.position += self.text.startswith("]", self.position)
+        for leading in "^]":  # in `[]a]` and `[^]a]`, the first `]` closes nothing
+            if self.text.startswith(leading, self.position):
+                self.position += 1
         while (character := self._next()) != "]":
             if character == "\n":
                 raise _Unreadable
@@ -82,7 +84,7 @@ class _Script:
         if command in "sy":
             self._substitution(command)
         elif command in "aic":
-            while (len(line := self._until("\n")) - len(line.rstrip("\\"))) % 2 and self.position < len(self.text):
+            while ends_in_escape(self._until("\n")) and self.position < len(self.text):
                 self._next()
         elif command in ":btT":
             self._skip(" \t")
@@ -138,8 +140,9 @@ def _sed(call: Call, parsed: Parsed) -> None:
         call.unknown("the `sed` script could not be read")
     for file in files:
         call.reads(file)
-    for target in (files or [ANYTHING]) if in_place else []:
-        call.writes(target, "in-place")
+    if in_place:
+        for file in files or [ANYTHING]:
+            call.writes(file, "in-place")
 
 
 PROGRAMS = [

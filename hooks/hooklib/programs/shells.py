@@ -19,7 +19,8 @@ def shell_options(words: list[Arg]) -> tuple[set[str], list[Arg]]:
         for name in names:
             takes_value = name in ("o", "O", "--rcfile", "--init-file") and waiting
             options.add(waiting.pop() if takes_value else name)
-            options.update([name] if takes_value and name != "o" else [])
+            if takes_value and name != "o":
+                options.add(name)
     return options, waiting[::-1]
 
 

@@ -15,7 +15,8 @@ def _getent(call: Call, parsed: Parsed) -> None:
 
 
 def _ip(call: Call, parsed: Parsed) -> None:
-    subject, verb = [*parsed.operands, "", "show"][0], [*parsed.operands[1:], "show"][0]
+    subject = parsed.operands[0] if parsed.operands else ""
+    verb = parsed.operands[1] if len(parsed.operands) > 1 else "show"
     if subject not in "a addr address l link r route n neigh rule".split() or verb not in ("show", "list", "get"):
         call.unknown("`ip` is only approved to show addresses, links and routes")
 

@@ -22,9 +22,8 @@ def refuses_url(url: str) -> str:
         return "the URL's host is not a plain name or address"
     labels = host.split(".")
     is_address = labels[-1].isdigit() or labels[-1].startswith("0x")
-    if is_address and (
-        len(labels) != 4 or not all(label.isdigit() and str(int(label[:9])) == label for label in labels)
-    ):
+    is_decimal = len(labels) == 4 and all(label.isdigit() and str(int(label[:9])) == label for label in labels)
+    if is_address and not is_decimal:
         return "the URL's address is in a notation that could hide a link-local one"
     is_metadata = host in _METADATA_HOSTS or labels[0] in _METADATA_HOSTS
     return "it fetches a link-local address" if is_metadata or any(mark in host for mark in _LINK_LOCAL_MARKS) else ""

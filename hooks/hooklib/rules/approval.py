@@ -1,4 +1,4 @@
-"""Whether a command's effects are all inert."""
+"""The reasons to withhold approval from a command line. A line that has none only reads, and is approved."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Private keys and well-known token shapes in text."""
+"""Finds private keys and well-known token shapes in text, and masks them."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ class Event:
         self.tool = text_at(payload, "tool_name", "Bash")
         tool_input = payload.get("tool_input")
         self.input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
-        self.places = Places(text_at(payload, "cwd") or _working_directory())
+        self.places = Places(text_at(payload, "cwd") or _current_folder())
         self.cwd = self.places.cwd
         holder = self.input if "command" in self.input else payload
         self.command = text_at(holder, "command") if self.tool in SHELL_TOOLS else ""
@@ -51,7 +51,7 @@ class Event:
         return self._effects.error if self._effects else None
 
 
-def _working_directory() -> str:
+def _current_folder() -> str:
     try:
         return os.getcwd()
     except OSError:  # it was deleted

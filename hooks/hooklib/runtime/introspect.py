@@ -47,7 +47,7 @@ def _judge_one(script: str, event: Event) -> dict[str, Any]:
     answer = HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY)).settle(partial(_decide, script), event)
     decision, on_trial = answer.decision or passthrough(""), answer.on_trial
     error = f"{type(answer.error).__name__}: {answer.error}" if answer.error else ""
-    has_only_failed = bool(error) and not answer.decision
+    has_only_failed = answer.error is not None and not answer.decision
     return {
         "hook": hook,
         "verdict": "error" if has_only_failed else decision.verdict,
@@ -105,9 +105,9 @@ def _approves(program: Program) -> bool:
 
 
 def _note(program: Program, read_only: bool, has_queries: bool) -> str:
-    notes = (
-        [program.note] if read_only or program.note else ["Only to print its version or help."] if has_queries else []
-    )
+    notes = [program.note]
+    if has_queries and not read_only and not program.note:
+        notes.append("Only to print its version or help.")
     if program.hazard:
         condition = f" with `{'`, `'.join(option_names(program.when))}`" if program.when else ""
         notes.append(f"Falls under the rule `{program.hazard}`{condition}.")

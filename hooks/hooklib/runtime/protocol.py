@@ -1,4 +1,4 @@
-"""Event in, decision out. The only code in hooklib that prints or exits."""
+"""`run`, which reads the event and prints the hook's answer. No other code in hooklib prints or exits."""
 
 from __future__ import annotations
 

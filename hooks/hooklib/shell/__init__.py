@@ -1,4 +1,4 @@
-"""Bash text to syntax tree. Knows the language and no program."""
+"""Parses bash text into a syntax tree. It knows the shell's language, and nothing about any program."""
 
 from .grammar import Parser, parse
 from .limits import Budget, TooLarge

@@ -28,6 +28,11 @@ def unquote(text: str, escapable: str) -> str:
     return re.sub(r"(?s)\\(.)", lambda match: match[1] if match[1] in escapable else match[0], text)
 
 
+def ends_in_escape(text: str) -> bool:
+    """Whether a backslash at the end of `text` escapes whatever follows."""
+    return (len(text) - len(text.rstrip("\\"))) % 2 == 1
+
+
 def _character(match: Match[str]) -> str:
     kind, rest = match[1][0], match[1][1:]
     if kind in "01234567":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .cursor import ORDINARY
+from .escapes import ends_in_escape
 from .limits import STEPS_PER_COMMAND, Budget
 from .nodes import Array, Assignment, Part, Redirect, Simple, Text, Word
 from .words import NAME, WordReader
@@ -106,9 +107,8 @@ class SimpleCommandReader(WordReader):
         self.budget.spend(STEPS_PER_COMMAND)
         if not self.at_word() or (operator not in ("<&", ">&") and self._sees_descriptor()):
             raise self.unexpected()
-        forced = (
-            self._zsh_forced_target(after_command) if ">" in operator and self.text[self.position - 1] > " " else None
-        )
+        touches_operator = self.text[self.position - 1] > " "
+        forced = self._zsh_forced_target(after_command) if ">" in operator and touches_operator else None
         closes = operator in ("<&", ">&") and self.take("-")
         redirect = Redirect(descriptor, operator, Word([Text("-", False)], "-") if closes else forced or self.word())
         if operator in ("<<", "<<-"):
@@ -199,7 +199,7 @@ class SimpleCommandReader(WordReader):
             end = self.end_of_line()
             line = self.text[self.position : end]
             self.position = min(end + 1, len(self.text))
-            if not join_continuations or (len(line) - len(line.rstrip("\\"))) % 2 == 0 or end == len(self.text):
+            if not join_continuations or not ends_in_escape(line) or end == len(self.text):
                 return "".join([*pieces, line])
             pieces.append(line[:-1])
             self.budget.spend()

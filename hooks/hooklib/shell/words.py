@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .cursor import METACHARACTERS, ORDINARY, Cursor, ShellSyntaxError, only, stops_at
-from .escapes import unescape, unquote
+from .escapes import ends_in_escape, unescape, unquote
 from .limits import Budget
 from .nodes import Arithmetic, Parameter, Part, Script, Substitution, Text, Unreadable, Word
 
@@ -89,7 +89,7 @@ class WordReader(Cursor):
             if end < 0:
                 raise ShellSyntaxError(f"no closing {closer}")
             piece = self.text[search_from:end]
-            if not escapable or (len(piece) - len(piece.rstrip("\\"))) % 2 == 0:
+            if not escapable or not ends_in_escape(piece):
                 self.position = end + 1
                 self.budget.spend(piece.count("\\") // 4 if escapable else 0)
                 return self.text[start:end]
@@ -111,7 +111,8 @@ class WordReader(Cursor):
                 raise ShellSyntaxError('no closing "')
             if character in "$`":
                 self.budget.spend()
-                parts += [Text("".join(pieces), quoted=True)] if any(pieces) else []
+                if any(pieces):
+                    parts.append(Text("".join(pieces), quoted=True))
                 pieces = []
                 parts.append(self._dollar(quoted=True) if character == "$" else self._backticks(True, escapes))
             elif character == "\\" and (escaped := self.text[self.position : self.position + 1]):
@@ -119,7 +120,8 @@ class WordReader(Cursor):
                 pieces.append(escaped if escaped in escapes else "\\" + escaped)
             else:
                 pieces.append(character)
-            self.budget.spend(len(pieces) % 4 == 0)
+            if len(pieces) % 4 == 0:
+                self.budget.spend()
         if any(pieces) or len(parts) == count:
             parts.append(Text("".join(pieces), quoted=True))
 
@@ -204,7 +206,10 @@ class WordReader(Cursor):
                     word = Word(parts, self.text[start : self.position])
                     self.take(closer)
                     return word
-                depth += (character == opener) - (character == closer)
+                if character == opener:
+                    depth += 1
+                elif character == closer:
+                    depth -= 1
                 self._enclosed_part(parts, character, quoted)
 
     def _enclosed_part(self, parts: list[Part], character: str, quoted: bool) -> None:
