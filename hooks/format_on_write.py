@@ -19,7 +19,7 @@
 # [[rule]]
 # id = "findings"
 # summary = "What a formatter or linter reports about the changed file reaches the model."
-# traces = ["REQ-050-008", "REQ-050-009", "REQ-050-010", "REQ-050-014", "REQ-050-015"]
+# traces = ["REQ-050-008", "REQ-050-009", "REQ-050-014"]
 # passes = [{ tool = "Write", input = { file_path = "app.py", content = "x=1" }, files = ["app.py"] }]
 #
 # [[rule.notes]]

@@ -52,7 +52,7 @@
 # [[rule]]
 # id = "credential"
 # summary = "New content that holds a private key or a well-known token shape is put to the user."
-# traces = ["REQ-050-005", "REQ-050-013"]
+# traces = ["REQ-050-005"]
 # asks = [
 #   { tool = "Edit", input = { file_path = "app.py", old_string = "a", new_string = "\u0041KIAIOSFODNN7EXAMPLE" } },
 #   { tool = "NotebookEdit", input = { notebook_path = "a.ipynb", new_source = "key = '\u0041KIAIOSFODNN7EXAMPLE'" } },

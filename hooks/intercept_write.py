@@ -61,7 +61,7 @@
 # [[rule]]
 # id = "credential"
 # summary = "New content that holds a private key or a well-known token shape is put to the user."
-# traces = ["REQ-050-005", "REQ-050-013"]
+# traces = ["REQ-050-005"]
 # asks = [{ tool = "Write", input = { file_path = "app.py", content = "key = '\u0041KIAIOSFODNN7EXAMPLE'" } }]
 # instead = [{ tool = "Write", input = { file_path = "app.py", content = "key = os.environ['AWS_KEY']" } }]
 # [[rule.misses]]

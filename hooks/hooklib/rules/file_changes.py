@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..model.places import Places, real
+from ..model.tags import traces
 from ..model.text import shorten, text_at
 from ..paths.protected import is_client_settings, is_project_hook, protection
 from ..paths.secret import in_secret_folder, is_secret
@@ -45,8 +46,9 @@ class FileChange:
             for edit in edits
         ]
 
+    @traces(spec="050", story="US-009", reqs=["REQ-050-013"])
     def new_credential(self) -> str:
-        """The kind of credential that the change brings in; empty if none."""
+        """The kind of credential that the change brings in, and never its text; empty if none."""
         for old, new, _ in self._edits:
             found = find_credentials(new)
             kept = find_credentials(old or _read(self._paths[1])) if found else {}

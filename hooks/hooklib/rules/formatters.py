@@ -6,6 +6,7 @@ import os
 import time
 
 from ..model.places import folder_and_parents
+from ..model.tags import traces
 from ..paths.patterns import matches_file
 
 _RUFF_FILES = ("ruff.toml", ".ruff.toml")
@@ -18,6 +19,7 @@ class FormatterError(Exception):
     """A formatter's setting is no command."""
 
 
+@traces(spec="050", story="US-010", reqs=["REQ-050-010"])
 def commands_for(path: str, project: str, formatters: dict[str, str | list[str]]) -> list[list[str]]:
     """The team's commands for `path` if it has any; otherwise ruff's, where the project uses ruff."""
     configured = [command for glob, command in formatters.items() if matches_file(path, [glob])]
@@ -63,6 +65,7 @@ def _configures_ruff(folder: str) -> bool:
         return re.search(r"(?m)^[ \t]*\[?[ \t]*tool[ \t]*\.[ \t]*ruff\b", file.read()) is not None
 
 
+@traces(spec="050", story="US-010", reqs=["REQ-050-015"])
 def run_all(commands: list[list[str]], folder: str, seconds: float) -> str:
     """Run each command in turn, and return what those that failed had to say."""
     deadline = time.monotonic() + seconds
