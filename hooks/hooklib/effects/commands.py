@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ..model.arguments import ANYTHING, UNKNOWN, Arg, unknown_output
 from ..model.effects import Hazard
+from ..programs.call import SAFE_STREAMS, is_stream
 from ..shell import nodes
 from .analysis import Analysis
 from .builtins import BUILTINS, DECLARATIONS
 from .expansion import Expander
 from .invocation import Invocation
-from .redirects import apply_redirects
 from .variables import assign
 from .world import Outcome, Values, World, combine
 
@@ -68,6 +68,50 @@ def _expand_assignments(expander: Expander, assignments: list[nodes.Assignment])
         expander.analysis.budget.spend(1 + (len(values) + len(expander.world.variables)) // 400)
         expander.world = expander.world.setting({assignment.name: values})
     return assigned
+
+
+class Streams:
+    """A command's input and output once its redirects are in place."""
+
+    def __init__(self, stdin: Arg) -> None:
+        self.stdin = stdin
+        self.keeps_stdout = True  # its output, and nothing else, goes where it would without them
+
+
+def apply_redirects(expander: Expander, redirects: list[nodes.Redirect]) -> Streams:
+    streams = Streams(expander.analysis.scope.stdin)
+    for redirect in redirects:
+        operator, descriptor = redirect.operator, redirect.descriptor
+        is_input = operator.startswith("<")
+        if descriptor not in (("", "0") if is_input else ("", "1", "2")):
+            expander.analysis.gate(f"a redirect of descriptor {descriptor}")
+        if not is_input and (descriptor != "2" or operator == ">&"):
+            streams.keeps_stdout = False
+        if operator.startswith("<<"):
+            stdin = Arg(expander.text(redirect.target) + ("\n" if operator == "<<<" else ""))
+        else:
+            targets = expander.arguments(redirect.target)
+            for target in targets:
+                _open(expander, operator, target)
+            stdin = (targets and targets[-1].content) or ANYTHING
+        if is_input and descriptor in ("", "0"):
+            streams.stdin = stdin
+    return streams
+
+
+def _open(expander: Expander, operator: str, target: Arg) -> None:
+    analysis = expander.analysis
+    if operator.endswith("&") and (target == "-" or target.rstrip("-").isdigit() or operator == "<&"):
+        if operator == "<&" or target not in ("1", "2", "-"):
+            analysis.gate(f"a redirect to descriptor {target}")
+        return
+    access = analysis.access(target, expander.world.cwd, "redirect", None)
+    if operator.startswith("<") and access.location != "/dev/null":
+        analysis.effects.reads.append(access)
+    if operator != "<" and target not in SAFE_STREAMS:
+        analysis.gate(f"a redirect writes to {access}")
+        if not is_stream(access.location):
+            analysis.effects.writes.append(access)
 
 
 def _invoke(call: Invocation) -> Outcome:

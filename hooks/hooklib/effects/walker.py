@@ -7,9 +7,8 @@ from ..model.effects import Run
 from ..shell import nodes
 from ..shell.limits import STEPS_PER_COMMAND
 from .analysis import Analysis, stdin_of, stdout_of
-from .commands import run_simple
+from .commands import apply_redirects, run_simple
 from .expansion import Expander
-from .redirects import apply_redirects
 from .variables import assign
 from .world import Outcome, World, blur, combine, merge
 

@@ -8,7 +8,6 @@ import stat
 from ..model.effects import Access
 from ..model.places import Places, is_within, real
 from ..model.wildcards import matches, widen_brackets
-from .patterns import enclosing_folder
 from .secret import aims_at_secret, holds_system_secrets, in_secret_folder, is_secret
 
 TYPE_CHECKING = False
@@ -73,6 +72,8 @@ class Readable:
             return ""
         if _is_private_to_its_owner(path):
             return f"it reads {path}, which other users may not"
+        from .patterns import enclosing_folder  # Most reads stay in the project, and never get this far.
+
         folder = enclosing_folder(path, self.folders, self.places)
         # A home folder does not become public by lying in /tmp or /usr.
         if folder and all(is_within(self.places.real(folder), each) for each in personal if is_within(path, each)):

@@ -11,7 +11,7 @@ from _frozen_importlib_external import SourceFileLoader
 
 
 class _OwnModules:
-    """Finds each of hooklib's modules at its one possible path. Python's general search adds a tenth to a call.
+    """Finds hooklib's modules and packages by their paths. Python's general search adds a tenth to a call.
 
     A module that is found this way has no `__file__`. Its path is `__spec__.origin`.
     """
@@ -20,8 +20,13 @@ class _OwnModules:
     def find_spec(name: str, folders: list[str], target: object = None) -> ModuleSpec | None:
         if not name.startswith("hooklib."):
             return None
-        file = f"{folders[0]}/{name.rpartition('.')[2]}.py"
-        return ModuleSpec(name, SourceFileLoader(name, file), origin=file) if os.access(file, os.F_OK) else None
+        path = f"{folders[0]}/{name.rpartition('.')[2]}"
+        for file, subfolders in ((f"{path}.py", None), (f"{path}/__init__.py", [path])):
+            if os.access(file, os.F_OK):
+                spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
+                spec.submodule_search_locations = subfolders
+                return spec
+        return None
 
 
 sys.meta_path.insert(0, _OwnModules)  # type: ignore[arg-type]
