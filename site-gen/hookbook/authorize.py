@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from hookbook import HookbookError, traces
-from hookbook.shipped import shipped_root
+from hookbook.shipped import installed_version, shipped_root
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser
@@ -64,9 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         elif options.install or options.uninstall:
             _manage_plugin(options.scope or "user", install=options.install)
         elif options.version:
-            from importlib.metadata import version
-
-            print(f"bash-authorize {version('hookbook')}")
+            print(f"bash-authorize {installed_version()}")
         else:
             parser.print_help()
     except (HookbookError, OSError) as error:
@@ -112,14 +110,13 @@ def _judge(command: str) -> tuple[str, str]:
 @traces(spec="030", story="US-006", reqs=["REQ-030-011", "REQ-030-025"])
 def _manage_plugin(scope: str, *, install: bool) -> None:
     from hookbook.catalog.load import Source
-    from hookbook.clients.claude_code.places import Scope
     from hookbook.deploy.install import Options, deploy
     from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Route, locate
     from hookbook.deploy.removal import undeploy
     from hookbook.deploy.routes.plugin_route import require_claude
     from hookbook.deploy.store.record import Choice
 
-    layout = locate(AUTHORIZER, Scope(scope))
+    layout = locate(AUTHORIZER, scope)
     require_claude(layout)
     if not install:
         print(*undeploy(layout), sep="\n")

@@ -1,4 +1,4 @@
-"""Where the hooks that come with the package are."""
+"""The installed package: its version, and where the hooks that come with it are."""
 
 from pathlib import Path
 
@@ -10,3 +10,9 @@ def shipped_root() -> Path:
     package = Path(__file__).resolve().parent
     packed = package / "_shipped"
     return packed if packed.is_dir() else package.parents[1]
+
+
+def installed_version() -> str:
+    from importlib.metadata import version  # slow to load, and most commands do not need it
+
+    return version("hookbook")

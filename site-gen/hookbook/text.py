@@ -1,8 +1,9 @@
-"""Putting numbers, names and commands into words, for a terminal and for Markdown."""
+"""Putting numbers, names, commands and changes into words, for a terminal and for Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+JSON_FORMAT = 1  # of what `--format json` prints
 _LINE = 110
 
 
@@ -54,3 +55,9 @@ def code_block(text: str, language: str = "text") -> str:
 def _more_ticks(text: str, least: int) -> str:
     """A run of backticks that is longer than any in the text."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def diff(old: str, new: str, old_name: str, new_name: str) -> Iterator[str]:
+    import difflib
+
+    return difflib.unified_diff(old.splitlines(), new.splitlines(), old_name, new_name, lineterm="")

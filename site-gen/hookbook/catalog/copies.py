@@ -10,7 +10,6 @@ from hookbook.files import stored_format
 
 COPIES_PATH = ".hookbook-copies.json"
 COPIES_FORMAT = 1
-LIBRARY = "hooks/hooklib"
 
 
 class Copies(msgspec.Struct, frozen=True, kw_only=True):

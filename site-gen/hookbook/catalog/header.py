@@ -35,7 +35,8 @@ def find_header(source: str) -> Header | None:
         if closed or (line and content == line):
             break
         lines.append(content.removeprefix(" "))
-    return Header("\n".join(lines), first_line, first_line + len(lines) + closed, closed)
+    last_of_toml = first_line + len(lines)
+    return Header("\n".join(lines), first_line, last_of_toml + 1 if closed else last_of_toml, closed)
 
 
 def without_header(source: str) -> str:

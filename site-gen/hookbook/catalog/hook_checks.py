@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Citation, Definition, Finding, Hook, Rule, Trigger
+from hookbook.catalog.model import LIBRARY, VERDICT_OF_KIND, Catalog, Citation, Definition, Finding, Hook, Rule, Trigger
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import did_you_mean
@@ -15,10 +15,9 @@ NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go o
 def duplicates(definitions: Iterable[Definition]) -> Iterator[Finding]:
     first: dict[str, Definition] = {}
     for definition in definitions:
-        if definition.id in first:
-            message = f"duplicate id `{definition.id}`, already used at {first[definition.id].location}; choose another"
+        if (earlier := first.setdefault(definition.id, definition)) is not definition:
+            message = f"duplicate id `{definition.id}`, already used at {earlier.location}; choose another"
             yield Finding(definition.location, message)
-        first.setdefault(definition.id, definition)
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-007"])
@@ -43,8 +42,8 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
 
 def missing_library(catalog: Catalog) -> Iterator[Finding]:
     """The hooks that would crash because the repository's copy of hooklib has been deleted."""
-    if catalog.config.is_copied("hooks/hooklib") and not (catalog.root / "hooks/hooklib").is_dir():
-        message = "this hook imports hooks/hooklib, which is missing; restore it from git"
+    if catalog.config.is_copied(LIBRARY) and not (catalog.root / LIBRARY).is_dir():
+        message = f"this hook imports {LIBRARY}, which is missing; restore it from git"
         yield from (Finding(hook.location, message) for hook in catalog.deployable_hooks if hook.uses_hooklib)
 
 

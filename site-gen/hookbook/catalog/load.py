@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hookbook import HookbookError, traces
+from hookbook import traces
 from hookbook.catalog.citations import check_citations
 from hookbook.catalog.hook_checks import duplicates
 from hookbook.catalog.hooks import read_hooks
@@ -48,12 +48,6 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     hooks, tags = read_hooks(root, findings)
     hooks, team_rules = read_policy(root, hooks, findings)
     return Catalog(root, config, hooks, tuple(team_rules), (), {}, {}, tuple(tags), tuple(sorted(set(findings))))
-
-
-def require_sound(catalog: Catalog, advice: str = "mend these first:") -> None:
-    """Refuse to go on from headers or a policy with a mistake, since part of them may not have been read."""
-    if catalog.hook_findings:
-        raise HookbookError("\n".join([advice, *map(str, catalog.hook_findings)]))
 
 
 class Source(NamedTuple):

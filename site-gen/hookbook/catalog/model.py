@@ -6,11 +6,14 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from hookbook.clients.claude_code.matchers import call_of
-from hookbook.errors import UsageError, suggest
+from hookbook.errors import HookbookError, UsageError, suggest
 
 HookType = Literal["block", "approve", "context", "feedback", "observe"]
 Status = Literal["draft", "trial", "active", "retired"]
 ExampleKind = Literal["blocks", "asks", "allows", "notes", "passes", "instead", "misses", "overblocks"]
+
+LIBRARY = "hooks/hooklib"
+POLICY_PATH = "hooks/policy.toml"
 
 # The kinds of example that show a rule at work, with the verdict that each expects.
 VERDICT_OF_KIND = {"blocks": "deny", "asks": "ask", "allows": "allow", "notes": "note"}
@@ -260,6 +263,15 @@ class Catalog(Struct, frozen=True):
     def hook_findings(self) -> list[Finding]:
         """The mistakes in hooks/, which holds the headers and the policy."""
         return [finding for finding in self.findings if finding.location.path.startswith("hooks/")]
+
+    def require_sound(self, advice: str = "mend these first:") -> None:
+        """Refuse to go on from headers or a policy with a mistake, since part of them may not have been read."""
+        if self.hook_findings:
+            raise HookbookError("\n".join([advice, *map(str, self.hook_findings)]))
+
+    def rules_of(self, hook: Hook) -> list[Rule]:
+        """The rules of its header, then those of the team that it evaluates."""
+        return [*hook.rules, *(rule for rule in self.team_rules if rule.hook == hook.name)]
 
     def hook(self, name: str) -> Hook:
         """The hook that a user named."""

@@ -14,11 +14,10 @@ from hookbook.catalog import schema
 from hookbook.catalog.examples import read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
-from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Finding, Hook, Location, Rule, Setting
+from hookbook.catalog.model import POLICY_PATH, VERDICT_OF_KIND, Catalog, Finding, Hook, Location, Rule, Setting
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.errors import suggest
 
-POLICY_PATH = "hooks/policy.toml"
 POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}

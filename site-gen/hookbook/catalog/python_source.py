@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hookbook import traces
 from hookbook.catalog.model import Citation, Finding, Function, Location
@@ -41,14 +41,10 @@ def _functions(body: list[ast.stmt], prefix: str, path: str) -> Iterator[Functio
             yield Function(name, signature, ast.get_docstring(node) or "", Location(path, node.lineno))
 
 
-def _calls_and_imports(tree: ast.Module) -> list[ast.Call | ast.Import | ast.ImportFrom]:
-    return [node for node in ast.walk(tree) if isinstance(node, ast.Call | ast.Import | ast.ImportFrom)]
-
-
 @traces(spec="010", story="US-001", reqs=["REQ-010-006"])
 def named_rules(tree: ast.Module, path: str, findings: list[Finding]) -> list[Citation] | None:
     """The rule ids given to hooklib's `deny`, `ask`, `allow` and `note`; None if the script does not use hooklib."""
-    nodes = _calls_and_imports(tree)
+    nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Call | ast.Import | ast.ImportFrom)]
     if (spellings := _decision_spellings(nodes)) is None:
         return None
     named = []
@@ -56,14 +52,14 @@ def named_rules(tree: ast.Module, path: str, findings: list[Finding]) -> list[Ci
         if isinstance(call, ast.Call) and dotted_name(call.func) in spellings:
             location = Location(path, call.lineno)
             arguments = [*call.args, *(keyword.value for keyword in call.keywords if keyword.arg == "rule")]
-            if arguments and isinstance(arguments[0], ast.Constant) and isinstance(arguments[0].value, str):
-                named.append(Citation(arguments[0].value, location))
+            if arguments and (id := literal_string(arguments[0])) is not None:
+                named.append(Citation(id, location))
             else:
                 findings.append(Finding(location, "the rule's id cannot be read here; write it as a plain string"))
     return sorted(named, key=lambda citation: citation.location)
 
 
-def _decision_spellings(nodes: list[ast.Call | ast.Import | ast.ImportFrom]) -> set[str] | None:
+def _decision_spellings(nodes: Iterable[ast.AST]) -> set[str] | None:
     spellings: set[str] = set()
     uses_hooklib = False
     for node in nodes:
@@ -84,3 +80,7 @@ def dotted_name(node: ast.expr) -> str:
     if isinstance(node, ast.Attribute):
         return f"{dotted_name(node.value)}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def literal_string(node: ast.AST) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from hookbook import UsageError, traces
 from hookbook.catalog import schema
-from hookbook.catalog.copies import LIBRARY, read_copies
+from hookbook.catalog.copies import read_copies
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import Config, Finding
+from hookbook.catalog.model import LIBRARY, Config, Finding
 from hookbook.catalog.tables import parse_toml
 
 _TABLE = re.compile(r"^\s*\[\s*tool\.hookbook\s*\]", re.MULTILINE)

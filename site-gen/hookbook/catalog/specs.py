@@ -24,7 +24,7 @@ _LOOKS_LIKE_A_REQUIREMENT = re.compile(
 _OPENS_WITH_AN_ID = re.compile(r"\s*[*_]*REQ-\d+-\d+.*\b(MUST|SHALL|SHOULD|MAY)\b")
 LIST_ITEM = re.compile(rf"\s*{_BULLET}")
 _FENCE = re.compile(rf"\s*(?:{_BULLET})?(`{{3,}}(?=[^`]*$)|~{{3,}})")
-_RULING = re.compile(r"\bRUL-\d+\b")
+RULING_ID = re.compile(r"\bRUL-\d+\b")
 _FORM = "write `- **REQ-020-137**: The guard MUST …`"
 
 
@@ -102,7 +102,7 @@ def _read_requirement(lines: list[str], index: int, story: str, location: Locati
     if not text:
         return None
     planned = bool(marks) or "(" in found["between"]
-    rulings = tuple(Citation(id, location) for id in _RULING.findall(text))
+    rulings = tuple(Citation(id, location) for id in RULING_ID.findall(text))
     return Requirement(found["id"], text, found["spec"], story, planned, rulings, location)
 
 

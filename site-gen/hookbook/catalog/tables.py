@@ -1,5 +1,6 @@
 """TOML tables that know the line of each value, and report every wrong key instead of stopping at the first."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -82,8 +83,6 @@ class Table(msgspec.Struct, frozen=True):
 
     def require_json(self, key: str) -> bool:
         """Whether a value can be handed to a hook, which TOML's dates, `inf` and `nan` cannot."""
-        import json
-
         try:
             json.dumps(self.values.get(key), allow_nan=False)
         except (TypeError, ValueError):

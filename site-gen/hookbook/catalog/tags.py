@@ -5,23 +5,16 @@ import re
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.code import python_files
 from hookbook.catalog.files import read_text
 from hookbook.catalog.model import Citation, Finding, Location, Tag
-from hookbook.catalog.python_source import FUNCTIONS, dotted_name, parse_python
+from hookbook.catalog.python_source import FUNCTIONS, dotted_name, literal_string, parse_python
 
 _MAY_HOLD_A_TAG = re.compile(rb"[@.]traces\s*\(")
 _FORM = 'write @traces(spec="020", story="US-004", reqs=["REQ-020-137"]) or @pytest.mark.traces("REQ-020-137")'
-
-
-class _Mark(Struct, frozen=True):
-    for_tests: bool
-    reqs: tuple[Citation, ...]
-    spec: str
-    story: str
 
 
 def read_tags(root: Path, already_read: Container[str], findings: list[Finding]) -> Iterator[Tag]:
@@ -38,25 +31,25 @@ def read_tags(root: Path, already_read: Container[str], findings: list[Finding])
 def tags_in(tree: ast.Module, path: str, findings: list[Finding]) -> Iterator[Tag]:
     is_test_file = not path.startswith("hooks/") and re.search(r"(^|/)test_[^/]*$|_test\.py$", path) is not None
 
-    def marks(expressions: list[ast.expr]) -> list[_Mark]:
+    def marks(expressions: list[ast.expr]) -> list[Tag]:
         return [mark for node in expressions if (mark := _read_mark(node, path, findings))]
 
-    def walk(body: list[ast.stmt], prefix: str, inherited: list[_Mark]) -> Iterator[Tag]:
+    def walk(body: list[ast.stmt], prefix: str, inherited: list[Tag]) -> Iterator[Tag]:
         inherited = inherited + marks(_pytestmark(body))
         for node in _definitions(body):
             name, location = prefix + node.name, Location(path, node.lineno)
             own = marks(node.decorator_list)
             is_test = is_test_file and node.name.lower().startswith("test")
-            for_tests = inherited + [mark for mark in own if mark.for_tests or is_test]
+            for_tests = inherited + [mark for mark in own if mark.kind == "test" or is_test]
             for mark in own:
                 if mark not in for_tests:
-                    yield Tag("code", name, location, mark.reqs, mark.spec, mark.story)
+                    yield replace(mark, name=name, location=location)
             if isinstance(node, ast.ClassDef):
                 yield from walk(node.body, f"{name}.", for_tests)
                 continue
             for mark in for_tests:
                 if node.name.startswith("test") or mark in own:
-                    yield Tag("test", name, location, mark.reqs, mark.spec, mark.story)
+                    yield replace(mark, kind="test", name=name, location=location)
             yield from walk(node.body, f"{name}.", [])
 
     return walk(tree.body, "", [])
@@ -79,19 +72,16 @@ def _pytestmark(body: list[ast.stmt]) -> list[ast.expr]:
     return []
 
 
-def _read_mark(node: ast.expr, path: str, findings: list[Finding]) -> _Mark | None:
+def _read_mark(node: ast.expr, path: str, findings: list[Finding]) -> Tag | None:
+    """The tag that a decorator or a mark spells out. It has no name until it is given to a definition."""
     if not isinstance(node, ast.Call) or (name := dotted_name(node.func)).split(".")[-1] != "traces":
         return None
     keywords = {keyword.arg: keyword.value for keyword in node.keywords}
     listed = [*node.args, *([keywords.pop("reqs")] if "reqs" in keywords else [])]
     ids = [id for value in listed for id in (value.elts if isinstance(value, ast.List | ast.Tuple) else [value])]
-    spec, story = (_string(keywords.pop(key)) if key in keywords else "" for key in ("spec", "story"))
-    reqs = tuple(Citation(text, Location(path, id.lineno)) for id in ids if (text := _string(id)))
+    spec, story = (literal_string(keywords.pop(key)) if key in keywords else "" for key in ("spec", "story"))
+    reqs = tuple(Citation(text, Location(path, id.lineno)) for id in ids if (text := literal_string(id)))
     if keywords or spec is None or story is None or not reqs or len(reqs) != len(ids):
         findings.append(Finding(Location(path, node.lineno), f"this tag cannot be read; with plain strings, {_FORM}"))
         return None
-    return _Mark(name.endswith("mark.traces"), reqs, spec, story)
-
-
-def _string(node: ast.expr) -> str | None:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+    return Tag("test" if name.endswith("mark.traces") else "code", "", Location(path, node.lineno), reqs, spec, story)

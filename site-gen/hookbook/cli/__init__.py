@@ -11,6 +11,7 @@ import typer
 
 from hookbook import HookbookError, traces
 from hookbook.cli import deployment, history, pages, repository, scaffolding
+from hookbook.shipped import installed_version
 
 # In the order of `hookbook --help`. A docstring is the command's help, and ends with an example.
 COMMANDS: list[Callable[..., None]] = [
@@ -33,9 +34,7 @@ for command in COMMANDS:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"hookbook {version('hookbook')}")
+        print(f"hookbook {installed_version()}")
         raise typer.Exit
 
 

@@ -44,7 +44,7 @@ def deploy(
 
     Example: hookbook deploy --without format_on_write
     """
-    from hookbook.catalog.load import Source, require_sound
+    from hookbook.catalog.load import Source
     from hookbook.deploy import install
     from hookbook.deploy.layout import Route, locate
     from hookbook.deploy.store.bundle import read_choice
@@ -52,7 +52,7 @@ def deploy(
     if everything and (only or without):
         raise UsageError("--all cannot be combined with --only or --without")
     source = Source.at(optional_root(root))
-    require_sound(source.catalog)
+    source.catalog.require_sound()
     choice = read_choice(source.catalog, only or (), without or ()) if only or without or everything else None
     options = install.Options(Route.plugin if plugin else Route.settings, choice, python, force, dry_run)
     with progress_bar("Examples") as progress:
@@ -70,8 +70,6 @@ def status(root: RootOption = None, format: FormatOption = "text") -> None:
 
     Example: hookbook status --format json
     """
-    import msgspec
-
     from hookbook.catalog.load import Source
     from hookbook.deploy.layout import locate
     from hookbook.deploy.status.report import status
@@ -79,7 +77,7 @@ def status(root: RootOption = None, format: FormatOption = "text") -> None:
     source = Source.at(optional_root(root))
     report = status(source, locate(source.catalog.name))
     if format == "json":
-        print_json(**msgspec.to_builtins(report))
+        print_json(report)
     else:
         _print_report(report)
     raise typer.Exit(1 if report.problems else 0)

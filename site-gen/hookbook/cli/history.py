@@ -9,15 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import (
-    JSON_FORMAT,
-    FormatOption,
-    RootOption,
-    optional_root,
-    print_json,
-    progress_bar,
-    repository_root,
-)
+from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_json, progress_bar, repository_root
 
 if TYPE_CHECKING:
     from hookbook.catalog.model import Catalog
@@ -45,8 +37,6 @@ def explain(
 
     Example: hookbook explain 'cd build && rm -rf *'
     """
-    from msgspec import to_builtins
-
     from hookbook.replay import explain as explaining
 
     if command is not None:
@@ -58,7 +48,7 @@ def explain(
         call = explaining.event_call(event, _folder(cwd) if cwd else None)
     explanation = explaining.explain(_catalog(root, with_documents=True), call, hook or ())
     if format == "json":
-        print_json(**to_builtins(explanation))
+        print_json(explanation)
     else:
         print(*explaining.as_text(explanation), sep="\n")
 
@@ -104,7 +94,7 @@ def replay(
         with progress_bar("Transcripts") as progress:
             rows = running.rows(progress)
             if format == "json":
-                stdout.writelines(f"{line}\n" for line in report.json_report(running, rows, JSON_FORMAT))
+                stdout.writelines(f"{line}\n" for line in report.json_report(running, rows))
             deque(rows, maxlen=0)
         if format != "json":
             lines = report.markdown_report(running) if format == "markdown" else report.text_report(running)

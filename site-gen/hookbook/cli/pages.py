@@ -73,13 +73,13 @@ def trace(
 
     Example: hookbook trace intercept_bash --format csv
     """
-    from hookbook.catalog.load import load_catalog, require_sound
+    from hookbook.catalog.load import load_catalog
     from hookbook.trace import exports, slices
     from hookbook.trace.results import read_results
     from hookbook.trace.reviews import read_reviews
 
     catalog = load_catalog(repository_root(root))
-    require_sound(catalog)
+    catalog.require_sound()
     findings = list(catalog.findings)
     read_reviews(catalog.root, findings)
     tests = read_results(catalog.root, results or [])
@@ -87,7 +87,7 @@ def trace(
     with progress_bar("Examples") as progress:
         rows = slices.trace(catalog, name, tests, progress)
     if format == "json":
-        print_json(requirements=exports.as_json(catalog, rows))
+        print_json({"requirements": exports.as_json(catalog, rows)})
     else:
         as_text = exports.as_details if name else exports.as_overview
         print({"text": as_text, "csv": exports.as_csv, "markdown": exports.as_markdown}[format](catalog, rows))

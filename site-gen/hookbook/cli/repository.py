@@ -31,7 +31,7 @@ def check(root: RootOption = None, format: FormatOption = "text") -> None:
     catalog = load_catalog(repository_root(root))
     findings = checks.check(catalog)
     if format == "json":
-        print_json(findings=[{**asdict(finding.location), "message": finding.message} for finding in findings])
+        print_json({"findings": [{**asdict(finding.location), "message": finding.message} for finding in findings]})
     elif findings:
         print(*findings, f"{count(len(findings), 'problem')}.", sep="\n")
     else:
@@ -53,16 +53,16 @@ def test(
 
     Example: hookbook test intercept_bash --python python3.9
     """
-    from hookbook.catalog.load import load_hooks, require_sound
+    from hookbook.catalog.load import load_hooks
     from hookbook.evidence.runner import run_examples
 
     catalog = load_hooks(repository_root(root))
-    require_sound(catalog)
+    catalog.require_sound()
     name = catalog.hook(hook).name if hook else None
     with progress_bar("Examples") as progress:
         results = run_examples(catalog, name, _interpreter(python), progress)
     if format == "json":
-        print_json(results=[_row(result) for result in results])
+        print_json({"results": [_row(result) for result in results]})
     else:
         _print_results(results)
     raise typer.Exit(1 if any(result.outcome == "failed" for result in results) else 0)

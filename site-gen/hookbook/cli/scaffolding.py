@@ -113,14 +113,12 @@ def adopt(
 
     Example: hookbook adopt ~/.claude/settings.json
     """
-    from msgspec import to_builtins
-
     from hookbook.catalog.load import load_hooks
     from hookbook.scaffold.adopt import adoption
 
     result = adoption.adopt(load_hooks(repository_root(root)), path)
     if format == "json":
-        print_json(**to_builtins(result))
+        print_json(result)
     else:
         _print_adoption(result, path)
     raise typer.Exit(0 if result.adopted else 1)

@@ -10,9 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from hookbook import UsageError
-
-JSON_FORMAT = 1
-
+from hookbook.text import JSON_FORMAT
 
 RootOption = Annotated[
     Path | None, typer.Option("--root", metavar="DIR", help="The repository. By default, the one you are in.")
@@ -42,8 +40,11 @@ def repository_root(root: Path | None) -> Path:
     return found
 
 
-def print_json(**report: Any) -> None:
-    print(json.dumps({"format": JSON_FORMAT, **report}, indent=2))
+def print_json(report: Any) -> None:
+    """Print a struct or a dict, after the number of its format."""
+    from msgspec import to_builtins
+
+    print(json.dumps({"format": JSON_FORMAT, **to_builtins(report)}, indent=2))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookbook import traces
-from hookbook.catalog.load import Source, require_sound
+from hookbook.catalog.load import Source
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.places import Scope
 from hookbook.clients.claude_code.validity import obstacles
@@ -40,7 +40,7 @@ class Output(NamedTuple):
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-002", "REQ-030-007", "REQ-030-018", "REQ-030-019"])
 def deploy(source: Source, layout: Layout, options: Options, progress: Progress | None = None) -> Output:
-    require_sound(source.catalog)
+    source.catalog.require_sound()
     if not source.catalog.deployable_hooks:
         stale = [each for each in survey(layout) if each.layout.name == layout.name]
         warnings = [f"earlier hooks are still registered in {each.place}; {each.removal}." for each in stale]

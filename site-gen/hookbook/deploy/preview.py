@@ -1,8 +1,6 @@
 """The diff that `deploy --dry-run` prints."""
 
-import difflib
 from collections.abc import Iterator
-from pathlib import Path
 
 from hookbook import traces
 from hookbook.clients.claude_code.places import Scope
@@ -13,6 +11,7 @@ from hookbook.deploy.routes.editor import Change, Editor
 from hookbook.deploy.store.bundle import Bundle
 from hookbook.deploy.store.record import files_in
 from hookbook.deploy.target import Target
+from hookbook.text import diff
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-007"])
@@ -47,13 +46,9 @@ def _files(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
             yield f"{'remove' if path in present else 'add'} {file}"
         else:
             old, new = (content.decode(errors="replace") for content in (file.read_bytes(), bundle.contents[path]))
-            yield from _diff(file, old, new)
+            yield from diff(old, new, str(file), str(file))
 
 
 def _settings(editor: Editor, change: Change) -> Iterator[str]:
     current, wanted = editor.preview(change)
-    return _diff(editor.path, current.text or "", wanted.text or "")
-
-
-def _diff(path: Path, old: str, new: str) -> Iterator[str]:
-    return difflib.unified_diff(old.splitlines(), new.splitlines(), str(path), str(path), lineterm="")
+    return diff(current.text or "", wanted.text or "", str(editor.path), str(editor.path))

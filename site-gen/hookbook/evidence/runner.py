@@ -11,8 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Example, Hook, Rule
-from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.model import POLICY_PATH, Catalog, Example, Hook, Rule
 from hookbook.catalog.registration import registrations
 from hookbook.clients.claude_code.answers import Answer, strictest
 from hookbook.clients.claude_code.matchers import firing

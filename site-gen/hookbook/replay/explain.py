@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from hookbook import UsageError, traces
 from hookbook.catalog.model import Catalog, Hook, Rule
@@ -40,7 +41,7 @@ class HookVerdict(Struct, frozen=True):
     location: str = ""
     requirements: tuple[Cited, ...] = ()
     rulings: tuple[Cited, ...] = ()
-    trial: tuple[dict[str, str], ...] = ()
+    trial: Sequence[dict[str, str]] = ()
     error: str = ""  # an internal error that the verdict survived
 
 
@@ -123,31 +124,22 @@ def _rule(catalog: Catalog, opinion: Opinion) -> Rule | None:
 
 
 def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
-    rule = _rule(catalog, opinion)
-    ids = [citation.id for citation in rule.traces] if rule else []
-    requirements, rulings = catalog.requirements, catalog.rulings
-    return HookVerdict(
-        opinion.hook,
-        opinion.verdict,
-        opinion.reason,
-        opinion.rule,
-        rule.summary if rule else "",
-        str(rule.location) if rule else "",
-        tuple(Cited(id, requirements[id].text if id in requirements else "") for id in ids),
-        tuple(
-            Cited(id, rulings[id].title if id in rulings else "")
-            for id in (_rulings(catalog, catalog.hooks[opinion.hook], rule) if rule else ())
-        ),
-        tuple(opinion.trial),
-        opinion.error,
-    )
+    """The opinion, with what the catalog says about its rule."""
+    said = {field: value for field, value in asdict(opinion).items() if field != "instead"}
+    if (rule := _rule(catalog, opinion)) is None:
+        return HookVerdict(**said)
+    known = catalog.requirements
+    cited = tuple(Cited(each.id, known[each.id].text if each.id in known else "") for each in rule.traces)
+    rulings = _rulings(catalog, catalog.hooks[opinion.hook], rule)
+    return HookVerdict(**said, summary=rule.summary, location=str(rule.location), requirements=cited, rulings=rulings)
 
 
-def _rulings(catalog: Catalog, hook: Hook, rule: Rule) -> list[str]:
+def _rulings(catalog: Catalog, hook: Hook, rule: Rule) -> tuple[Cited, ...]:
     """Those that the rule's requirements cite, or else its hook's. A team's rule does not follow from the latter."""
     requirements = (catalog.requirements.get(citation.id) for citation in rule.traces)
     cited = [ruling for requirement in requirements if requirement for ruling in requirement.rulings]
-    return list(dict.fromkeys(ruling.id for ruling in cited or (() if rule.match else hook.rulings)))
+    ids = dict.fromkeys(ruling.id for ruling in cited or (() if rule.match else hook.rulings))
+    return tuple(Cited(id, catalog.rulings[id].title if id in catalog.rulings else "") for id in ids)
 
 
 def as_text(explanation: Explanation) -> Iterator[str]:

@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from functools import cache
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import UsageError, traces
-from hookbook.catalog.load import require_sound
 from hookbook.catalog.model import Catalog, Hook
 from hookbook.catalog.registration import registrations
 from hookbook.clients.claude_code.answers import DECISIONS, Answer, Verdict, strictest
@@ -77,12 +75,7 @@ def require_runnable(catalog: Catalog, named: Collection[str]) -> None:
 def _is_loadable(hook: Hook) -> bool:
     """Whether calling its `decide` in the worker is the same as running it."""
     is_plain = not hook.runner and not any(trigger.args for trigger in hook.on)
-    return is_plain and hook.uses_hooklib and _runs_decide(hook.source)
-
-
-@cache
-def _runs_decide(source: str) -> bool:
-    return re.search(r"\brun\(\s*decide\s*\)", source) is not None
+    return is_plain and hook.uses_hooklib and re.search(r"\brun\(\s*decide\s*\)", hook.source) is not None
 
 
 class Panel:
@@ -91,6 +84,7 @@ class Panel:
     def __init__(self, catalog: Catalog, named: Collection[str], folder: Path, workers: Sequence[Worker]) -> None:
         self.catalog = catalog
         self.hooks = [hook for hook in catalog.hooks.values() if not why_not_run(hook, named)]
+        self._loadable = {hook.name for hook in self.hooks if _is_loadable(hook)}
         self._folder = folder
         self._workers = cycle(workers)
         self._firing_by_kind: dict[tuple[str, str], list[tuple[Hook, Registration]]] = {}
@@ -121,7 +115,7 @@ class Panel:
         """Hooks that get the same payload are asked together, so that its command is analysed once."""
         questions: dict[str, tuple[list[str], dict[str, Any]]] = {}
         for hook, registration in self.firing(call):
-            if _is_loadable(hook):
+            if hook.name in self._loadable:
                 payload = _presented(registration, call)
                 scripts, _ = questions.setdefault(str(payload.get("tool_name")), ([], payload))
                 scripts.append(f"{self._folder}/{hook.filename}")
@@ -161,6 +155,6 @@ def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:
 
 @contextmanager
 def open_panel(catalog: Catalog, named: Collection[str], workers: int = 1) -> Iterator[Panel]:
-    require_sound(catalog)
+    catalog.require_sound()
     with temporary_copy(catalog, lend_hooklib=True) as folder, ExitStack() as running:
         yield Panel(catalog, named, folder, [running.enter_context(closing(Worker(folder))) for _ in range(workers)])

@@ -11,7 +11,7 @@ from hookbook import traces
 from hookbook.replay.run import Replay
 from hookbook.replay.tally import Change, Row, Tally
 from hookbook.replay.transcripts import SKIPS
-from hookbook.text import code_block, code_span, hanging, one_line, plural
+from hookbook.text import JSON_FORMAT, code_block, code_span, hanging, one_line, plural
 
 _MARKDOWN_ROOM = 50_000  # characters for the changed calls; a comment on GitHub holds 65,536
 _BECAME = {"allow": "Newly approved", "deny": "Newly denied", "ask": "Newly asked about"}
@@ -54,10 +54,9 @@ def markdown_report(replay: Replay) -> Iterator[str]:
     if rules := _rules(tally):
         yield "\n### Rules\n\n| Rule | Verdict | Calls |\n|---|---|--:|"
         yield from (f"| `{name}` | {verdict} | {calls:,} |" for name, verdict, calls in rules)
+    candidates = _candidates(tally)
     lists = {
-        **{
-            title: [f"{n:,}: {code_span(text)}" for text, n in counted] for title, counted in _candidates(tally).items()
-        },
+        **{title: [f"{n:,}: {code_span(text)}" for text, n in counted] for title, counted in candidates.items()},
         "Rules that never fired": [code_span(name) for name in _never_fired(tally)],
         **_notices(replay),
         "Hooks that failed": [f"`{hook}` on {calls:,} of the calls" for hook, calls in tally.failures.items()],
@@ -89,11 +88,11 @@ def _markdown_changes(tally: Tally) -> Iterator[str]:
 
 
 @traces(spec="060", story="US-013", reqs=["REQ-060-015"])
-def json_report(replay: Replay, rows: Iterable[Row], version: int) -> Iterator[str]:
+def json_report(replay: Replay, rows: Iterable[Row]) -> Iterator[str]:
     """One document, written as the rows arrive. Each element of its long lists has a line of its own."""
     calls = _elements(map(_json_row, rows))
     first = list(islice(calls, 1))  # Input that cannot be read then leaves no half document.
-    yield from chain([f'{{"format": {version},\n"calls": ['], first, calls)
+    yield from chain([f'{{"format": {JSON_FORMAT},\n"calls": ['], first, calls)
     tally = replay.tally
     if replay.revision is not None:
         yield f'],\n"against": {json.dumps(replay.revision)},\n"changes": ['
@@ -117,15 +116,10 @@ def json_report(replay: Replay, rows: Iterable[Row], version: int) -> Iterator[s
 
 
 def _json_row(row: Row) -> dict[str, Any]:
-    before = {"before": to_builtins(row.before)} if row.before else {}
-    return {
-        "source": row.source,
-        "time": row.time,
-        "tool": row.tool,
-        "call": row.call,
-        **to_builtins(row.now),
-        **before,
-    }
+    """The decision of today stands among the call's own fields."""
+    fields = to_builtins(row)
+    now, before = fields.pop("now"), fields.pop("before")
+    return {**fields, **now, "before": before} if before else {**fields, **now}
 
 
 def _elements(values: Iterable[Any]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog.load import load_hooks, require_sound
+from hookbook.catalog.load import load_hooks
 from hookbook.catalog.model import Catalog
 from hookbook.git import git_text, run_git
 from hookbook.staging.workspace import temporary_folder
@@ -31,9 +31,8 @@ def catalog_at(catalog: Catalog, revision: str) -> Iterator[Catalog]:
         for step in (("read-tree", tree), ("checkout-index", "--all")) if tree else ():
             options = ("-c", "core.splitIndex=false", f"--work-tree={hooks}")
             if (done := run_git(root, *options, *step, GIT_INDEX_FILE=f"{folder}/index")).returncode:
-                raise HookbookError(
-                    f"git cannot read hooks/ at {revision}: {done.stderr.decode(errors='replace').strip()}"
-                )
+                said = done.stderr.decode(errors="replace").strip()
+                raise HookbookError(f"git cannot read hooks/ at {revision}: {said}")
         earlier = load_hooks(folder, catalog.config)
-        require_sound(earlier, f"the hooks at {revision} are not sound; choose another revision:")
+        earlier.require_sound(f"the hooks at {revision} are not sound; choose another revision:")
         yield earlier

@@ -12,20 +12,13 @@ from hookbook.catalog.model import Catalog
 from hookbook.replay.calls import Call
 from hookbook.replay.panel import Judgement, Panel, open_panel, require_runnable, why_not_run
 from hookbook.replay.revision import catalog_at
-from hookbook.replay.tally import Decision, Row, Tally
+from hookbook.replay.tally import Decision, Judged, Row, Tally
 from hookbook.replay.transcripts import History
 from hookbook.worker import Worker
 
 _WORKERS = 2  # for each revision; with the process that reads, about what a small machine can keep busy
 _BATCH_CALLS = 100
 _BATCH_SIZE = 1_000_000  # characters
-
-
-class _Judged(Struct, frozen=True):
-    row: Row
-    judgement: Judgement
-    is_command: bool
-    failures: list[tuple[str, str]]  # each a hook, and what went wrong
 
 
 class Replay(Struct, frozen=True):
@@ -40,7 +33,7 @@ class Replay(Struct, frozen=True):
     @traces(spec="060", story="US-013", reqs=["REQ-060-011"])
     def rows(self, progress: Callable[[int, int], None]) -> Iterator[Row]:
         """Judge every call, in the order read. The tally is complete when the rows have run out."""
-        pending: deque[Future[list[_Judged]]] = deque()
+        pending: deque[Future[list[Judged]]] = deque()
         for batch in self._batches():
             workers = (self.panel.worker(), self.earlier.worker() if self.earlier else None)
             pending.append(self.pool.submit(self._judge, batch, *workers))
@@ -67,7 +60,7 @@ class Replay(Struct, frozen=True):
         yield batch
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-008"])
-    def _judge(self, calls: Sequence[Call], worker: Worker, earlier_worker: Worker | None) -> list[_Judged]:
+    def _judge(self, calls: Sequence[Call], worker: Worker, earlier_worker: Worker | None) -> list[Judged]:
         now = self.panel.judge(calls, worker)
         before = self.earlier.judge(calls, earlier_worker) if self.earlier and earlier_worker else []
         subjects = [call.subject for call in calls]
@@ -95,14 +88,12 @@ class Replay(Struct, frozen=True):
             ]
             earlier = decision(before[index], subject) if before else None
             row = Row(call.source, call.time, call.tool, masked[subject], decision(now[index], subject), earlier)
-            judged.append(_Judged(row, now[index], call.is_command, failures))
+            judged.append(Judged(row, now[index], call.is_command, failures))
         return judged
 
-    def _add(self, batch: list[_Judged]) -> Iterator[Row]:
+    def _add(self, batch: list[Judged]) -> Iterator[Row]:
         for judged in batch:
-            self.tally.add(judged.row, judged.judgement, is_command=judged.is_command)
-            for hook, description in judged.failures:
-                self.tally.add_failure(hook, description)
+            self.tally.add(judged)
             yield judged.row
 
 
@@ -116,13 +107,9 @@ def open_replay(catalog: Catalog, history: History, named: Collection[str], revi
         panel = stack.enter_context(open_panel(catalog, named, _WORKERS))
         earlier = None
         if revision is not None:
-            earlier = stack.enter_context(
-                open_panel(stack.enter_context(catalog_at(catalog, revision)), named, _WORKERS)
-            )
-        # Those that naming would run.
-        left_out = [
-            hook for hook in catalog.hooks.values() if hook not in panel.hooks and not why_not_run(hook, [hook.name])
-        ]
-        not_run = {hook.name: why_not_run(hook, named) for hook in left_out}
+            earlier_catalog = stack.enter_context(catalog_at(catalog, revision))
+            earlier = stack.enter_context(open_panel(earlier_catalog, named, _WORKERS))
+        deciding = (hook for hook in catalog.deployable_hooks if hook.can_decide)
+        not_run = {hook.name: why for hook in deciding if (why := why_not_run(hook, named))}
         tally = stack.enter_context(closing(Tally(panel)))
         yield Replay(history, panel, tally, not_run, revision, earlier, pool)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Hook, Rule
+from hookbook.catalog.model import VERDICT_OF_KIND, Rule
 from hookbook.replay.panel import VERDICTS, Judgement, Panel
 
 MOST_FREQUENT = 10
@@ -53,6 +53,13 @@ class Change(Struct, frozen=True):
     calls: int
 
 
+class Judged(Struct, frozen=True):
+    row: Row
+    judgement: Judgement
+    is_command: bool
+    failures: list[tuple[str, str]]  # each a hook, and what went wrong
+
+
 class Tally:
     def __init__(self, panel: Panel) -> None:
         self.verdicts = dict.fromkeys(VERDICTS, 0)
@@ -76,22 +83,22 @@ class Tally:
         return self._database.execute("insert or ignore into seen values (?)", [_digest(identity)]).rowcount == 1
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-006"])
-    def add(self, row: Row, judgement: Judgement, *, is_command: bool) -> None:
+    def add(self, judged: Judged) -> None:
+        row = judged.row
         self.verdicts[row.now.verdict] += 1
-        for opinion in judgement.opinions:
+        for opinion in judged.judgement.opinions:
             if opinion.verdict not in ("passthrough", "error"):
                 self.rules[opinion.name, opinion.verdict, False] += 1
             for trial in opinion.trial:
                 self.rules[f"{opinion.hook}/{trial['rule']}", trial["verdict"], True] += 1
-        if is_command and row.now.verdict == "passthrough":
+        if judged.is_command and row.now.verdict == "passthrough":
             self._count("command", row.call.strip())
             self._count("reason", row.now.reason)
         if row.before and row.before.verdict != row.now.verdict:
             self._add_change(row, row.before)
-
-    def add_failure(self, hook: str, description: str) -> None:
-        self.failures[hook] += 1
-        self.first_failure.setdefault(hook, description)
+        for hook, description in judged.failures:
+            self.failures[hook] += 1
+            self.first_failure.setdefault(hook, description)
 
     def _count(self, kind: str, text: str) -> None:
         if text:
@@ -122,16 +129,13 @@ class Tally:
 
     def never_fired(self) -> list[str]:
         fired = {name for name, _, _ in self.rules}
-        hooks = {hook.name: hook for hook in self._panel.hooks}
-        rules = (
-            rule for rule in self._panel.catalog.rules if rule.hook in hooks and _could_fire(rule, hooks[rule.hook])
-        )
+        asked = {hook.name for hook in self._panel.hooks if any(on.event == "PreToolUse" for on in hook.on)}
+        rules = (rule for rule in self._panel.catalog.rules if rule.hook in asked and _can_speak(rule))
         return [rule.name for rule in rules if rule.name not in fired]
 
 
-def _could_fire(rule: Rule, hook: Hook) -> bool:
-    speaks = bool(rule.implemented_at or rule.examples_of(*VERDICT_OF_KIND)) and rule.team_verdict != "passthrough"
-    return speaks and any(trigger.event == "PreToolUse" for trigger in hook.on)
+def _can_speak(rule: Rule) -> bool:
+    return bool(rule.implemented_at or rule.examples_of(*VERDICT_OF_KIND)) and rule.team_verdict != "passthrough"
 
 
 def _digest(text: str) -> bytes:

@@ -1,7 +1,6 @@
 """The committed files that `hookbook sync` writes and `hookbook check` compares."""
 
 from hookbook import traces
-from hookbook.catalog.load import require_sound
 from hookbook.catalog.model import Catalog, Finding, Location
 from hookbook.catalog.policy import compile_policy
 from hookbook.catalog.registration import PORTABLE_PYTHON
@@ -48,7 +47,7 @@ def stale_files(catalog: Catalog) -> list[Finding]:
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
 def sync(catalog: Catalog) -> list[str]:
     """Write the generated files that are out of date and the new requirements' fingerprints. Returns the paths."""
-    require_sound(catalog)
+    catalog.require_sound()
     stale = _stale(catalog)
     for path, text in stale.items():
         write_file(catalog.root / path, text.encode())

@@ -8,27 +8,14 @@ from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.copies import COPIES_PATH, Copies
-from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.model import POLICY_PATH
 from hookbook.catalog.root import is_root
-from hookbook.scaffold.shipment import (
-    ATTRIBUTES_PATH,
-    digest,
-    install_source,
-    installed_version,
-    shipment,
-    with_library_marked,
-)
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, digest, install_source, shipment, with_library_marked
 from hookbook.scaffold.writing import create_files, render, settle, slug
-from hookbook.shipped import shipped_root
+from hookbook.shipped import installed_version, shipped_root
 from hookbook.staging.workspace import temporary_folder
 
-_TEMPLATES = {
-    "pyproject.toml": "pyproject.toml",
-    "mkdocs.yml": "mkdocs.yml",
-    "README.md": "README.md",
-    "docs/index.md": "index.md",
-    ".gitignore": "gitignore",
-}
+_FROM_TEMPLATES = ("pyproject.toml", "mkdocs.yml", "README.md", "docs/index.md", ".gitignore")
 _MAY_EXIST = ("README.md", "docs/index.md", ".gitignore", ATTRIBUTES_PATH)  # as in a forge's new repository
 
 
@@ -45,7 +32,7 @@ def init(folder: Path, name: str | None = None, *, empty: bool = False) -> Start
     source = install_source()
     copies = shipment(with_hooks=not empty)
     digests = {path: digest(content) for path, content in copies.items()}
-    own = {path: render(template, name=name, source=source, empty=empty) for path, template in _TEMPLATES.items()}
+    own = {path: render(path, name=name, source=source, empty=empty) for path in _FROM_TEMPLATES}
     own[COPIES_PATH] = Copies(version=installed_version(), with_hooks=not empty, files=digests).as_json()
     own[ATTRIBUTES_PATH] = with_library_marked(b"").decode()
     if not empty and (policy := shipped_root() / POLICY_PATH).exists():

@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.hooks import hidden_module
-from hookbook.catalog.load import require_sound
-from hookbook.catalog.model import Catalog, HookType
+from hookbook.catalog.model import LIBRARY, Catalog, HookType
 from hookbook.catalog.tables import NAME, NAME_ADVICE
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, TOOL_EVENTS, TOOLS
 from hookbook.clients.claude_code.matchers import matcher_problem, matches
@@ -71,10 +70,10 @@ def _require_free(catalog: Catalog, name: str) -> None:
     for hook in catalog.hooks.values():
         if hook.name.lower() == name.lower():
             raise HookbookError(f"{hook.path} exists already; choose another name")
-    if not (catalog.root / "hooks/hooklib").is_dir():
-        fix = "restore it from git" if catalog.config.is_copied("hooks/hooklib") else "`hookbook upgrade` copies it in"
-        raise HookbookError(f"a new hook is built on hooks/hooklib, which is missing; {fix}")
-    require_sound(catalog)
+    if not (catalog.root / LIBRARY).is_dir():
+        fix = "restore it from git" if catalog.config.is_copied(LIBRARY) else "`hookbook upgrade` copies it in"
+        raise HookbookError(f"a new hook is built on {LIBRARY}, which is missing; {fix}")
+    catalog.require_sound()
 
 
 def _event_and_type(event: str | None, type: str | None) -> tuple[str, str]:

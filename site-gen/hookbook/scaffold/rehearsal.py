@@ -1,4 +1,4 @@
-"""What would be broken in a repository after an upgrade. It is asked of a copy that has been upgraded."""
+"""Finding what an upgrade would break, by trying the hooks in an upgraded copy of the repository."""
 
 import ast
 import re
@@ -38,11 +38,10 @@ def _lost_imports(root: Path, path: str) -> Iterator[Finding]:
 def _imports(parent: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
     """Leaving out those that may fail: in a `try`, and for the type checker alone."""
     for node in ast.iter_child_nodes(parent):
+        is_for_types = isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)
         if isinstance(node, ast.Import | ast.ImportFrom):
             yield node
-        elif not isinstance(node, ast.Try) and not (
-            isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)
-        ):
+        elif not (is_for_types or isinstance(node, ast.Try)):
             yield from _imports(node)
 
 

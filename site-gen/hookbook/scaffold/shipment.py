@@ -4,23 +4,18 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
-from importlib.metadata import distribution, version
+from importlib.metadata import distribution
 
 from hookbook import traces
-from hookbook.catalog.load import load_catalog
-from hookbook.catalog.model import Catalog, Config
+from hookbook.catalog.load import Source
+from hookbook.catalog.model import Catalog
+from hookbook.catalog.specs import RULING_ID
 from hookbook.scaffold.writing import render
-from hookbook.shipped import shipped_root
 from hookbook.staging.copy import staged_files
 
 ATTRIBUTES_PATH = ".gitattributes"
 WORKFLOW_PATH = ".github/workflows/hooks.yml"
 _REQUIREMENT = re.compile(r"^- \*\*(REQ-\d+-\d+).*\n(?: +\S.*\n)*", re.MULTILINE)
-_RULING = re.compile(r"\bRUL-\d+\b")
-
-
-def installed_version() -> str:
-    return version("hookbook")
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-003"])
@@ -49,10 +44,9 @@ def with_library_marked(attributes: bytes) -> bytes:
 
 def shipment(*, with_hooks: bool) -> dict[str, bytes]:
     """The files by path: hooklib, the workflow and, if wanted, the hooks with the specs and rulings that they cite."""
-    root = shipped_root()
-    catalog = load_catalog(root, Config("hookbook"))
+    catalog = Source.at(None, with_documents=True).catalog
     code = staged_files(catalog, catalog.hooks.values() if with_hooks else ())
-    files = {f"hooks/{path}": (root / "hooks" / path).read_bytes() for path in code}
+    files = {f"hooks/{path}": (catalog.root / "hooks" / path).read_bytes() for path in code}
     files[WORKFLOW_PATH] = render("workflow.yml", source=install_source()).encode()
     if with_hooks:
         files |= {path: text.encode() for path, text in _documents(catalog)}
@@ -69,11 +63,11 @@ def _documents(catalog: Catalog) -> Iterator[tuple[str, str]]:
             # What the tool itself implements would stand in the team's matrix as uncovered.
             whole = (catalog.root / spec.location.path).read_text("utf-8")
             text = _REQUIREMENT.sub(lambda found: found[0] if found[1] in cited else "", whole)
-            wanted += _RULING.findall(text)
+            wanted += RULING_ID.findall(text)
             yield spec.location.path, text
     rulings = dict(catalog.rulings)
     while wanted:
         if ruling := rulings.pop(wanted.pop(), None):
             text = (catalog.root / ruling.location.path).read_text("utf-8")
-            wanted += _RULING.findall(text)
+            wanted += RULING_ID.findall(text)
             yield ruling.location.path, text

@@ -1,6 +1,5 @@
 """Bringing the copied files up to the installed version, while leaving those that the team has changed."""
 
-import difflib
 import re
 import shutil
 from collections.abc import Collection, Iterator
@@ -10,18 +9,19 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog.copies import COPIES_PATH, LIBRARY, Copies, read_copies
+from hookbook.catalog.copies import COPIES_PATH, Copies, read_copies
 from hookbook.catalog.load import load_hooks
-from hookbook.catalog.model import Finding, Location
+from hookbook.catalog.model import LIBRARY, Finding, Location
 from hookbook.errors import suggest
 from hookbook.evidence.runner import Progress
 from hookbook.files import remove_if_empty, replace_file
 from hookbook.scaffold.owners import with_team_owners
 from hookbook.scaffold.rehearsal import breakages
-from hookbook.scaffold.shipment import ATTRIBUTES_PATH, digest, installed_version, shipment, with_library_marked
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, digest, shipment, with_library_marked
 from hookbook.scaffold.writing import settle
-from hookbook.shipped import shipped_root
+from hookbook.shipped import installed_version, shipped_root
 from hookbook.staging.workspace import temporary_folder
+from hookbook.text import diff
 from hookbook.trace.reviews import accept_specs
 
 Action = Literal["added", "updated", "removed", "kept"]
@@ -85,7 +85,8 @@ def _step(path: str, base: str | None, ours: bytes | None, new: bytes | None) ->
         why = "it is your own, and hookbook ships a file of that name"
     else:
         why = f"you edited it, and the shipped one has {'not changed' if _digest(new) == base else 'changed too'}"
-    return Step(path, "kept", why, _diff(path, ours, new))
+    before, after = (content.decode("utf-8-sig", "replace") for content in (ours, new))
+    return Step(path, "kept", why, "\n".join(diff(before, after, f"yours/{path}", f"shipped/{path}")))
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-051"])
@@ -144,11 +145,6 @@ def _record_reviews_and_sync(upgrade: Upgrade, root: Path) -> None:
 
 def _digest(content: bytes | None) -> str | None:
     return None if content is None else digest(content)
-
-
-def _diff(path: str, ours: bytes, new: bytes) -> str:
-    before, after = (content.decode("utf-8-sig", "replace").splitlines() for content in (ours, new))
-    return "\n".join(difflib.unified_diff(before, after, f"yours/{path}", f"shipped/{path}", lineterm=""))
 
 
 def _numbers(version: str) -> list[int]:

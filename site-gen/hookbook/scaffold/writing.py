@@ -67,18 +67,14 @@ def create_files(root: Path, files: Mapping[str, bytes]) -> None:
             with (root / path).open("xb") as file:
                 created.append(root / path)
                 file.write(content)
-            mark_if_script(root / path, content)
+            if content.startswith(b"#!"):
+                mode = (root / path).stat().st_mode
+                (root / path).chmod(mode | (mode & 0o444) >> 2)  # Whoever may read it may run it.
     except BaseException:
         for written in created:
             with suppress(OSError):
                 written.unlink()
         raise
-
-
-def mark_if_script(file: Path, content: bytes) -> None:
-    if content.startswith(b"#!"):
-        mode = file.stat().st_mode
-        file.chmod(mode | (mode & 0o444) >> 2)
 
 
 def settle(root: Path) -> None:

@@ -11,7 +11,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
-from mkdocs.structure.files import InclusionLevel, get_files
+from mkdocs.structure.files import get_files
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
@@ -56,7 +56,7 @@ def export_markdown(root: Path, folder: Path, results: list[Path], progress: Pro
             raise UsageError(f"{folder} is inside the manual, which is part of the export; name a folder outside it")
         files = config.plugins.on_files(get_files(config.plugins.on_config(config)), config=config)
     earlier = (folder / _EXPORT_MARK).read_text("utf-8").splitlines() if (folder / _EXPORT_MARK).exists() else []
-    exported = [file for file in files if file.inclusion.value >= InclusionLevel.NOT_IN_NAV.value]
+    exported = [file for file in files if file.inclusion.is_included()]  # type: ignore[no-untyped-call]
     names = [file.src_uri for file in exported]
     for stale in (folder / name for name in set(earlier).difference(names)):
         if stale.resolve().is_relative_to(folder) and stale.is_file():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from hookbook import traces
 from hookbook.catalog.header import find_header
@@ -17,10 +18,14 @@ from hookbook.git import git_output, git_text
 _CHANGE = re.compile(r":\d+ \d+ \w+ (?P<blob>\w+) (?P<status>[A-Z])\d*")
 
 
-class Revision(Struct, frozen=True):
+class _Version(Struct, frozen=True):
     commit: str
     date: str
     subject: str
+    blob: str
+
+
+class Revision(_Version, frozen=True):
     header: str
     summary: str
     status: str
@@ -28,13 +33,6 @@ class Revision(Struct, frozen=True):
     added: list[str]
     removed: list[str]
     changed: list[str]
-
-
-class _Version(Struct, frozen=True):
-    commit: str
-    date: str
-    subject: str
-    blob: str
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-006"])
@@ -88,9 +86,7 @@ def _revisions(versions: list[_Version], sources: dict[str, str]) -> Iterator[Re
         old, new = _rules(earlier), _rules(values)
         earlier = values
         yield Revision(
-            commit=version.commit,
-            date=version.date,
-            subject=version.subject,
+            **asdict(version),
             header=header.toml,
             summary=str(values.get("summary", "")),
             status=str(values.get("status", "")),

@@ -12,8 +12,7 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import Catalog, Citation, Hook, Rule
-from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Hook, Rule
 from hookbook.evidence.runner import Progress, Result, run_examples
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
@@ -42,7 +41,6 @@ class Site(Struct, frozen=True):
     observed: Observed
     tests: TestResults
     matrix: dict[str, Row]
-    rules: dict[str, list[Rule]]  # by hook, with the team's
     declarations: dict[str, list[Citation]]  # the lines in hooklib that raise each rule
     rows_by_file: dict[str, list[Row]]
     sources: dict[str, str]  # the files other than hooks that have a page, by path
@@ -76,23 +74,16 @@ def _anonymous(result: Result, root: Path) -> Result:
 
 def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str = "docs", repo_url: str = "") -> Site:
     matrix = build_matrix(catalog, {id: result.outcome for id, result in observed.results.items()}, tests)
-    rules: dict[str, list[Rule]] = {name: [] for name in catalog.hooks}
-    for rule in catalog.rules:
-        rules.get(rule.hook, []).append(rule)
     rows_by_file = defaultdict(list)
     for row in matrix.values():
         for path in paths_of(row) - {row.requirement.location.path}:
             rows_by_file[path].append(row)
     libraries = {name: list(dict.fromkeys(_libraries(catalog.root, hook))) for name, hook in catalog.hooks.items()}
     hook_paths = {hook.path for hook in catalog.hooks.values()}
+    spec_paths = [spec.location.path for spec in catalog.specs]
     declared = declarations(catalog)
     declaring = (each.location.path for lines in declared.values() for each in lines)
-    linked = {
-        POLICY_PATH,
-        *rows_by_file,
-        *declaring,
-        *(path for paths in libraries.values() for path in paths),
-    } - hook_paths
+    linked = {POLICY_PATH}.union(rows_by_file, declaring, *libraries.values()) - hook_paths
     texts = {path: read_text(catalog.root, path, []) for path in sorted(linked)}
     checkout = read_checkout(catalog.root, repo_url)
     return Site(
@@ -101,14 +92,11 @@ def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str =
         observed=observed,
         tests=tests,
         matrix=matrix,
-        rules=rules,
         declarations=declared,
         rows_by_file=dict(sorted(rows_by_file.items())),
         sources={path: text for path, text in texts.items() if text is not None},
         libraries=libraries,
-        spec_texts={
-            spec.location.path: read_text(catalog.root, spec.location.path, []) or "" for spec in catalog.specs
-        },
+        spec_texts={path: read_text(catalog.root, path, []) or "" for path in spec_paths},
         skills=list(read_skills(catalog.root)),
         checkout=checkout,
         history=header_history(catalog.root, hook_paths) if checkout and not checkout.shallow else {},

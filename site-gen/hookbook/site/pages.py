@@ -12,6 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hookbook import traces
+from hookbook.catalog import schema
 from hookbook.catalog.header import find_header
 from hookbook.catalog.model import Hook, Spec
 from hookbook.catalog.python_source import read_functions
@@ -26,13 +27,6 @@ from hookbook.text import count
 from hookbook.trace import matrix
 
 STYLE_SHEET, SCRIPT = "assets/hookbook.css", "assets/hookbook.js"
-TYPE_MEANINGS = {
-    "block": "can deny or stop",
-    "approve": "can approve a call without a prompt",
-    "context": "adds context and decides nothing",
-    "feedback": "reports on what was done",
-    "observe": "watches and says nothing",
-}
 
 
 @cache
@@ -68,7 +62,7 @@ def _environment() -> Environment:
         language=highlight.language_of,
         line_count=highlight.line_count,
     )
-    environment.globals.update(STATUSES=matrix.STATUSES, TYPE_MEANINGS=TYPE_MEANINGS, EVENTS=EVENTS)
+    environment.globals.update(STATUSES=matrix.STATUSES, EVENTS=EVENTS, schema=schema)
     return environment
 
 
@@ -91,9 +85,9 @@ class Renderer:
         site, catalog = self.site, self.site.catalog
         for asset in (STYLE_SHEET, SCRIPT):
             yield asset, files("hookbook.site").joinpath(asset).read_text("utf-8")
-        fellows, backlinks = relations.fellow_hooks(catalog), relations.ruling_backlinks(catalog)
+        backlinks = relations.ruling_backlinks(catalog)
         yield self._page("hooks.md", "hooks/index.md")
-        yield from (self._hook_page(hook, fellows[hook.name]) for hook in catalog.hooks.values())
+        yield from map(self._hook_page, catalog.hooks.values())
         yield self._page("rulings.md", "rulings/index.md", backlinks=backlinks)
         for id, ruling in catalog.rulings.items():
             yield self._page("ruling.md", ruling.location.path, ruling=ruling, backlinks=backlinks[id])
@@ -101,10 +95,8 @@ class Renderer:
         yield from (self._page("skill.md", self.addresses[skill.path], skill=skill) for skill in site.skills)
         for path, source in site.sources.items():
             yield self._page("source.md", self.addresses[path], path=path, source=source)
-        for name in ("rules", "misses", "team-policy", "skills", "matrix", "files"):
+        for name in ("rules", "misses", "team-policy", "skills", "matrix", "files", "header", "policy"):
             yield self._page(f"{name}.md", f"reference/{name}.md")
-        yield self._page("header.md", "reference/header.md", tables=reference.HEADER_TABLES)
-        yield self._page("policy.md", "reference/policy.md", tables=reference.POLICY_TABLES)
         yield self._page("commands.md", "reference/commands.md", commands=list(reference.commands()))
 
     def _page(self, template: str, page: str, **values: Any) -> tuple[str, str]:
@@ -112,15 +104,15 @@ class Renderer:
         return page, _environment().get_template(f"{template}.j2").render(context)
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016"])
-    def _hook_page(self, hook: Hook, fellows: list[Hook]) -> tuple[str, str]:
-        rules, name, header = self.site.rules[hook.name], self.site.catalog.name, find_header(hook.source)
+    def _hook_page(self, hook: Hook) -> tuple[str, str]:
+        rules, name, header = self.site.catalog.rules_of(hook), self.site.catalog.name, find_header(hook.source)
         return self._page(
             "hook.md",
             self.addresses[hook.path],
             hook=hook,
             rules=rules,
             flow=flow.lay_out(hook, rules),
-            fellows=fellows,
+            fellows=relations.fellow_hooks(self.site.catalog, hook),
             skills=[skill for skill in self.site.skills if hook.name in skill.words],
             functions=read_functions(hook.source, hook.path) if hook.language == "python" else [],
             registrations={route.value: layout.shown_registrations([hook], name, route) for route in layout.Route},

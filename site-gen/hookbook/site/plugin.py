@@ -14,7 +14,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.load import load_catalog, require_sound
+from hookbook.catalog.load import load_catalog
 from hookbook.catalog.root import find_root
 from hookbook.evidence.runner import Progress
 from hookbook.site.defaults import apply_defaults
@@ -59,9 +59,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):
                 files.remove(written)
         self.generated = dict(self.renderer.pages())
-        taken = {
-            file.dest_uri: file.src_uri for file in files if file.inclusion.value >= InclusionLevel.NOT_IN_NAV.value
-        }
+        taken = {file.dest_uri: file.src_uri for file in files if file.inclusion.is_included()}  # type: ignore[no-untyped-call]
         manual = [file.src_uri for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav)]
         if "index.html" not in taken:
             self.generated["index.md"] = self.renderer.home_page()
@@ -78,7 +76,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if (root := find_root(folder)) is None:
             raise HookbookError("mkdocs.yml is not in a hook repository: no pyproject.toml has [tool.hookbook]")
         catalog = load_catalog(root)
-        require_sound(catalog)
+        catalog.require_sound()
         findings = list(catalog.findings)
         read_reviews(root, findings)
         if findings and config.strict:

@@ -1,4 +1,4 @@
-"""The header, policy and command references, from the schema and from the command line itself."""
+"""The reference of the commands, taken from the command line itself."""
 
 import inspect
 import pkgutil
@@ -9,25 +9,9 @@ import typer
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog import schema
 
 # Named, not imported: the command line sits above the site, and plain `mkdocs build` has nobody to hand it over.
 COMMAND_LINE = "hookbook.cli:app"
-
-HEADER_TABLES = {
-    "Top level": schema.HEADER,
-    "An entry of `on`": schema.TRIGGER,
-    "`[settings.NAME]`": schema.SETTING,
-    "`[[rule]]`": schema.RULE,
-    "An example": schema.EXAMPLE,
-    "A file of an example": schema.EXAMPLE_FILE,
-}
-POLICY_TABLES = {
-    "Top level": schema.POLICY,
-    "`[hook.NAME]`": schema.POLICY_HOOK,
-    "`[[rule]]`": schema.POLICY_RULE,
-    "`[tool.hookbook]` in `pyproject.toml`": schema.CONFIG,
-}
 
 
 class Command(Struct, frozen=True):

@@ -1,9 +1,9 @@
 """The site's cross-references: which hooks fire on the same calls, and what cites each ruling."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Hook
@@ -12,23 +12,14 @@ from hookbook.clients.claude_code.matchers import fires
 from hookbook.site.prose import ID
 
 
-def fellow_hooks(catalog: Catalog) -> dict[str, list[Hook]]:
-    """For each hook, the other deployed ones that some call fires too."""
-    deployed = catalog.deployable_hooks
-    by_trigger = defaultdict(set)
-    for hook in deployed:
-        for trigger in hook.on:
-            by_trigger[trigger.event, trigger.matcher].add(hook.name)
-    fellows = {}
-    for hook in catalog.hooks.values():
-        names = {
-            name
-            for (event, matcher), names in by_trigger.items()
-            if any(trigger.event == event and _overlap(event, trigger.matcher, matcher) for trigger in hook.on)
-            for name in names
-        }
-        fellows[hook.name] = [other for other in deployed if other.name in names and other is not hook]
-    return fellows
+def fellow_hooks(catalog: Catalog, hook: Hook) -> list[Hook]:
+    """The other deployed hooks that fire on one of this hook's calls."""
+    return [
+        other
+        for other in catalog.deployable_hooks
+        if other is not hook
+        and any(a.event == b.event and _overlap(a.event, a.matcher, b.matcher) for a, b in product(hook.on, other.on))
+    ]
 
 
 @cache

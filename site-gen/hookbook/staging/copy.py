@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.model import LIBRARY, Catalog, Hook
 from hookbook.catalog.policy import compile_policy
 from hookbook.files import write_file
 from hookbook.shipped import shipped_root
@@ -60,7 +60,7 @@ def temporary_copy(catalog: Catalog, *, lend_hooklib: bool = False) -> Iterator[
     with temporary_folder() as folder:
         write_copy(catalog, working_files(catalog, catalog.deployable_hooks), folder)
         if lend_hooklib and not (folder / "hooklib").is_dir():
-            shutil.copytree(shipped_root() / "hooks/hooklib", folder / "hooklib")
+            shutil.copytree(shipped_root() / LIBRARY, folder / "hooklib")
         yield folder
 
 

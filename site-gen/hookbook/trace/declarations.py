@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hookbook import traces
-from hookbook.catalog.copies import LIBRARY
-from hookbook.catalog.model import Catalog, Citation, Location
+from hookbook.catalog.model import LIBRARY, Catalog, Citation, Location
 from hookbook.catalog.python_source import dotted_name, parse_python
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from hookbook import traces
 from hookbook.catalog.model import Catalog
 from hookbook.text import breakdown, count
-from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
+from hookbook.trace.matrix import Implementation, Row, count_statuses, tally
 
 _COLUMNS = ("Requirement", "Text", "Spec", "Story", "Status", "Implemented by", "Examples", "Tests", "In force by")
 
@@ -47,13 +47,7 @@ def _details(catalog: Catalog, row: Row) -> Iterator[str]:
     yield f"{requirement.id}: {row.status}"
     yield textwrap.fill(requirement.text, 100, initial_indent="  ", subsequent_indent="  ")
     story = f", story {requirement.story}" if requirement.story else ""
-    parts = {
-        "stated in": [f"{requirement.location} (spec {requirement.spec}{story})"],
-        "implemented by": map(_implementation, row.implementations),
-        "examples": _examples(row),
-        "tests": map(_test, row.tests),
-        "in force by": _registrations(catalog, row),
-    }
+    parts = {"stated in": [f"{requirement.location} (spec {requirement.spec}{story})"], **_chain(catalog, row)}
     for label, entries in parts.items():
         for index, entry in enumerate(entries):
             yield f"  {'' if index else label:16}{entry}"
@@ -111,22 +105,23 @@ def as_markdown(catalog: Catalog, rows: list[Row]) -> str:
 
 def _cells(catalog: Catalog, row: Row) -> list[Iterable[str]]:
     requirement = row.requirement
-    return [
-        *([text] for text in (requirement.id, requirement.text, requirement.spec, requirement.story, row.status)),
-        map(_implementation, row.implementations),
-        _examples(row),
-        map(_test, row.tests),
-        _registrations(catalog, row),
-    ]
+    own = (requirement.id, requirement.text, requirement.spec, requirement.story, row.status)
+    return [*([text] for text in own), *_chain(catalog, row).values()]
+
+
+def _chain(catalog: Catalog, row: Row) -> dict[str, Iterable[str]]:
+    """What stands behind the requirement, as lines under a label."""
+    return {
+        "implemented by": map(_implementation, row.implementations),
+        "examples": _examples(row),
+        "tests": (f"{test.name} ({test.location}): {test.outcome}" for test in row.tests),
+        "in force by": _registrations(catalog, row),
+    }
 
 
 def _implementation(part: Implementation) -> str:
     note = f", {part.note}" if part.note else ""
     return f"{part.kind} {part.name} ({part.location}{note})"
-
-
-def _test(test: Evidence) -> str:
-    return f"{test.name} ({test.location}): {test.outcome}"
 
 
 def _examples(row: Row) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The requirements that `hookbook check` reports: those that nothing implements, or that were reworded."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Finding, Requirement
@@ -26,17 +27,15 @@ def requirement_gaps(catalog: Catalog) -> list[Finding]:
         if is_suspect(r, recorded):
             fix = f"see that its code and tests still fit (`hookbook trace {r.id}`), then run `hookbook review {r.id}`"
             findings.append(Finding(r.location, f"{r.id} is suspect: it was reworded; {fix}"))
-    return findings + _unrecorded([r for r in own if r.id not in recorded])
+    return [*findings, *_unrecorded([r for r in own if r.id not in recorded])]
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-016"])
-def _unrecorded(requirements: list[Requirement]) -> list[Finding]:
+def _unrecorded(requirements: list[Requirement]) -> Iterator[Finding]:
     by_file = defaultdict(list)
     for requirement in requirements:
         by_file[requirement.location.path].append(requirement)
-    findings = []
     for first, *others in by_file.values():
         which = f"{first.id} and {len(others)} more here have" if others else f"{first.id} has"
         message = f"{which} no fingerprint yet, so a rewording would go unnoticed; run `hookbook sync`"
-        findings.append(Finding(first.location, message))
-    return findings
+        yield Finding(first.location, message)

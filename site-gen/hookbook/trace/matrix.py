@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Citation, Hook, Location, Requirement, Rule, Status, Tag
+from hookbook.catalog.model import LIBRARY, Catalog, Citation, Hook, Location, Requirement, Rule, Status, Tag
 from hookbook.text import breakdown
 from hookbook.trace.declarations import declarations
 from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined
@@ -169,7 +169,7 @@ def _evidence_of(rule: Rule, examples: Mapping[str, Outcome], results: TestResul
 def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...]) -> tuple[str, ...]:
     if any(part.hook for part in parts):
         return tuple(dict.fromkeys(part.hook for part in parts if part.hook and part.runs and part.status != "trial"))
-    return library_users if any(part.location.path.startswith("hooks/hooklib/") for part in parts) else ()
+    return library_users if any(part.location.path.startswith(f"{LIBRARY}/") for part in parts) else ()
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012", "REQ-045-013"])

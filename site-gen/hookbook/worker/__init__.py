@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.model import Catalog
+from hookbook.catalog.model import LIBRARY, Catalog
 from hookbook.staging.copy import temporary_copy
 
 _SERVER = Path(__file__).with_name("server.py")
@@ -55,7 +55,7 @@ class Worker:
 
 def known_programs(catalog: Catalog) -> list[dict[str, Any]]:
     """The programs that the repository's hooklib knows: `name`, `family`, `approved`, `options` and `note`."""
-    if not (catalog.root / "hooks/hooklib").is_dir():
+    if not (catalog.root / LIBRARY).is_dir():
         return []
     with temporary_copy(catalog) as folder, closing(Worker(folder)) as worker:
         return list(worker.ask("programs"))

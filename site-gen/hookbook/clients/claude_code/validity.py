@@ -102,7 +102,7 @@ def mistakes(settings: Json) -> Iterator[str]:
             what, _, where = str(error).partition(" - at `$")
             yield f"`{key}{where.rstrip('`')}` is wrong ({what[0].lower()}{what[1:]})"
         else:
-            if key.startswith("hooks."):
+            if shape == list[_Group]:
                 yield from _incomplete(key, value)
 
 

@@ -31,15 +31,13 @@ def _is_taken(layout: Layout, path: str) -> bool:
 
 def missing_links(layout: Layout) -> dict[Path, str]:
     """The target of each link that is still to be made. It is relative, so it holds in a clone."""
-    targets = {
-        layout.base / path: os.path.relpath(layout.folder.resolve() / path, (layout.base / path).parent.resolve())
-        for path in (SKILL, COMMAND)
-    }
-    return {
-        link: target
-        for link, target in targets.items()
-        if link not in taken_links(layout) and not (link.is_symlink() and os.readlink(link) == target)
-    }
+    missing = {}
+    for path in (SKILL, COMMAND):
+        link = layout.base / path
+        target = os.path.relpath(layout.folder.resolve() / path, link.parent.resolve())
+        if not _is_taken(layout, path) and not (link.is_symlink() and os.readlink(link) == target):
+            missing[link] = target
+    return missing
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-013"])

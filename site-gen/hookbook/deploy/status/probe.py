@@ -1,8 +1,5 @@
 """Testing that a registered hook is live, by running its exact command on one of its own examples."""
 
-import os
-import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 from hookbook import traces
@@ -22,14 +19,6 @@ def deployed_hooks(folder: Path, name: str) -> dict[str, Hook]:
     with temporary_folder() as root:
         (root / "hooks").symlink_to(folder)
         return load_hooks(root, Config(name)).hooks
-
-
-def missing_program(argv: Sequence[str]) -> str | None:
-    return None if shutil.which(argv[0]) else argv[0]
-
-
-def missing_script(argv: Sequence[str], filename: str) -> str | None:
-    return next((word for word in argv if Path(word).name == filename and not os.path.isfile(word)), None)
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-014"])

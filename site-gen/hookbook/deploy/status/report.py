@@ -1,5 +1,7 @@
 """`hookbook status`: is each hook registered, current and live, and if not, why."""
 
+import os
+import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import combinations
@@ -15,7 +17,7 @@ from hookbook.clients.claude_code.places import PLUGIN_ROOT
 from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.clients.claude_code.validity import Obstacle, obstacles
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route, spare_folder
-from hookbook.deploy.status.probe import deployed_hooks, missing_program, missing_script, probe
+from hookbook.deploy.status.probe import deployed_hooks, probe
 from hookbook.deploy.status.survey import Installation, repeated, survey
 from hookbook.deploy.store.bundle import chosen_hooks
 from hookbook.deploy.store.record import Choice, Record, digest, file_digest, inspect_copy
@@ -93,6 +95,7 @@ class _Check:
         self.choice = self.copy.record.choice if self.copy.record else Choice()
         self.headers = deployed_hooks(self.folder, self.layout.name)
         self.stopped = not installation.enabled or any(each.file in (None, self.layout.settings) for each in blocking)
+        self.registered_paths = [Path(word) for each in installation.registrations for word in installation.argv(each)]
         self.scripts = self._scripts()
         self.problems: list[Problem] = []
         self.outdated = self._outdated()
@@ -101,8 +104,7 @@ class _Check:
         """The file of each hook that is meant to be deployed here."""
         if self.copy.record:
             return self.copy.record.hooks
-        named = [Path(word) for each in self.installation.registrations for word in self.installation.argv(each)]
-        return {path.stem: path.name for path in named if path.parent.name == self.folder.name}
+        return {path.stem: path.name for path in self.registered_paths if path.parent.name == self.folder.name}
 
     def _outdated(self) -> list[str]:
         if self.reference is None or not self.folder.is_dir():
@@ -162,8 +164,7 @@ class _Check:
         if record is None or (self.stopped and not installation.registrations):
             return
         folder = PLUGIN_ROOT if installation.route is Route.plugin else self.layout.registered(self.folder)
-        words = [word for each in installation.registrations for word in installation.argv(each)]
-        if any(Path(word).is_relative_to(spare_folder(self.folder)) for word in words):
+        if any(path.is_relative_to(spare_folder(self.folder)) for path in self.registered_paths):
             self._report(f"A deploy to {self.folder} was interrupted.")
         elif len({each.key for each in installation.registrations}) < len(installation.registrations):
             self._report(f"{installation.place} has a hook registered twice.")
@@ -172,9 +173,10 @@ class _Check:
 
     def _row(self, name: str, filename: str) -> Row:
         registered = bool(self.installation.registrations_of(filename))
-        header = self.headers.get(name) or (self.reference.hooks.get(name) if self.reference else None)
+        in_repository = self.reference.hooks if self.reference else {}
+        header = self.headers.get(name) or in_repository.get(name)
         differing = {*self.outdated, *self.copy.missing, *(self.copy.edited if self.copy.record else ())}
-        differing -= {other for other in self._all_scripts() if other != filename}
+        differing -= {*self.scripts.values(), *(hook.filename for hook in in_repository.values())} - {filename}
         matches = self.folder.is_dir() and name in self.scripts and not differing
         error = self.layout.marks / f"{name}.error"
         return Row(
@@ -193,28 +195,24 @@ class _Check:
             last_error_at=_time_of(error),
         )
 
-    def _all_scripts(self) -> set[str]:
-        return {
-            *self.scripts.values(),
-            *(h.filename for h in (self.reference.hooks.values() if self.reference else ())),
-        }
-
     def _is_live(self, name: str, filename: str, header: Hook | None) -> bool | None:
         for argv in map(self.installation.argv, self.installation.registrations_of(filename)):
-            if program := missing_program(argv):
+            if not shutil.which(program := argv[0]):
                 fix = "" if "/" in program else f"Install {program}, or put it on the PATH."
                 self._report(f"The interpreter {program} is missing, so the hooks that it runs do nothing.", fix)
                 return False
-            if script := missing_script(argv, filename):
+            if lost := [word for word in argv if Path(word).name == filename and not os.path.isfile(word)]:
                 if self.folder.is_dir():
-                    self._report(f"The script {script} is missing, which can block every call that it guards.")
+                    self._report(f"The script {lost[0]} is missing, which can block every call that it guards.")
                 return False
         problem = probe(self.installation, header) if header else None
         # A lost module explains the failure, and is reported already.
         if problem and not self.copy.missing:
             fix = f"Run `hookbook test {name}`, and mend the hook if that fails too. {self._redeploy()}"
             self._report(f"{name} in {self.installation.place} is not live: {problem}", fix)
-        return False if problem or self.stopped else None if problem is None else True
+        if problem or self.stopped:
+            return False
+        return None if problem is None else True
 
 
 def _time_of(mark: Path) -> datetime | None:

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.load import Source
-from hookbook.catalog.model import Catalog, Hook
-from hookbook.catalog.policy import POLICY_PATH
+from hookbook.catalog.model import POLICY_PATH, Catalog, Hook
 from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT, Scope
+from hookbook.clients.claude_code.skills import inert
 from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import marketplace, plugin_files
@@ -73,7 +73,8 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
         shell_folder = f'"{PLUGIN_ROOT}"'
     else:
         generated, folder = {}, layout.registered(layout.folder)
-        shell_folder = f'"{folder}"' if scope is Scope.project else shlex.quote(folder)
+        # In the guide, the client is to fill in our own variable and nothing else.
+        shell_folder = f'"{folder}"' if scope is Scope.project else inert(shlex.quote(folder))
     generated |= guide_files(catalog, hooks, shell_folder) | _GIT_FILES[scope]
     contents = working_files(catalog, hooks) | {path: os.fsencode(text) for path, text in generated.items()}
     record = Record(

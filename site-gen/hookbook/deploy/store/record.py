@@ -12,6 +12,7 @@ from hookbook import HookbookError, traces
 from hookbook.catalog.hooks import hidden_module
 from hookbook.clients.claude_code.hooks_table import HooksTable, read_table, write_table
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, Scope
+from hookbook.clients.claude_code.settings import read_json
 from hookbook.deploy.store.stand_ins import is_stand_in
 from hookbook.files import stored_format
 
@@ -75,11 +76,8 @@ def read_record(folder: Path) -> Record | None:
 def set_name(folder: Path) -> str | None:
     """The name of the set that a folder holds, if hookbook made it."""
     for file in (RECORD, "policy.json"):
-        try:
-            document = msgspec.json.decode((folder / file).read_bytes())
-        except (OSError, ValueError, msgspec.DecodeError):
-            continue
-        if isinstance(document, dict) and {"format", "name", "hooks"} <= document.keys():
+        document = read_json(folder / file)
+        if {"format", "name", "hooks"} <= document.keys():
             return str(document["name"])
     return None
 

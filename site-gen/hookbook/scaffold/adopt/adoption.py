@@ -10,7 +10,7 @@ from msgspec import Struct
 from hookbook import UsageError, traces
 from hookbook.catalog.header import without_header
 from hookbook.catalog.hooks import hidden_module
-from hookbook.catalog.load import load_catalog, require_sound
+from hookbook.catalog.load import load_catalog
 from hookbook.catalog.model import Catalog, Config
 from hookbook.scaffold.adopt.command_line import CannotTake, Invocation, read_invocation
 from hookbook.scaffold.adopt.draft import Script
@@ -21,8 +21,6 @@ from hookbook.staging.workspace import temporary_folder
 
 _OURS = ("hooklib", "skills", "commands", "hooks.json", "policy.json", "policy.toml")  # in hooks/
 _NO_HOOKS_IN = ("node_modules", "__pycache__", "venv", "test", "tests", "__tests__")
-
-Uses = list[tuple[Registered, Invocation]]
 
 
 class Adopted(Struct, frozen=True):
@@ -40,7 +38,7 @@ class Adoption(Struct, frozen=True):
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-007", "REQ-065-009"])
 def adopt(catalog: Catalog, path: Path) -> Adoption:
-    require_sound(catalog)
+    catalog.require_sound()
     path = Path(os.path.abspath(os.path.expanduser(path)))
     if not path.exists():
         raise UsageError(f"{path} does not exist; name a settings file, a plugin's hooks.json, a folder or a script")
@@ -66,8 +64,8 @@ def adopt(catalog: Catalog, path: Path) -> Adoption:
     return Adoption(plan.adopted, list(dict.fromkeys(left)))
 
 
-def _registered_scripts(registrations: Sequence[Registered], left: list[Left]) -> dict[Path, Uses]:
-    by_identity: dict[Path, Uses] = {}
+def _registered_scripts(registrations: Sequence[Registered], left: list[Left]) -> dict[Path, list[Invocation]]:
+    by_identity: dict[Path, list[Invocation]] = {}
     for registration in registrations:
         try:
             invocation = read_invocation(registration)
@@ -75,10 +73,10 @@ def _registered_scripts(registrations: Sequence[Registered], left: list[Left]) -
             left.append(Left("unsupported", registration.where, str(why)))
             continue
         if os.path.exists(invocation.script):
-            by_identity.setdefault(invocation.script.resolve(), []).append((registration, invocation))
+            by_identity.setdefault(invocation.script.resolve(), []).append(invocation)
         else:
             left.append(Left("missing", registration.where, f"{invocation.script} does not exist"))
-    return {uses[0][1].script: uses for uses in by_identity.values()}
+    return {uses[0].script: uses for uses in by_identity.values()}
 
 
 class _Plan:
@@ -92,7 +90,7 @@ class _Plan:
         self._names = {name.lower() for name in catalog.hooks}
 
     def take(self, script: Script) -> None:
-        needs = Needs(script.path, script.suffix, [word for _, invocation in script.uses for word in invocation.args])
+        needs = Needs(script.path, script.suffix, [word for invocation in script.uses for word in invocation.args])
         self.accounted_for |= {file.resolve() for file in needs.modules.values()}
         for hook in self._catalog.hooks.values():
             if _code(hook.source) == _code(script.text):
@@ -128,9 +126,8 @@ class _Plan:
 
     def _filename(self, script: Script, needs: Needs) -> str:
         stem = slug(script.path.stem if script.path.suffix == script.suffix else script.path.name, "_.") or "hook"
-        suffix = (
-            ".mjs" if script.is_es_module and not any(path.endswith(".js") for path in needs.modules) else script.suffix
-        )
+        imports_js = any(path.endswith(".js") for path in needs.modules)
+        suffix = ".mjs" if script.is_es_module and not imports_js else script.suffix
         stem += "_hook" if hidden_module(stem + suffix) else ""
         for number in count(1):
             name = stem if number == 1 else f"{stem}-{number}"

@@ -40,6 +40,7 @@ class CannotTake(Exception):
 
 
 class Invocation(Struct, frozen=True):
+    registration: Registered
     script: Path  # may not exist
     runner: tuple[str, ...]  # empty if the script was run by its shebang
     args: tuple[str, ...]
@@ -70,7 +71,7 @@ def read_invocation(registration: Registered) -> Invocation:
     for word in (*runner, *words[index + 1 :]):
         if re.search(r"\$|^~", word.replace(PROJECT_DIR, "")):
             notes.append(f"`{word}` will not be expanded, since no shell runs the hook; spell it out in the header")
-    return Invocation(script, runner, tuple(words[index + 1 :]), tuple(notes))
+    return Invocation(registration, script, runner, tuple(words[index + 1 :]), tuple(notes))
 
 
 def _braced(text: str) -> str:

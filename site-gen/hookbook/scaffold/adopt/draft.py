@@ -9,30 +9,22 @@ from pathlib import Path
 
 from hookbook import traces
 from hookbook.catalog.header import find_header, opening_comment
+from hookbook.catalog.hooks import LANGUAGES
 from hookbook.catalog.model import Finding
 from hookbook.catalog.python_source import parse_python
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, PLAIN_TEXT_EVENTS
 from hookbook.clients.claude_code.matchers import matcher_problem
+from hookbook.clients.claude_code.settings import BOM
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, portable_runner
-from hookbook.scaffold.adopt.registrations import Registered
-from hookbook.scaffold.writing import Value, toml
+from hookbook.scaffold.writing import Value, render
 
 LARGEST_SCRIPT = 5_000_000  # bytes
-_BOM = "\N{ZERO WIDTH NO-BREAK SPACE}"
-_RUNNER_OF_SUFFIX = {
-    ".py": "python3",
-    ".sh": "bash",
-    ".bash": "bash",
-    ".zsh": "zsh",
-    ".rb": "ruby",
-    ".pl": "perl",
-    ".ps1": "pwsh",
-    **dict.fromkeys((".js", ".mjs", ".cjs"), "node"),
-    **dict.fromkeys((".ts", ".mts", ".cts"), "npx tsx"),
-}
+_RUNNER_OF_LANGUAGE = {"python": "python3", "bash": "bash", "javascript": "node", "typescript": "npx tsx"}
+_RUNNER_OF_SUFFIX = {suffix: _RUNNER_OF_LANGUAGE[language] for suffix, language in LANGUAGES.items()}
+_RUNNER_OF_SUFFIX |= {".zsh": "zsh", ".rb": "ruby", ".pl": "perl", ".ps1": "pwsh"}
 _SUFFIX_OF_RUNNER = {r"python|uv\b": ".py", r"\b(ba|da)?sh\b": ".sh", r"node|bun|deno": ".js", "php": ".php"}
 # What has to stay on the first lines: a shebang, and a declaration of the encoding.
-_FIRST_LINES = re.compile(rf"{_BOM}?(?:#!.*\n)?(?:#.*coding[:=] *[\w.-]+[ *-]*\r?\n)?")
+_FIRST_LINES = re.compile(rf"{BOM}?(?:#!.*\n)?(?:#.*coding[:=] *[\w.-]+[ *-]*\r?\n)?")
 _REFUSES = re.compile(r"""(?:exit|Exit|return|exitCode)[ (=]*2\b|["'](?:deny|block|ask)\\?["']""")
 _APPROVES = re.compile(r"""["'](?:allow|approve)\\?["']""")
 _UNDERSTOOD_KEYS = ("type", "command", "args", "timeout", "async")
@@ -41,19 +33,19 @@ _UNDERSTOOD_KEYS = ("type", "command", "args", "timeout", "async")
 class Script:
     """An original, read once. `notes` collects what its new owner should know."""
 
-    def __init__(self, path: Path, uses: Sequence[tuple[Registered, Invocation]]) -> None:
+    def __init__(self, path: Path, uses: Sequence[Invocation]) -> None:
         self.path = path
         self.uses = uses
-        self.notes = [note for _, invocation in uses for note in invocation.notes]
+        self.notes = [note for invocation in uses for note in invocation.notes]
         self.text = _read(path)
         self.runner, self.suffix = self._runner_and_suffix()
         problems: list[Finding] = []
-        self._tree = parse_python(self.text.removeprefix(_BOM), "", problems) if self.suffix == ".py" else None
+        self._tree = parse_python(self.text.removeprefix(BOM), "", problems) if self.suffix == ".py" else None
         if problems:
             raise CannotTake(f"line {problems[0].location.line}: {problems[0].message}")
 
     def _runner_and_suffix(self) -> tuple[tuple[str, ...], str]:
-        runners = list(dict.fromkeys(invocation.runner for _, invocation in self.uses)) or [()]
+        runners = list(dict.fromkeys(invocation.runner for invocation in self.uses)) or [()]
         runner, suffix = runners[0], self.path.suffix
         if all(word == "env" or "=" in word for word in runner):
             runner += self._shebang() or tuple(_RUNNER_OF_SUFFIX.get(suffix, "").split()) or ("sh",)
@@ -66,7 +58,7 @@ class Script:
         return runner, suffix
 
     def _shebang(self) -> tuple[str, ...]:
-        line = re.match(r"#!(.*)", self.text.removeprefix(_BOM))
+        line = re.match(r"#!(.*)", self.text.removeprefix(BOM))
         return portable_runner(line[1].split(), self.notes) if line else ()
 
     @property
@@ -80,36 +72,27 @@ class Script:
     def with_header(self, files: Sequence[str]) -> str:
         """The script as it is, apart from a header after its shebang."""
         on = list(self._triggers())
-        entries = list(dict.fromkeys(map(toml, on)))
-        lines = [
-            "--- hook",
-            f"# Adopted from {toml(self.path.name)[1:-1]}.",
-            f"summary = {toml(self._summary())}",
-            f"type = {toml(self._type([str(trigger['event']) for trigger in on if 'async' not in trigger]))}",
-            'status = "draft"',
-            *([f"on = [{entries[0]}]"] if len(entries) == 1 else ["on = [", *(f"  {e}," for e in entries), "]"]),
-            f"runner = {toml(self.runner)}",
-            *([f"files = {toml(files)}"] if files else []),
-            "---",
-        ]
+        summary = self._summary()
+        type = self._type([str(trigger["event"]) for trigger in on if "async" not in trigger])
+        header = render("header.toml", script=self, summary=summary, type=type, on=on, files=files)
         marker = "//" if self.suffix.endswith(("js", "ts")) else "#"
         newline = "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
         text = self.text if "\n" in self.text else self.text + newline
         first = _FIRST_LINES.match(text)
         assert first is not None
-        return first[0] + "".join(f"{marker} {line}{newline}" for line in lines) + text[first.end() :]
+        return first[0] + "".join(f"{marker} {line}{newline}" for line in header.splitlines()) + text[first.end() :]
 
     def _triggers(self) -> Iterator[dict[str, Value]]:
         if not self.uses:
             named = sorted(re.findall(rf"\b({'|'.join(EVENTS)})\b", self.text), key=lambda name: name == "Stop")
             self.notes.append("nothing registers it, so `on` is a guess")
             yield {"event": named[0] if named else "PreToolUse"}
-        for registration, invocation in self.uses:
+        for invocation in self.uses:
+            registration, handler = invocation.registration, invocation.registration.handler
             trigger: dict[str, Value] = {"event": registration.event}
             if registration.matcher not in ("", "*") and EVENTS[registration.event].matches != "":
                 trigger["matcher"] = registration.matcher
                 self.notes += filter(None, [matcher_problem(registration.event, registration.matcher)])
-            handler = registration.handler
             timeout = handler.get("timeout")
             if type(timeout) in (int, float) and timeout and 0 < timeout < float("inf"):
                 trigger["timeout"] = timeout
@@ -121,7 +104,7 @@ class Script:
             yield trigger
 
     def _summary(self) -> str:
-        plain = self.text.removeprefix(_BOM).replace("\r\n", "\n")
+        plain = self.text.removeprefix(BOM).replace("\r\n", "\n")
         comment = (self._tree and ast.get_docstring(self._tree)) or opening_comment(plain)
         lines = [line.strip(" \t=*#~-") for line in comment.split("\n")]
         label = re.compile(rf"{re.escape(self.path.name)}\W*|(?i:copyright|spdx-|@(?!file)).*|@file\w*\s*")
@@ -156,7 +139,7 @@ def _read(path: Path) -> str:
         raise CannotTake("it is not UTF-8; save it as UTF-8") from None
     except OSError as error:
         raise CannotTake(f"it cannot be read: {error.strerror}") from None
-    if find_header(text.removeprefix(_BOM)):
+    if find_header(text.removeprefix(BOM)):
         raise CannotTake("it has a header already, so it belongs to a hook repository; copy it from there")
     return text
 
