@@ -216,8 +216,8 @@ def test_a_flawed_registration_is_noted_and_fails_only_on_activation(project):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b'{\n "hooks": {},\n// a comment\n}', "settings.json:3:1: this is not valid JSON"),
-        (b"[]", "holds no JSON object"),
+        (b'{\n "hooks": {},\n// a comment\n}', "settings.json:3:1: not valid JSON"),
+        (b"[]", "must be a JSON object"),
         (b"\xff\xfe{\0", "not UTF-8"),
         (b"\xef\xbb\xbf\r\n", "Found no hook to adopt"),
         (b'{"hooks": {"Stop": [{"command": "a.sh"}]}}', "does not have the client's form"),

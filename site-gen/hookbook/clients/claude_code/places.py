@@ -14,6 +14,13 @@ PROJECT_DIR = "${CLAUDE_PROJECT_DIR}"
 
 MANIFEST = ".claude-plugin/plugin.json"  # from a plugin's root
 MARKETPLACE = ".claude-plugin/marketplace.json"  # from a marketplace's root
+PLUGIN_HOOKS = "hooks/hooks.json"  # from a plugin's root; its manifest may name another file as well
+SETTINGS, LOCAL_SETTINGS = "settings.json", "settings.local.json"
+# From a project, a plugin, or the folder in one of them that holds the file.
+FILES_WITH_HOOKS = (
+    *(SETTINGS, LOCAL_SETTINGS, f".claude/{SETTINGS}", f".claude/{LOCAL_SETTINGS}"),
+    *("hooks.json", PLUGIN_HOOKS, MANIFEST),
+)
 
 
 class Scope(StrEnum):
@@ -36,7 +43,7 @@ class Places(Struct, frozen=True):
 
     @property
     def settings(self) -> Path:
-        return self.base / ("settings.local.json" if self.scope is Scope.local else "settings.json")
+        return self.base / (LOCAL_SETTINGS if self.scope is Scope.local else SETTINGS)
 
     def in_scope(self, scope: Scope) -> Self:
         return replace(self, scope=scope)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookbook.clients.claude_code.hooks_table import Registration, read_table
-from hookbook.clients.claude_code.places import MANIFEST, MARKETPLACE, Places, Scope
+from hookbook.clients.claude_code.places import MANIFEST, MARKETPLACE, PLUGIN_HOOKS, Places, Scope
 from hookbook.clients.claude_code.settings import Json, read_json, table
 
 
@@ -31,7 +31,7 @@ class Plugin(NamedTuple):
         if self.root is None:
             return []
         declared = read_json(self.root / MANIFEST).get("hooks")
-        paths = {self.root / "hooks/hooks.json", *([self.root / declared] if isinstance(declared, str) else [])}
+        paths = {self.root / PLUGIN_HOOKS, *([self.root / declared] if isinstance(declared, str) else [])}
         return [each for path in sorted(paths) for each in read_table(table(read_json(path), "hooks"))]
 
 

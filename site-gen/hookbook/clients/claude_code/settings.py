@@ -25,7 +25,7 @@ class Settings(NamedTuple):
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-005"])
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, *, allow_nan: bool = False) -> Settings:
     try:
         text = path.read_bytes().decode()
     except FileNotFoundError:
@@ -41,7 +41,7 @@ def read_settings(path: Path) -> Settings:
         raise json.JSONDecodeError(f"JSON has no {name}", body, position)
 
     try:
-        value = json.loads(body, parse_constant=refuse_constant) if body.strip() else {}
+        value = json.loads(body, parse_constant=float if allow_nan else refuse_constant) if body.strip() else {}
     except json.JSONDecodeError as error:
         cause = f"not valid JSON at line {error.lineno}, column {error.colno} ({_mistake(error)})"
         raise InvalidSettings(f"{path}:{error.lineno}:{error.colno}", cause) from None

@@ -1,22 +1,18 @@
 """Finding and reading the files that register hooks: settings, a plugin's hooks.json, and its manifest."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from hookbook import HookbookError, traces
+from hookbook import traces
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.hooks_table import Registration, read_groups
-from hookbook.clients.claude_code.places import MANIFEST
+from hookbook.clients.claude_code.places import FILES_WITH_HOOKS, MANIFEST
+from hookbook.clients.claude_code.settings import read_settings
 from hookbook.errors import suggest
 
-_IN_A_FOLDER = (
-    *("settings.json", "settings.local.json", ".claude/settings.json", ".claude/settings.local.json"),
-    *("hooks.json", "hooks/hooks.json", MANIFEST),
-)
 _LEVELS_UP = 3  # as from .claude/hooks/guards/ to the project
 
 
@@ -46,7 +42,7 @@ def registering_files(path: Path) -> list[Path]:
     if path.is_dir():
         levels = 1 if path.name in ("hooks", "scripts") else 0
     for folder in (path, *path.parents[:levels]):
-        if files := [folder / name for name in _IN_A_FOLDER if (folder / name).is_file()]:
+        if files := [folder / name for name in FILES_WITH_HOOKS if (folder / name).is_file()]:
             return files
     return []
 
@@ -63,7 +59,7 @@ def base_of(file: Path) -> Path:
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-009"])
 def read_registrations(file: Path, left: list[Left]) -> Iterator[Registered]:
-    document = _read_json(file)
+    document = read_settings(file, allow_nan=True).value  # A timeout of NaN gets a note, like any other flaw.
     hooks = document.get("hooks", {key: value for key, value in document.items() if key in EVENTS})
     for part in hooks if isinstance(hooks, list) and file.name == "plugin.json" else [hooks]:
         if isinstance(part, str) and file.name == "plugin.json":
@@ -90,20 +86,3 @@ def _under_event(file: Path, event: str, groups: Any, left: list[Left]) -> Itera
         else:
             form = '[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]'
             left.append(Left("unsupported", f"{file}: {event}", f"an entry does not have the client's form, {form}"))
-
-
-def _read_json(file: Path) -> dict[str, Any]:
-    try:
-        document = json.loads(file.read_text("utf-8-sig").rstrip() or "{}")
-    except UnicodeDecodeError:
-        raise HookbookError(f"{file} is not UTF-8; save it as UTF-8") from None
-    except json.JSONDecodeError as error:
-        raise HookbookError(
-            f"{file}:{error.lineno}:{error.colno}: this is not valid JSON ({error.msg}), so the client runs none of "
-            "its hooks; a comment or a trailing comma is the usual cause"
-        ) from None
-    except (ValueError, RecursionError):
-        document = None
-    if not isinstance(document, dict):
-        raise HookbookError(f"{file} is not a settings file or a plugin's hooks.json: it holds no JSON object")
-    return document
