@@ -131,7 +131,7 @@ def apply_upgrade(upgrade: Upgrade) -> None:
 def _write(upgrade: Upgrade, root: Path) -> None:
     for step in upgrade.steps:
         if step.action == "removed":
-            (root / step.path).unlink()
+            (root / step.path).unlink(missing_ok=True)  # The trial copy holds no rulings.
             remove_if_empty((root / step.path).parent)
         elif step.action != "kept":
             replace_file(root / step.path, step.content, new_mode=0o777 if step.content.startswith(b"#!") else 0o666)

@@ -68,6 +68,18 @@ def test_what_the_team_deleted_or_wrote_stays_so(shipped, team):
 
 
 @pytest.mark.traces("REQ-065-005")
+def test_a_ruling_that_is_no_longer_shipped_is_removed(shipped, tmp_path, monkeypatch):
+    shipped.ruling("RUL-003").edit("docs/specs/001-guards.md", "refuse a", "refuse (RUL-003) a")
+    hookbook("init", tmp_path / "team")
+    monkeypatch.chdir(tmp_path / "team")
+    shipped.edit("docs/specs/001-guards.md", " (RUL-003)", "")
+    run = hookbook("upgrade")
+    assert run.status == 0
+    assert "removed  rulings/RUL-003" in run.stdout
+    assert not list(tmp_path.glob("team/rulings/RUL-003*"))
+
+
+@pytest.mark.traces("REQ-065-005")
 def test_a_file_that_is_missing_from_hooklib_is_put_back(team):
     (team.root / "hooks/hooklib/old.py").unlink()
     assert "1 added" in hookbook("upgrade").stdout
