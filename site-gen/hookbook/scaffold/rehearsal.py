@@ -20,7 +20,7 @@ def breakages(catalog: Catalog, progress: Progress | None) -> list[Finding]:
         return lost
     failed = (result for result in run_examples(catalog, progress=progress) if result.outcome == "failed")
     findings = [Finding(each.example.location, f"{each.example.id}: {each.problem}") for each in failed]
-    return list({finding.location.path: finding for finding in reversed(findings)}.values())
+    return sorted({finding.location.path: finding for finding in reversed(findings)}.values())
 
 
 def _lost_imports(root: Path, path: str) -> Iterator[Finding]:

@@ -57,7 +57,7 @@ def plan_upgrade(root: Path, restore: Collection[str] = ()) -> Upgrade:
     for path in sorted({*shipped, *recorded.files}):
         ours = (root / path).read_bytes() if (root / path).is_file() else None
         # hooklib works only whole, so what is missing from it is put back.
-        is_restored = path in restore or (ours is None and path.startswith(LIBRARY))
+        is_restored = path in restore or (ours is None and path.startswith(f"{LIBRARY}/"))
         base = _digest(ours) if is_restored else recorded.files.get(path)
         step = _step(path, base, ours, shipped.get(path))
         steps += [step] if step else []
@@ -79,7 +79,8 @@ def _step(path: str, base: str | None, ours: bytes | None, new: bytes | None) ->
         return Step(path, "kept", "you deleted it")
     if new is None:
         return Step(path, "kept", "you edited it, and it is no longer shipped")
-    if carried := with_team_owners(new, ours, base):
+    # An upgrade that was interrupted has written the new hook, and not yet the record.
+    if carried := with_team_owners(new, ours, base) or with_team_owners(new, ours, digest(new)):
         return None if digest(carried) == digest(ours) else Step(path, "updated", "with your owners", content=carried)
     if base is None:
         why = "it is your own, and hookbook ships a file of that name"
@@ -102,7 +103,7 @@ def require_working(upgrade: Upgrade, progress: Progress | None = None) -> None:
         _write(upgrade, copy)
         upgraded = load_hooks(copy)
         message = "hooklib no longer has this file, so your edit of it would stop working"
-        dropped = [path for path in kept if path.startswith(LIBRARY) and not (shipped_root() / path).exists()]
+        dropped = [path for path in kept if path.startswith(f"{LIBRARY}/") and not (shipped_root() / path).exists()]
         problems = [Finding(Location(path, 1), message) for path in dropped] or list(upgraded.findings)
         if problems := problems or breakages(upgraded, progress):
             lines = ["nothing was written, because the hooks would not work after the upgrade:", *map(str, problems)]
@@ -112,7 +113,7 @@ def require_working(upgrade: Upgrade, progress: Progress | None = None) -> None:
 
 def _ways_out(problems: list[Finding], kept: list[str]) -> Iterator[str]:
     broken = sorted({problem.location.path for problem in problems})
-    if edited := [path for path in kept if path in broken or path.startswith(LIBRARY)]:
+    if edited := [path for path in kept if path in broken or path.startswith(f"{LIBRARY}/")]:
         command = " ".join(["hookbook upgrade", *(f"--restore {path}" for path in edited)])
         yield f"\nTo give up your edits, run `{command}`."
         yield "To port them, commit them first, run that command, and make them again in the new files."

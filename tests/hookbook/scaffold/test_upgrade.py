@@ -167,6 +167,17 @@ def test_an_edit_of_the_owners_alone_is_carried_over(shipped, tmp_path, owners, 
 
 
 @pytest.mark.traces("REQ-065-052")
+def test_carried_owners_are_recognised_after_an_interrupted_upgrade(shipped, tmp_path):
+    shipped.edit("hooks/guard.py", "# on =", '# owners = ["@platform"]\n# on =')
+    hookbook("init", tmp_path / "team")
+    team = Repo(tmp_path / "team").edit("hooks/guard.py", "@platform", "@web")
+    old_record = team.read(RECORD)
+    shipped.edit("hooks/guard.py", "Refuses deletions", "Stops deletions")
+    hookbook("upgrade", "--root", team.root)
+    assert "all up to date" in hookbook("upgrade", "--root", team.write(RECORD, old_record).root).stdout
+
+
+@pytest.mark.traces("REQ-065-052")
 def test_an_edit_beside_that_of_the_owners_keeps_the_hook(shipped, tmp_path):
     shipped.edit("hooks/guard.py", "# on =", '# owners = ["@platform"]\n# on =')
     hookbook("init", tmp_path / "team")
