@@ -1,16 +1,59 @@
 """The manual's samples work as printed."""
 
 import re
+import runpy
+import shlex
 
 import pytest
 
+from hooklib import Event
+from hooklib.paths.patterns import matches_file
+from hooklib.runtime.policy import HookPolicy, load_policy
 from support.cli import hookbook
 from support.repos import PROJECT_ROOT
+from support.shell import HOME, HOOKS, PROJECT, payload
+
+DECIDE = runpy.run_path(str(HOOKS / "bash_authorize.py"))["decide"]
+DENY_TABLE = "| `deny` rule for | Command | Matches |"
+ALLOW_TABLE = "| `allow` rule for | Command | Approved |"
+GLOB_TABLE = "| Glob | Matches | Why |"
+YES_OR_NO = {"yes": True, "no": False}
+
+
+def text_of(page):
+    return (PROJECT_ROOT / "docs" / page).read_text("utf-8")
 
 
 def samples(page, language):
-    text = (PROJECT_ROOT / "docs" / page).read_text("utf-8")
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", text)
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", text_of(page))
+
+
+def tables(page):
+    """The lines of each table."""
+    return [table.splitlines() for table in re.findall(r"(?m)(?:^\|.*\n)+", text_of(page))]
+
+
+def rows(page, heading):
+    """The cells of each row, without their backticks, in the tables that have this heading."""
+    lines = [line for table in tables(page) if table[0] == heading for line in table[2:]]
+    assert lines, f"{page} has no table with the heading {heading}"
+    return [tuple(cell.strip(" `") for cell in line.strip("|").split("|")) for line in lines]
+
+
+@pytest.fixture
+def rule_decides(monkeypatch):
+    """Tells whether `bash_authorize` answers a command by a team rule with this verdict and `match`."""
+    monkeypatch.setenv("HOME", HOME)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", PROJECT)
+
+    def decides(verdict, match, command):
+        rule = {"id": "ours", "match": [shlex.split(match)], "verdict": verdict, "message": "", "trial": False}
+        policy = HookPolicy({**load_policy(), "rules": [rule]}, "bash_authorize")
+        answer = policy.settle(DECIDE, Event(payload(command)))
+        assert answer.error is None
+        return answer.decision.rule == "ours"
+
+    return decides
 
 
 @pytest.fixture
@@ -19,7 +62,7 @@ def team(tmp_path):
     return tmp_path / "team"
 
 
-@pytest.mark.traces("REQ-055-004", "REQ-055-005")
+@pytest.mark.traces("REQ-055-004")
 def test_the_three_team_rules_take_one_edit(team):
     (team / "hooks/policy.toml").write_text(samples("policy.md", "toml")[0], "utf-8")
     for command, verdict in [("timeout 60 terraform apply", "deny"), ("pip install a", "deny"), ("make lint", "allow")]:
@@ -31,6 +74,35 @@ def test_every_policy_sample_is_sound(team):
         (team / "hooks/policy.toml").write_text(sample, "utf-8")
         synced = hookbook("sync", "--root", team)
         assert synced.status == 0, synced.stderr
+
+
+@pytest.mark.traces("REQ-055-004")
+@pytest.mark.parametrize(("match", "command", "matches"), rows("policy.md", DENY_TABLE))
+def test_a_deny_rule_matches_as_the_tables_say(rule_decides, match, command, matches):
+    assert rule_decides("deny", match, command) == YES_OR_NO[matches]
+
+
+@pytest.mark.traces("REQ-055-005", "REQ-055-007")
+@pytest.mark.parametrize(("match", "command", "approved"), rows("policy.md", ALLOW_TABLE))
+def test_an_allow_rule_approves_as_the_tables_say(rule_decides, match, command, approved):
+    assert rule_decides("allow", match, command) == YES_OR_NO[approved]
+
+
+def test_no_table_of_commands_escapes_the_tests_by_another_heading():
+    headings = {table[0] for table in tables("policy.md") if "Command" in table[0] or "rule for" in table[0]}
+    assert headings == {DENY_TABLE, ALLOW_TABLE}
+
+
+@pytest.mark.parametrize(("glob", "path"), [row[:2] for row in rows("policy.md", GLOB_TABLE)])
+def test_a_glob_matches_as_the_table_says(glob, path):
+    assert matches_file(f"{PROJECT}/{path}", [glob])
+
+
+def test_the_policy_samples_pass_their_own_examples(team):
+    with_rules = [sample for sample in samples("policy.md", "toml") if "[[rule]]" in sample]
+    (team / "hooks/policy.toml").write_text("\n".join(with_rules), "utf-8")
+    tested = hookbook("test", "--root", team, "bash_authorize")
+    assert tested.status == 0, tested.stdout
 
 
 def test_the_sample_hook_passes_its_own_examples(team):
