@@ -16,3 +16,4 @@ nav:
   - architecture.md
   - limits.md
   - measurements.md
+  - glossary.md
