@@ -108,3 +108,10 @@ def test_the_policy_samples_pass_their_own_examples(team):
 def test_the_sample_hook_passes_its_own_examples(team):
     (team / "hooks/no_big_logs.py").write_text(samples("writing-hooks.md", "python")[0], "utf-8")
     assert "5 examples: 5 passed" in hookbook("test", "--root", team, "no_big_logs").stdout
+
+
+def test_the_sample_examples_pass_in_the_sample_hook(team):
+    hook, examples = samples("writing-hooks.md", "python")[0], samples("writing-hooks.md", "toml")[0]
+    commented = "".join(f"# {line}\n" for line in examples.splitlines())
+    (team / "hooks/no_big_logs.py").write_text(re.sub(r"(?m)^# blocks = .*\n", commented, hook), "utf-8")
+    assert "7 examples: 7 passed" in hookbook("test", "--root", team, "no_big_logs").stdout
