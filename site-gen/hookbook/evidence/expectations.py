@@ -15,12 +15,19 @@ _DID = {
 _NO_REASON = "the hook gives the model no reason; after exit 2 the client passes on stderr, and not stdout"
 
 
+def shows_at_work(rule: Rule, example: Example) -> bool:
+    """Whether passing it proves that the hook does its job: an empty script would fail it, and it is no defect."""
+    return bool(unmet(rule, example, Answer("passthrough"))) and example.kind != "overblocks"
+
+
 @traces(spec="015", story="US-002", reqs=["REQ-015-003", "REQ-015-004", "REQ-015-013"])
 def unmet(rule: Rule, example: Example, answer: Answer) -> str:
     """How the answer of the rule's own hook falls short of the example; empty if it does not."""
     if answer.verdict == "error":
         return f"the hook {answer.message}"
     did = f"the hook {_DID[answer.verdict]}" + (f" ({answer.message})" if answer.message else "")
+    if example.kind == "instead":
+        return f"this advice does not work: {did}" if answer.verdict == "deny" else ""
     if example.kind == "passes":
         return "" if _passes(rule, answer) else f"this should pass, but {did}"
     if example.kind == "misses":
