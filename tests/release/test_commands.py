@@ -146,6 +146,13 @@ def test_after_an_upgrade_the_release_s_deployment_is_live_and_outdated(upgraded
     assert ["is outdated" in problem["cause"] for problem in report["problems"]] == [True]
 
 
+@pytest.mark.traces("REQ-030-162")
+def test_only_an_upgrade_adds_the_roll_call_to_the_plugin(released, upgraded_once):
+    ok("sync")
+    assert "HOOKBOOK_STATUS" not in released.read("hooks/hooks.json")
+    assert "HOOKBOOK_STATUS" in (upgraded_once / "hooks/hooks.json").read_text()
+
+
 def test_a_second_upgrade_has_nothing_to_do(upgraded):
     assert "all up to date" in ok("upgrade").stdout
 

@@ -7,8 +7,9 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.clients.claude_code.hooks_table import our_registrations, with_registrations
+from hookbook.clients.claude_code.hooks_table import HooksTable, our_registrations, with_registrations
 from hookbook.clients.claude_code.places import Scope
+from hookbook.clients.claude_code.roll_call import with_roll_call
 from hookbook.clients.claude_code.settings import InvalidSettings, Json, table
 from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.routes import plugin_route
@@ -39,9 +40,13 @@ class Target:
     def is_registered(self) -> bool:
         return bool(our_registrations(self.editor.read().value, self.is_ours))
 
+    def wanted(self, record: Record, folder: Path) -> HooksTable:
+        """What the settings hold for the copy in `folder`. No record lists the roll call, so every copy gets it."""
+        return with_roll_call(record.table_at(self.layout.registered(folder)), self.layout.name, self.layout.scope)
+
     def registering(self, record: Record, folder: Path) -> Change:
         """The change that registers the copy in `folder`, and in the same write switches our plugin off."""
-        wanted = record.table_at(self.layout.registered(folder))
+        wanted = self.wanted(record, folder)
 
         def change(settings: Json) -> Json:
             for event in wanted:

@@ -6,7 +6,7 @@ from hookbook.catalog.policy import compile_policy
 from hookbook.catalog.registration import PORTABLE_PYTHON
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
 from hookbook.deploy.store.guide import guide_files
-from hookbook.deploy.store.manifests import marketplace, plugin_files
+from hookbook.deploy.store.manifests import REGISTRATIONS, marketplace, plugin_files, registrations_without_roll_call
 from hookbook.files import write_file
 from hookbook.trace.reviews import REVIEWS_PATH, record_new
 
@@ -27,12 +27,17 @@ def generated_files(catalog: Catalog) -> dict[str, str]:
     }
 
 
-def _stale(catalog: Catalog) -> dict[str, str]:
-    return {
-        path: text
-        for path, text in generated_files(catalog).items()
-        if not (file := catalog.root / path).is_file() or file.read_text("utf-8-sig", "replace") != text
-    }
+@traces(spec="030", story="US-006", reqs=["REQ-030-162"])
+def _stale(catalog: Catalog, *, renew: bool = False) -> dict[str, str]:
+    """The files to write. One that is right in an earlier release's form is among them only with `renew`."""
+    earlier = {f"hooks/{REGISTRATIONS}": registrations_without_roll_call(catalog.deployable_hooks, PORTABLE_PYTHON)}
+    stale = {}
+    for path, text in generated_files(catalog).items():
+        accepted = [text] if renew else [text, earlier.get(path, text)]
+        file = catalog.root / path
+        if not file.is_file() or file.read_text("utf-8-sig", "replace") not in accepted:
+            stale[path] = text
+    return stale
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
@@ -45,10 +50,10 @@ def stale_files(catalog: Catalog) -> list[Finding]:
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
-def sync(catalog: Catalog) -> list[str]:
+def sync(catalog: Catalog, *, renew: bool = False) -> list[str]:
     """Write the generated files that are out of date and the new requirements' fingerprints. Returns the paths."""
     catalog.require_sound()
-    stale = _stale(catalog)
+    stale = _stale(catalog, renew=renew)
     for path, text in stale.items():
         write_file(catalog.root / path, text.encode())
     return [*stale, *([REVIEWS_PATH] if record_new(catalog) else [])]

@@ -79,4 +79,4 @@ def create_files(root: Path, files: Mapping[str, bytes]) -> None:
 
 def settle(root: Path) -> None:
     """Bring the generated files and the fingerprints in line with new sources, so that `check` passes."""
-    generated.sync(load_hooks(root))
+    generated.sync(load_hooks(root), renew=True)

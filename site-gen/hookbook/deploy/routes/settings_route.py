@@ -8,6 +8,7 @@ from typing import Any
 
 from hookbook import traces
 from hookbook.clients.claude_code.hooks_table import IsOurs, words
+from hookbook.clients.claude_code.roll_call import answers_for
 from hookbook.deploy.layout import Layout, spare_folder
 
 _SHELL_OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
@@ -27,6 +28,8 @@ def ownership(layout: Layout, strangers: Collection[str] = ()) -> IsOurs:
         return folder == parent or spare_folder(folder) == parent.parent or bool(elsewhere.search(word))
 
     def is_ours(handler: Any) -> bool:
+        if answers_for(handler) == layout.name:
+            return True
         line = words(handler, layout.project)
         if line and "args" not in handler and _SHELL_OPERATOR.search(handler["command"]):
             return False  # Someone's own script, even if it calls one of ours.

@@ -12,6 +12,7 @@ from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.hooks_table import Registration, read_table, words
 from hookbook.clients.claude_code.places import PROJECT_DIR, Scope
 from hookbook.clients.claude_code.plugins import Plugin, plugins
+from hookbook.clients.claude_code.roll_call import mark_of
 from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
 from hookbook.deploy.routes.settings_route import ownership
@@ -26,8 +27,13 @@ class Installation(NamedTuple):
     layout: Layout
     route: Route
     folder: Path | None
-    registrations: list[Registration]
+    entries: list[Registration]
     plugin: Plugin | None = None
+
+    @property
+    def registrations(self) -> list[Registration]:
+        """Those of the hooks, without the roll call's."""
+        return [each for each in self.entries if not mark_of(each.handler)]
 
     @property
     def enabled(self) -> bool:

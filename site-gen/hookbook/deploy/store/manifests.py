@@ -8,8 +8,10 @@ from hookbook import traces
 from hookbook.catalog.model import Hook
 from hookbook.catalog.registration import hooks_table
 from hookbook.clients.claude_code.places import MANIFEST, PLUGIN_ROOT
-from hookbook.deploy.layout import plugin_name
+from hookbook.clients.claude_code.roll_call import with_roll_call
+from hookbook.deploy.layout import Route, plugin_name
 
+REGISTRATIONS = "hooks.json"
 # The client's own word for a plugin without releases: it refreshes such a plugin at every update (RUL-062).
 UNVERSIONED = "unknown"
 
@@ -22,12 +24,17 @@ def plugin_files(name: str, hooks: Sequence[Hook], python: str) -> dict[str, str
         "version": UNVERSIONED,
         "description": _description(name, hooks),
         "author": {"name": name},
-        "hooks": "./hooks.json",
+        "hooks": f"./{REGISTRATIONS}",
     }
     return {
         MANIFEST: _json(manifest),
-        "hooks.json": _json({"hooks": hooks_table(hooks, python, PLUGIN_ROOT)}),
+        REGISTRATIONS: _json({"hooks": with_roll_call(hooks_table(hooks, python, PLUGIN_ROOT), name, Route.plugin)}),
     }
+
+
+def registrations_without_roll_call(hooks: Sequence[Hook], python: str) -> str:
+    """The plugin's registrations as the first release wrote them."""
+    return _json({"hooks": hooks_table(hooks, python, PLUGIN_ROOT)})
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-010"])

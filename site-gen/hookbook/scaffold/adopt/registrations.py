@@ -10,6 +10,7 @@ from hookbook import traces
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.hooks_table import Registration, read_groups
 from hookbook.clients.claude_code.places import FILES_WITH_HOOKS, MANIFEST
+from hookbook.clients.claude_code.roll_call import mark_of
 from hookbook.clients.claude_code.settings import read_settings
 from hookbook.errors import suggest
 
@@ -82,7 +83,8 @@ def _under_event(file: Path, event: str, groups: Any, left: list[Left]) -> Itera
         return
     for group in read_groups(groups):
         if group.is_well_formed:
-            yield from (Registered(event, group.matcher or "", handler, file) for handler in group.handlers)
+            hooks = [handler for handler in group.handlers if not mark_of(handler)]
+            yield from (Registered(event, group.matcher or "", handler, file) for handler in hooks)
         else:
             form = '[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]'
             left.append(Left("unsupported", f"{file}: {event}", f"an entry does not have the client's form, {form}"))
