@@ -65,9 +65,10 @@ class Client:
         words = ["/usr/bin/env", "-i", f"PATH={SYSTEM_PATH}", *unshare, *launcher]
         self.program.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         self.program.chmod(0o755)
-        self._script([])
+        self.script([])
 
-    def _script(self, calls):
+    def script(self, calls):
+        """Set what the model does next. Returns the file that its requests are logged in."""
         environment = {
             "PATH": SYSTEM_PATH,
             "SHELL": "/bin/bash",
@@ -104,7 +105,7 @@ class Client:
 
     def session(self, *calls, prompt="Go.", allow=()):
         """One conversation in which the model makes `calls`. `allow` holds the user's permission rules."""
-        requests = self._script(calls)
+        requests = self.script(calls)
         options = ["--output-format", "stream-json", "--verbose", "--include-hook-events"]
         options += ["--permission-mode", "default", *(["--allowedTools", *allow] if allow else [])]
         events = [json.loads(line) for line in self.run("-p", prompt, *options).split("\n") if line.startswith("{")]

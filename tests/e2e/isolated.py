@@ -3,9 +3,11 @@
     unshare -rn python isolated.py JOB.json ARGUMENT...
 
 The job names the binary, the client's whole environment and the tool calls that the model makes, one per turn.
-Each request for a turn is appended to the job's `requests` file.
+In place of a call, null ends the turn and a number is an HTTP error. Each request for a turn is appended to the
+job's `requests` file. Whoever empties that file and rewrites the calls starts a new script in the running client.
 """
 
+import itertools
 import json
 import socket
 import subprocess
@@ -15,10 +17,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 
-def turn_events(number, calls):
-    """The server-sent events of one turn: the next call, or a last word."""
-    if number < len(calls):
-        tool, arguments = calls[number]
+def turn_events(number, call):
+    """The server-sent events of one turn: a call, or else a last word."""
+    if call:
+        tool, arguments = call
         opening = {"type": "tool_use", "id": f"toolu_{number}", "name": tool, "input": {}}
         content, reason = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use"
     else:
@@ -37,18 +39,22 @@ def turn_events(number, calls):
 
 class ScriptedModel(BaseHTTPRequestHandler):
     def do_POST(self):
-        job = self.server.job
+        job = json.loads(self.server.job_file.read_text("utf-8"))
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if not request.get("stream") or not request.get("tools"):
             self.send_error(400, "only the main conversation is scripted")
             return
+        turn = Path(job["requests"]).read_bytes().count(b"\n")
         with open(job["requests"], "a", encoding="utf-8") as log:
             print(json.dumps(request), file=log)
-        turn = sum(message["role"] == "assistant" for message in request["messages"])
+        call = job["calls"][turn] if turn < len(job["calls"]) else None
+        if isinstance(call, int):
+            self.send_error(call)
+            return
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in turn_events(turn, job["calls"]):
+        for event in turn_events(next(self.server.numbers), call):
             self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
 
     def log_message(self, *_):
@@ -60,7 +66,8 @@ def main(job_file, *arguments):
         sys.exit("the client is not started: there is a network besides loopback")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     server = ThreadingHTTPServer(("127.0.0.1", 0), ScriptedModel)
-    server.job = job = json.loads(Path(job_file).read_text("utf-8"))
+    server.job_file, server.numbers = Path(job_file), itertools.count()
+    job = json.loads(server.job_file.read_text("utf-8"))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     environment = {
         **job["environment"],
@@ -68,7 +75,8 @@ def main(job_file, *arguments):
         "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    client = subprocess.run([job["binary"], *arguments], env=environment, stdin=subprocess.DEVNULL, timeout=150)
+    stdin = None if "--input-format" in arguments else subprocess.DEVNULL
+    client = subprocess.run([job["binary"], *arguments], env=environment, stdin=stdin, timeout=150)
     return client.returncode
 
 

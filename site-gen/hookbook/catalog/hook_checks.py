@@ -9,6 +9,7 @@ from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import did_you_mean
 
 NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go on deciding as before"
+_DOING = {"deny": "refuse", "ask": "ask the user", "allow": "approve", "note": "tell the model anything"}
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-008"])
@@ -59,10 +60,11 @@ def _check_triggers(hook: Hook) -> Iterator[Finding]:
         message = f"a hook cannot block on {events}; use an event that can, such as PreToolUse, or another `type`"
         yield Finding(hook.on[0].location, message)
     if hook.type == "approve" and all(trigger.event not in APPROVING_EVENTS for trigger in hook.on):
-        message = f"a hook cannot approve on {events}; use {' or '.join(APPROVING_EVENTS)}, or another `type`"
+        message = f"a hook cannot approve on {events}; use an event that can, such as PreToolUse, or another `type`"
         yield Finding(hook.on[0].location, message)
 
 
+@traces(spec="010", story="US-001", reqs=["REQ-010-141"])
 def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
     if not rule.examples:
         yield Finding(rule.location, f"the rule `{rule.id}` has no example; add `blocks`, `asks`, `allows` or `notes`")
@@ -74,6 +76,9 @@ def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
         if on and not any(fires(trigger.event, trigger.matcher, example.call) for trigger in on):
             what = f"{example.event} of {example.tool}" if example.tool else example.event
             message = f"no registration of {rule.hook} fires on this example ({what}); change the example or `on`"
+            yield Finding(example.location, message)
+        elif (verdict := VERDICT_OF_KIND.get(example.kind)) and verdict not in EVENTS[example.event].verdicts:
+            message = f"on {example.event} the client lets no hook {_DOING[verdict]}; change the event, or the example"
             yield Finding(example.location, message)
 
 

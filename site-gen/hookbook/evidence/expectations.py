@@ -58,12 +58,12 @@ def _wrong_message(rule: Rule, example: Example, answer: Answer) -> str:
     named = [name for name in answer.rules if name.startswith(f"{rule.hook}/")]
     if named and rule.name not in named:
         return f"the rule {named[0]} answered, not {rule.name} ({answer.message})"
+    if answer.is_wordless:
+        return f"this answer on {example.event} has no message; remove `expect`" if example.expect else ""
     if not (answer.message or answer.context):
         if answer.verdict != "allow":
             return _NO_REASON
-        if example.event != "PermissionRequest":
-            return f"the approval has no reason, so it may be any rule's; give one that starts with [{rule.name}]"
-        return "an approval on PermissionRequest has no message; remove `expect`" if example.expect else ""
+        return f"the approval has no reason, so it may be any rule's; give one that starts with [{rule.name}]"
     if not named and not example.expect:
         return f"the message does not start with [{rule.name}]; name the rule, or give `expect` ({answer.message})"
     if example.expect not in f"{answer.message}\n{answer.context}":

@@ -125,7 +125,7 @@ def _rule(catalog: Catalog, opinion: Opinion) -> Rule | None:
 
 def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
     """The opinion, with what the catalog says about its rule."""
-    said = {field: value for field, value in asdict(opinion).items() if field != "instead"}
+    said = {field: value for field, value in asdict(opinion).items() if field not in ("instead", "is_unnoticed")}
     if (rule := _rule(catalog, opinion)) is None:
         return HookVerdict(**said)
     known = catalog.requirements

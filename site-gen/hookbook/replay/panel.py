@@ -39,6 +39,7 @@ class Opinion(Struct, frozen=True):
     instead: str = ""
     trial: Sequence[dict[str, str]] = ()  # each a `rule` on trial, and the `verdict` that it would have given
     error: str = ""  # an internal error, which a denial or a prompt can survive
+    is_unnoticed: bool = False  # the client would take its error for silence
 
     @property
     def failure(self) -> str:
@@ -130,7 +131,7 @@ class Panel:
                 reason = "the client ignores an approval of a Monitor call unless the hook's matcher names Monitor"
                 opinion = replace(opinion, verdict="passthrough", rule=None, reason=reason)
             opinions.append(opinion)
-            blocks_by_failing = opinion.verdict == "error" and registration.fails_closed
+            blocks_by_failing = opinion.verdict == "error" and registration.fails_closed and not opinion.is_unnoticed
             acted_on.append(Answer("deny" if blocks_by_failing else opinion.verdict))
         if decided := [answer for answer in acted_on if answer.verdict in DECISIONS]:
             decisive = strictest(decided)
@@ -150,7 +151,9 @@ def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:
     named = (rule for rule in hook.rules if rule.name in answer.rules)
     expected = (rule for rule in hook.rules if any(e.expect and e.expect in answer.message for e in rule.examples))
     rule = None if answer.verdict == "error" else next(named, None) or next(expected, None)
-    return Opinion(hook.name, answer.verdict, rule.id if rule else None, answer.message)
+    return Opinion(
+        hook.name, answer.verdict, rule.id if rule else None, answer.message, is_unnoticed=answer.is_unnoticed
+    )
 
 
 @contextmanager

@@ -20,8 +20,8 @@ _FEEDBACK_EVENTS = tuple(name for name, event in EVENTS.items() if event.refusal
 _EVENTS_OF_TYPE = {
     "block": tuple(name for name, event in EVENTS.items() if event.refusal == "blocks"),
     "feedback": _FEEDBACK_EVENTS,
-    "context": ("SessionStart", "UserPromptSubmit", "PreToolUse", *_FEEDBACK_EVENTS),
-    "approve": APPROVING_EVENTS,
+    "context": ("SessionStart", *(name for name, event in EVENTS.items() if event.takes_context)),
+    "approve": tuple(name for name in APPROVING_EVENTS if name != "ElicitationResult"),  # The user has replied by then.
     "observe": tuple(EVENTS),
 }
 
@@ -81,8 +81,8 @@ def _event_and_type(event: str | None, type: str | None) -> tuple[str, str]:
         raise UsageError(f"there is no event `{event}`; {suggest(event, EVENTS)}")
     if type is not None and type not in _EVENTS_OF_TYPE:
         raise UsageError(f"there is no type `{type}`; {suggest(type, get_args(HookType))}")
-    if event == "WorktreeCreate":
-        raise UsageError("a hook on WorktreeCreate has to create the worktree itself, so write that one by hand")
+    if event and EVENTS[event].plain_output == "path":
+        raise UsageError(f"a hook on {event} has to create the worktree itself, so write that one by hand")
     event = event or _EVENTS_OF_TYPE[type or "block"][0]
     fitting = [each for each, events in _EVENTS_OF_TYPE.items() if event in events]
     if type and type not in fitting:
@@ -99,7 +99,7 @@ def _sample(name: str, event: str, type: str, matcher: str) -> _Sample:
         return _Sample("a prompt that holds `EXAMPLE-WORD`", condition, *prompts)
     marker = f"{name}.example"
     condition = f'os.path.exists(os.path.join(event.cwd, "{marker}"))'
-    if event in ("Stop", "SubagentStop"):
+    if "stop_hook_active" in EVENTS[event].fields:
         condition = f'not event.payload.get("stop_hook_active") and {condition}'  # or the turn could never end
     return _Sample(
         f"{event} beside a file `{marker}`", condition, {"event": event, "files": [marker]}, {"event": event}

@@ -11,7 +11,7 @@ from msgspec import Struct
 from hookbook import HookbookError, traces
 from hookbook.catalog.examples import place_in_home
 from hookbook.catalog.model import ExampleFile
-from hookbook.clients.claude_code.payloads import MADE_UP_ID
+from hookbook.clients.claude_code.events import MADE_UP_ID
 from hookbook.clients.claude_code.places import hook_variables
 from hookbook.clients.claude_code.sessions import transcript_path
 

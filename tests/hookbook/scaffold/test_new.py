@@ -12,6 +12,9 @@ KINDS = {
     "prompts": ("--event UserPromptSubmit --type block", "block", "UserPromptSubmit"),
     "stops": ("--event Stop", "block", "Stop"),
     "greets": ("--type context --matcher resume", "context", "SessionStart"),
+    "switches": ("--event PreModelSwitch --matcher opus|sonnet", "block", "PreModelSwitch"),
+    "accepts": ("--event Elicitation --type approve", "approve", "Elicitation"),
+    "briefs": ("--event SubagentStart --type context", "context", "SubagentStart"),
     "logs": ("--event Notification", "observe", "Notification"),
 }
 
@@ -30,7 +33,7 @@ def test_each_kind_of_new_hook_passes_check_and_its_examples(repo):
     assert {name: (hooks[name].type, hooks[name].on[0].event) for name in KINDS} == {n: k[1:] for n, k in KINDS.items()}
     assert "**REQ-101-001**: `approves` MUST approve" in repo.read("docs/specs/101-approves.md")
     assert hookbook("check").stdout.startswith("No problems")
-    assert hookbook("test").stdout == "17 examples: 17 passed.\n"
+    assert hookbook("test").stdout == "23 examples: 23 passed.\n"
 
 
 @pytest.mark.traces("REQ-065-002", "REQ-065-011", "REQ-065-013")

@@ -2,15 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, cast
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, cast, get_args, get_origin
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.clients.claude_code.events import EVENTS, PLAIN_TEXT_EVENTS
+from hookbook.clients.claude_code.events import COMMON_OUTPUT, EVENTS, REQUIRED_OUTPUT, KeyPath
 from hookbook.clients.process import Exit
+from hookbook.text import shortened
 
 # "halt" ends the client's run without refusing the call. "error" is a crash, or an answer that the client discards.
 Verdict = Literal["deny", "ask", "allow", "note", "passthrough", "halt", "error"]
@@ -18,9 +20,11 @@ DECISIONS = ("deny", "ask", "allow")  # the verdicts that settle a call
 _STRICTEST_FIRST = ("error", "deny", "ask", "halt", "allow", "note", "passthrough")
 
 _INTERNAL_ERROR = re.compile(r"^hooklib: internal error in .*", re.MULTILINE)
-_MEANT_AS_JSON = re.compile(r"""^\{|["'](hookSpecificOutput|permissionDecision|decision)["']\s*:""")
+_MEANT_AS_JSON = re.compile(r"""(?s)\A\{.*\}\Z|["'](hookSpecificOutput|permissionDecision|decision)["']\s*:""")
 _NAMED_RULE = re.compile(r"^\[([\w.-]+/[\w.-]+)\]", re.MULTILINE)
 _NESTED_KEYS = ("permissionDecision", "permissionDecisionReason", "additionalContext")
+_TELLING_KEYS = ("permissionDecision", "decision", "action", "additionalContext")  # in `hookSpecificOutput`
+_NO_PATH = "the hook prints no path, so the client fails to create the worktree unless another hook does"
 _OLD_FORM = "the hook answers with the old top-level `decision`; use `hookSpecificOutput.permissionDecision`"
 
 
@@ -29,6 +33,8 @@ class Answer(Struct, frozen=True):
     message: str = ""  # the reason or the note; for an error, what the hook did
     context: str = ""  # what was added for the model beside a verdict
     warning: str = ""
+    is_wordless: bool = False  # the client's form of this answer asks for no reason
+    is_unnoticed: bool = False  # an error that the client takes for silence, so `onFailure` does not make it block
 
     @property
     def rules(self) -> list[str]:
@@ -44,94 +50,165 @@ def strictest(answers: Iterable[Answer]) -> Answer:
     return min(answers, key=lambda answer: _STRICTEST_FIRST.index(answer.verdict))
 
 
-class _Discarded(Exception):
+class _Ignored(Exception):
     """The client would not act on this output."""
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-005", "REQ-015-006"])
+class _Invalid(_Ignored):
+    """It would also count the hook as failed."""
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-005", "REQ-015-006", "REQ-015-141"])
 def read_answer(event: str, exit: Exit, *, is_async: bool = False) -> Answer:
     if exit.problem:
         return Answer("error", exit.problem)
     if crash := _INTERNAL_ERROR.search(exit.stderr):
-        return Answer("error", f"crashed: {crash[0]}")
+        return Answer("error", f"crashed: {crash[0]}", is_unnoticed=exit.status == 0)
     try:
-        answer = _refusal(event, exit.stderr.strip()) if exit.status == 2 else _read_stdout(event, exit.stdout.strip())
+        answer = _read_status_2(event, exit) if exit.status == 2 else _read_stdout(event, exit)
         if is_async and answer.verdict in DECISIONS:
-            raise _Discarded("an async hook decides nothing")
-    except _Discarded as why:
-        answer = Answer("error", f"gave an answer that the client would discard: {why}")
+            raise _Ignored("an async hook decides nothing")
+    except _Ignored as why:
+        is_unnoticed = exit.status == 0 and not isinstance(why, _Invalid)
+        answer = Answer("error", f"gave an answer that the client would discard: {why}", is_unnoticed=is_unnoticed)
     if exit.status in (0, 2):
         return answer
-    if answer.verdict in DECISIONS and "Traceback (most recent call last)" not in exit.stderr:
+    if answer.verdict in (*DECISIONS, "note") and "Traceback (most recent call last)" not in exit.stderr:
         return replace(answer, warning=f"the hook answers and then exits with status {exit.status}; exit with 0")
     last_lines = "\n".join(exit.stderr.strip().split("\n")[-8:])[-2000:]
     return Answer("error", f"crashed with exit status {exit.status}" + (f":\n{last_lines}" if last_lines else ""))
 
 
-def _refusal(event: str, reason: str) -> Answer:
-    if EVENTS[event].refusal == "ignored":
-        raise _Discarded(f"a hook cannot block on {event}")
-    return Answer("deny", reason)
-
-
-def _read_stdout(event: str, text: str) -> Answer:
+def _read_status_2(event: str, exit: Exit) -> Answer:
+    """A refusal in the JSON comes first, and its reason replaces stderr."""
     try:
-        output = json.loads(text)
+        printed = _read_stdout(event, exit)
+    except _Ignored:
+        printed = Answer("passthrough")
+    if printed.verdict == "deny" or (printed.verdict == "allow" and EVENTS[event].only_choice_refuses):
+        return printed
+    if why := _why_not_refused(event, "exit status 2"):
+        raise _Ignored(why)
+    context = printed.message if printed.verdict == "note" else printed.context
+    return Answer("deny", exit.stderr.strip(), context)
+
+
+def _why_not_refused(event: str, means: str) -> str:
+    known = EVENTS[event]
+    if known.only_choice_refuses and known.choice:
+        return f'{means} refuses nothing on {event}; set `hookSpecificOutput.{".".join(known.choice.at)}` to "deny"'
+    return f"a hook cannot block on {event}" if known.refusal == "ignored" else ""
+
+
+def _read_stdout(event: str, exit: Exit) -> Answer:
+    text, plain_output = exit.stdout.removeprefix("\N{BYTE ORDER MARK}").strip(), EVENTS[event].plain_output
+    if (output := _json_object(text)) is not None:
+        answer = _read_object(event, output)
+    elif _MEANT_AS_JSON.search(text):
+        looks_whole = text.startswith("{") and text.endswith("}")
+        raise (_Invalid if looks_whole else _Ignored)("its output is not exactly one JSON object")
+    elif text and exit.status == 0:
+        return Answer("note", text) if plain_output == "note" else Answer("passthrough")
+    else:
+        answer = Answer("passthrough")
+    return replace(answer, warning=_NO_PATH) if plain_output == "path" and answer.verdict != "deny" else answer
+
+
+def _json_object(text: str) -> dict[str, Any] | None:
+    def refuse(constant: str) -> None:
+        raise ValueError(f"only Python reads {constant}")
+
+    try:
+        output = json.loads(text, parse_constant=refuse)
     except (ValueError, RecursionError):
-        output = None
-    if isinstance(output, dict):
-        return _read_object(event, output)
-    if _MEANT_AS_JSON.search(text):
-        raise _Discarded("its output is not exactly one JSON object")
-    return Answer("note", text) if text and event in PLAIN_TEXT_EVENTS else Answer("passthrough")
+        return None
+    return output if isinstance(output, dict) else None
 
 
 def _read_object(event: str, output: dict[str, Any]) -> Answer:
-    specific = output.get("hookSpecificOutput", {"hookEventName": event})
+    if output.get("async") is True:
+        raise _Ignored('with `"async": true`, it waits for no answer')
+    known, specific = EVENTS[event], _validated(event, output)
+    context = specific.get("additionalContext", "") if known.takes_context else ""
+    lost = next(_lost_parts(event, output, specific), "")
+    if given := [answer for answer in (_read_choice(event, output), _read_common(event, output)) if answer]:
+        answer = strictest(given)
+        return replace(answer, context=context, warning=answer.warning or lost)
+    if context and output.get("continue") is not False:
+        return Answer("note", context, warning=lost)
+    if lost:
+        raise _Ignored(lost)
+    return Answer("halt", output.get("stopReason", "")) if output.get("continue") is False else Answer("passthrough")
+
+
+def _validated(event: str, output: dict[str, Any]) -> dict[str, Any]:
+    """Its `hookSpecificOutput`. One wrong value voids the whole answer, while an unknown key is skipped."""
+    _require_types(output, COMMON_OUTPUT)
+    if "hookSpecificOutput" not in output:
+        return {}
+    specific, types = output["hookSpecificOutput"], EVENTS[event].output
+    if types is None:
+        raise _Invalid(f"{event} takes no `hookSpecificOutput`")
     if not isinstance(specific, dict) or specific.get("hookEventName") != event:
-        raise _Discarded(f'`hookSpecificOutput` must hold "hookEventName": "{event}"')
-    old, new = _read_decision(event, output), _read_permission(event, specific)
-    context = _string(specific, "additionalContext")
-    if given := [answer for answer in (new, old) if answer]:
-        return replace(strictest(given), context=context)
-    if misplaced := [key for key in _NESTED_KEYS if key in output and key not in specific]:
-        raise _Discarded(f"`{misplaced[0]}` belongs inside `hookSpecificOutput`")
-    if output.get("continue") is False:
-        return Answer("halt", _string(output, "stopReason"))
-    return Answer("note", context) if context else Answer("passthrough")
+        raise _Invalid(f'`hookSpecificOutput` must hold "hookEventName": "{event}"')
+    if missing := [key for key in REQUIRED_OUTPUT if key in types and key not in specific]:
+        raise _Invalid(f"on {event}, `hookSpecificOutput` must hold `{missing[0]}`")
+    _require_types(specific, types)
+    return specific
 
 
-def _read_decision(event: str, output: dict[str, Any]) -> Answer | None:
-    if "decision" not in output:
+def _require_types(values: dict[str, Any], types: dict[str, Any]) -> None:
+    for key in filter(values.__contains__, types):
+        try:
+            msgspec.convert(values[key], types[key])
+        except (msgspec.ValidationError, UnicodeError) as error:
+            fix = f"use {' or '.join(get_args(types[key]))}" if get_origin(types[key]) is Literal else error
+            given = shortened(json.dumps(values[key]), 60)
+            raise _Invalid(f"`{key}` cannot be {given} ({'leave it out' if values[key] is None else fix})") from None
+
+
+def _lost_parts(event: str, output: dict[str, Any], specific: dict[str, Any]) -> Iterator[str]:
+    """What the hook tries to say in a valid answer, and the client does not hear."""
+    known = EVENTS[event]
+    if output.get("decision") == "block" and (why := _why_not_refused(event, "a top-level `decision`")):
+        yield why
+    for key in _TELLING_KEYS:
+        is_heard = known.takes_context if key == "additionalContext" else key in (known.output or {})
+        if specific.get(key) and not is_heard:
+            yield f"`{key}` means nothing on {event}"
+    for key in _NESTED_KEYS:
+        if key in output and key not in specific:
+            yield f"`{key}` belongs inside `hookSpecificOutput`"
+    if known.plain_output == "path" and specific:
+        yield "a command prints the worktree's path alone, with no JSON"
+
+
+def _read_common(event: str, output: dict[str, Any]) -> Answer | None:
+    """The ways to decide that several events share."""
+    reason, warning = output.get("reason", ""), _OLD_FORM if event == "PreToolUse" else ""
+    if output.get("decision") == "block" and not _why_not_refused(event, "it"):
+        return Answer("deny", reason, warning=warning)
+    if output.get("decision") == "approve" and event == "PreToolUse":
+        return Answer("allow", reason, warning=warning)
+    if output.get("continue") is False and EVENTS[event].halt_refuses:
+        return Answer("deny", output.get("stopReason", ""))
+    return None
+
+
+def _read_choice(event: str, output: dict[str, Any]) -> Answer | None:
+    choice = EVENTS[event].choice
+    if choice is None or not (value := _text_at(output, ("hookSpecificOutput", *choice.at))):
         return None
-    reason, warning = _string(output, "reason"), _OLD_FORM if event == "PreToolUse" else ""
-    if output["decision"] == "block":
-        return replace(_refusal(event, reason), warning=warning)
-    if output["decision"] == "approve":
-        return Answer("allow", reason, warning=warning) if event == "PreToolUse" else None
-    raise _Discarded(f"a top-level `decision` is block or approve, not {json.dumps(output['decision'])}")
-
-
-def _read_permission(event: str, specific: dict[str, Any]) -> Answer | None:
-    if event == "PermissionRequest" and "decision" in specific:
-        decision = specific["decision"]
-        if not isinstance(decision, dict) or decision.get("behavior") not in ("allow", "deny"):
-            raise _Discarded("`decision.behavior` is allow or deny")
-        return Answer(decision["behavior"], _string(decision, "message"))
-    if "permissionDecision" not in specific:
+    if value not in choice.verdicts:
+        raise _Ignored(f"`{value}` ends the client's run; for no opinion, print nothing")
+    verdict = cast(Verdict, choice.verdicts[value])
+    if verdict == "passthrough":
         return None
-    verdict = specific["permissionDecision"]
-    if event not in ("PreToolUse", "PreSkillShellCommand"):
-        raise _Discarded(f"`permissionDecision` means nothing on {event}")
-    if verdict == "defer":
-        raise _Discarded("`defer` ends the client's run; for no opinion, print nothing")
-    if verdict not in DECISIONS:
-        raise _Discarded(f"`permissionDecision` is deny, ask or allow, not {json.dumps(verdict)}")
-    return Answer(cast(Verdict, verdict), _string(specific, "permissionDecisionReason"))
+    reason = next(filter(None, (_text_at(output, path) for path in choice.reason_at)), "")
+    return Answer(verdict, reason, is_wordless=not reason and verdict in choice.wordless)
 
 
-def _string(output: dict[str, Any], key: str) -> str:
-    value = output.get(key, "")
-    if not isinstance(value, str):
-        raise _Discarded(f"`{key}` must be a string, or be left out")
-    return value
+def _text_at(value: Any, path: KeyPath) -> str:
+    for key in path:
+        value = value.get(key, {})
+    return value if isinstance(value, str) else ""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.clients.claude_code.events import EVENTS_WITHOUT_ON_FAILURE
+from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.settings import Json, table
 
 HooksTable = dict[str, list[Json]]
@@ -72,7 +72,7 @@ def command_handler(event: str, argv: list[str], timeout: float | None, *, is_as
         handler["timeout"] = timeout
     if is_async:
         handler["async"] = True
-    elif fails_closed and event not in EVENTS_WITHOUT_ON_FAILURE:
+    elif fails_closed and EVENTS[event].obeys_on_failure:
         handler["onFailure"] = "block"
     return handler
 

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
+from regress import Regex, RegressError
+
 from hookbook import traces
-from hookbook.clients.claude_code.events import EVENTS, TOOLS, Event
+from hookbook.clients.claude_code.events import EVENTS, FORMER_TOOL_NAMES, TOOL_EVENTS, TOOLS, Event
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.errors import suggest
 
-_NAME_LIST = re.compile(r"[\w\s|,-]+")
+_NAME_LIST = re.compile(r"[\w |,-]+", re.ASCII)
+# Other dialects give these a meaning. JavaScript accepts them, and takes them for plain characters.
+_FOREIGN_SYNTAX = re.compile(r"(?<!\\)\\[AZzhpPQ]|(?<=\[)\[:[a-z]+:\]|\{,\d+\}")
+_SET_OR_COUNT = re.compile(r"\[[^]]*\]|\{[^}]*\}")
+_SEPARATOR = re.compile(r"[\s,](?![?*])")
 _PERMISSION_RULE = re.compile(rf"(?:^|\|)({'|'.join(TOOLS)})\((?!\?)[^|]*\)(?:$|\|)")
 
 
@@ -17,15 +24,19 @@ def _names(matcher: str) -> list[str]:
     return [name.strip() for name in re.split("[|,]", matcher) if name.strip()]
 
 
+_compiled = cache(Regex)
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-140"])
 def matches(matcher: str, value: str) -> bool:
-    """A matcher is everything, a list of exact names, or an unanchored regular expression."""
+    """A matcher is everything, a list of exact names, or an unanchored regular expression of JavaScript."""
     if matcher in ("", "*"):
         return True
     if _NAME_LIST.fullmatch(matcher):
         return value in _names(matcher)
     try:
-        return re.search(matcher, value) is not None
-    except (re.error, OverflowError):
+        return _compiled(matcher).find(value) is not None
+    except (RegressError, UnicodeError):
         return False
 
 
@@ -37,7 +48,12 @@ def fires(event: str, matcher: str, payload: Mapping[str, Any]) -> bool:
     value = payload.get(EVENTS[event].matches or "")
     if not isinstance(value, str):
         return True
-    return matches(matcher, value) or (event == "PreToolUse" and value == "Monitor" and matches(matcher, "Bash"))
+    names = [value]
+    if event in TOOL_EVENTS and value in FORMER_TOOL_NAMES:
+        names.append(FORMER_TOOL_NAMES[value])
+    if (event, value) == ("PreToolUse", "Monitor"):
+        names.append("Bash")
+    return any(matches(matcher, name) for name in names)
 
 
 def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
@@ -70,25 +86,34 @@ def matcher_problem(event: str, matcher: str) -> str | None:
     if not known.matches:
         return f"the client ignores a matcher on {event}; remove it"
     if _NAME_LIST.fullmatch(matcher):
+        if not known.comma_separates and _SEPARATOR.search(matcher):
+            return f"the matcher `{matcher}` can never match: on {event}, only a bare `|` separates names"
         problems = [_name_problem(name, known) for name in _names(matcher) or [matcher]]
         return next(filter(None, problems), None)
     if rule := _PERMISSION_RULE.search(matcher):
         return f"the matcher `{matcher}` can never match: it sees only the tool's name, so write `{rule[1]}`"
     try:
-        re.compile(matcher)
-    except (re.error, OverflowError) as error:
-        return f"the matcher `{matcher}` can never match: it is not a valid regular expression ({error})"
+        _compiled(matcher)
+    except (RegressError, UnicodeError) as error:
+        fix = "; to ignore case, write `(?i:…)`" if "(?i)" in matcher else ""
+        return f"the matcher `{matcher}` can never match: it is not a regular expression of JavaScript ({error}){fix}"
     return _pattern_problem(matcher, known)
 
 
 def _pattern_problem(pattern: str, event: Event) -> str | None:
+    never = f"the matcher `{pattern}` can never match"
+    if foreign := _FOREIGN_SYNTAX.search(pattern):
+        fix = "; anchor it with `^` and `$`" if foreign[0] in (r"\A", r"\Z", r"\z") else ""
+        return f"{never} as meant: the client reads it as JavaScript, where `{foreign[0]}` is plain text{fix}"
+    if event.matches == "tool_name" and _SEPARATOR.search(_SET_OR_COUNT.sub("", pattern)):
+        return f"{never} as meant: in a regular expression a comma or a space is plain text; separate with a bare `|`"
     candidates = event.values or (TOOLS if event.matches == "tool_name" else ())
     if any(matches(pattern, value) for value in candidates):
         return None
     if event.values:
-        return f"the matcher `{pattern}` can never match; the values are {', '.join(event.values)}"
-    if meant := [tool for tool in candidates if re.search(pattern, tool, re.IGNORECASE)]:
-        return f"the matcher `{pattern}` can never match `{meant[0]}`: matchers are case-sensitive"
+        return f"{never}; the values are {', '.join(event.values)}"
+    if meant := [tool for tool in candidates if matches(f"(?i:{pattern})", tool)]:
+        return f"{never} `{meant[0]}`: matchers are case-sensitive"
     return None
 
 

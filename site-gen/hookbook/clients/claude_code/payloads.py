@@ -5,50 +5,10 @@ import re
 from typing import Any
 
 from hookbook import traces
-from hookbook.clients.claude_code.events import EVENTS
+from hookbook.clients.claude_code.events import EVENTS, MADE_UP_ID, PROJECT
 from hookbook.clients.claude_code.matchers import as_presented, matches
 from hookbook.clients.claude_code.sessions import transcript_path
 
-MADE_UP_ID = "00000000-0000-4000-8000-000000000000"
-_BEFORE_ANY_PROMPT = ("SessionStart", "Setup", "InstructionsLoaded")
-_MODEL = {"effort": {"level": "medium"}, "model": "claude", "context_window": {"context_window_size": 200_000}}
-_TURN = {"permission_mode": "default", **_MODEL}
-_AGENT = {"agent_id": "a0000000000000000", "agent_type": "general-purpose"}
-_STOP = {"stop_hook_active": False, "last_assistant_message": "Done.", "background_tasks": [], "session_crons": []}
-_CALL = {**_TURN, "tool_use_id": "toolu_000"}
-_FIELDS: dict[str, dict[str, Any]] = {
-    "PreToolUse": _CALL,
-    "PreSkillShellCommand": {
-        **_CALL,
-        "command_name": "example",
-        "command_source": "projectSettings",
-        "invoked_by": "claude",
-    },
-    "PermissionRequest": {**_TURN, "permission_suggestions": []},
-    "PermissionDenied": _CALL,
-    "PostToolUse": {**_CALL, "duration_ms": 1},
-    "PostToolUseFailure": {**_CALL, "error": "Exit code 1", "is_interrupt": False, "duration_ms": 1},
-    "PostToolBatch": {**_TURN, "tool_calls": []},
-    "UserPromptSubmit": {"permission_mode": "default", "prompt": ""},
-    "UserPromptExpansion": {
-        "permission_mode": "default",
-        "expansion_type": "slash_command",
-        "command_name": "example",
-        "command_args": "",
-        "command_source": "projectSettings",
-        "prompt": "/example",
-    },
-    "Stop": {**_TURN, **_STOP},
-    "SubagentStart": _AGENT,
-    "SubagentStop": {**_TURN, **_AGENT, **_STOP},
-    "SessionStart": {"source": "startup"},
-    "SessionEnd": {"reason": "other"},
-    "Setup": {"trigger": "init"},
-    "PreCompact": {"trigger": "manual", "custom_instructions": None},
-    "PostCompact": {"trigger": "manual", "compact_summary": ""},
-    "ConfigChange": {"source": "local_settings"},
-    "InstructionsLoaded": {"memory_type": "Project", "load_reason": "session_start"},
-}
 _INPUT_DEFAULTS: dict[str, dict[str, Any]] = {
     "Monitor": {"description": "example", "timeout_ms": 1000},
     "Write": {"content": ""},
@@ -56,7 +16,7 @@ _INPUT_DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-002"])
+@traces(spec="015", story="US-002", reqs=["REQ-015-002", "REQ-015-140"])
 def make_payload(
     event: str, tool: str, input: dict[str, Any], *, cwd: str, home: str, matcher: str = ""
 ) -> dict[str, Any]:
@@ -68,8 +28,7 @@ def make_payload(
         "session_id": MADE_UP_ID,
         "transcript_path": transcript_path(home, cwd, MADE_UP_ID),
         "cwd": cwd,
-        **({} if event in _BEFORE_ANY_PROMPT else {"prompt_id": MADE_UP_ID}),
-        **_FIELDS.get(event, {}),
+        **{key: v.replace(PROJECT, cwd) if isinstance(v, str) else v for key, v in EVENTS[event].fields.items()},
         "hook_event_name": event,
     }
     if not tool:
@@ -79,7 +38,7 @@ def make_payload(
         if isinstance(path := tool_input.get(key), str):
             tool_input[key] = os.path.normpath(os.path.join(cwd, home + path[1:] if path[:2] == "~/" else path))
     payload |= {"tool_name": tool, "tool_input": tool_input}
-    if event == "PostToolUse":
+    if "tool_response" in payload:
         payload["tool_response"] = _response(tool, tool_input)
     return as_presented(matcher, payload)
 

@@ -12,7 +12,7 @@ from hookbook.catalog.header import find_header, opening_comment
 from hookbook.catalog.hooks import LANGUAGES
 from hookbook.catalog.model import Finding
 from hookbook.catalog.python_source import parse_python
-from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, PLAIN_TEXT_EVENTS
+from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import matcher_problem
 from hookbook.clients.claude_code.settings import BOM
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, portable_runner
@@ -125,7 +125,8 @@ class Script:
         if _APPROVES.search(self.text) and set(awaited) & set(APPROVING_EVENTS):
             return "approve"
         prints = re.search(r"\b(print|echo|printf|cat|console\.log|stdout)\b", self.text)
-        if "additionalContext" in self.text or (prints and set(awaited) & set(PLAIN_TEXT_EVENTS)):
+        prints_a_note = prints and any(EVENTS[event].plain_output == "note" for event in awaited)
+        if "additionalContext" in self.text or prints_a_note:
             return "feedback" if refusals == {"feedback"} else "context"
         return "observe"
 
