@@ -7,7 +7,7 @@ FUZZ_SECONDS ?= 600
 
 # The matrix shows the results of the last `make test` and `make e2e`, if they have been run.
 site: .venv/.installed
-	$(BIN)/hookbook build $(addprefix --results ,$(wildcard build/junit*.xml))
+	$(BIN)/hookbook build
 
 test: .venv/.installed
 	$(BIN)/hookbook check

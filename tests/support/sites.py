@@ -82,7 +82,7 @@ Closing words.
     repo.write("hooks/policy.toml", policy).write("docs/specs/001-guards.md", SPEC + more)
     repo.ruling("RUL-002", "status: accepted\nsupersedes: RUL-001")
     repo.write("lib/helper.py", '\n\n@traces(reqs=["REQ-001-002"])\ndef helper():\n\treturn "</pre>"\n')
-    repo.write("tests/test_helper.py", '@pytest.mark.traces("REQ-001-002")\ndef test_helper(): ...\n')
+    repo.write("tests/test_helper.py", 'import pytest\n@pytest.mark.traces("REQ-001-002")\ndef test_helper(): ...\n')
     repo.write("hooks/skills/guards/SKILL.md", "---\ndescription: What the guards refuse.\n---\n# Guards\nSee guard.\n")
     repo.write("hooks/commands/why.md", "---\ndescription: Explains a refusal.\n---\nExplain $ARGUMENTS.\n")
     repo.write("docs/index.md", "# Home\n\nSee REQ-001-001, and [the guard](../hooks/guard.py).\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.code import python_files
+from hookbook.catalog.code import is_named_as_test, python_files
 from hookbook.catalog.files import read_text
 from hookbook.catalog.model import Citation, Finding, Location, Tag
 from hookbook.catalog.python_source import FUNCTIONS, dotted_name, literal_string, parse_python
@@ -20,19 +20,26 @@ _FORM = 'write @traces(spec="020", story="US-004", reqs=["REQ-020-137"]) or @pyt
 def read_tags(root: Path, already_read: Container[str], findings: list[Finding]) -> Iterator[Tag]:
     """The tags in the repository's Python files."""
     for path in python_files(root):
-        if path in already_read or not _MAY_HOLD_A_TAG.search((root / path).read_bytes()):
+        if path in already_read or not _may_hold_a_tag(root / path):
             continue
         source = read_text(root, path, findings)
         if source is not None and (tree := parse_python(source, path, findings)):
             yield from tags_in(tree, path, findings)
 
 
+def _may_hold_a_tag(file: Path) -> bool:
+    try:
+        return _MAY_HOLD_A_TAG.search(file.read_bytes()) is not None
+    except OSError:
+        return True  # so that it is reported
+
+
 @traces(spec="010", story="US-001", reqs=["REQ-010-010"])
 def tags_in(tree: ast.Module, path: str, findings: list[Finding]) -> Iterator[Tag]:
-    is_test_file = not path.startswith("hooks/") and re.search(r"(^|/)test_[^/]*$|_test\.py$", path) is not None
+    is_test_file = not path.startswith("hooks/") and is_named_as_test(path)
 
     def marks(expressions: list[ast.expr]) -> list[Tag]:
-        return [mark for node in expressions if (mark := _read_mark(node, path, findings))]
+        return [mark for node in expressions if (mark := read_mark(node, path, findings))]
 
     def walk(body: list[ast.stmt], prefix: str, inherited: list[Tag]) -> Iterator[Tag]:
         inherited = inherited + marks(_pytestmark(body))
@@ -72,7 +79,7 @@ def _pytestmark(body: list[ast.stmt]) -> list[ast.expr]:
     return []
 
 
-def _read_mark(node: ast.expr, path: str, findings: list[Finding]) -> Tag | None:
+def read_mark(node: ast.expr, path: str, findings: list[Finding]) -> Tag | None:
     """The tag that a decorator or a mark spells out. It has no name until it is given to a definition."""
     if not isinstance(node, ast.Call) or (name := dotted_name(node.func)).split(".")[-1] != "traces":
         return None

@@ -12,7 +12,7 @@ from hookbook.text import count
 MatrixFormat = Literal["text", "json", "csv", "markdown"]
 ResultsOption = Annotated[
     list[Path] | None,
-    typer.Option("--results", metavar="FILE", help="A JUnit file from pytest, for the tests' results. Repeatable."),
+    typer.Option("--results", metavar="FILE", help="A JUnit file to read in place of build/junit*.xml. Repeatable."),
 ]
 
 
@@ -28,7 +28,7 @@ def build(
     Runs the documented examples, so that the pages show what the hooks really said.
     A broken link or a mistake in a header, spec or ruling fails the build.
 
-    Example: hookbook build --results build/junit.xml
+    Example: hookbook build --markdown build/pages
     """
     from hookbook.site.commands import build_site, export_markdown
     from hookbook.trace.exports import summary
@@ -40,7 +40,7 @@ def build(
         else:
             built = export_markdown(repository, markdown, results or [], progress)
     print(f"Wrote {count(built.pages, 'page')} to {built.folder}", summary(built.rows), sep="\n")
-    _warn_of_stale(built.stale_results)
+    _warn(built.notices)
     if built.failed_examples:
         print(f"{count(built.failed_examples, 'example')} failed, and the pages say so; run `hookbook test`.")
 
@@ -69,12 +69,12 @@ def trace(
 ) -> None:
     """Print the traceability matrix, or one slice of it.
 
-    Runs the examples behind the rows. The results of tests come from --results.
+    Runs the examples behind the rows. The results of tests come from `pytest --junitxml=build/junit.xml`.
 
     Example: hookbook trace intercept_bash --format csv
     """
     from hookbook.catalog.load import load_catalog
-    from hookbook.trace import exports, slices
+    from hookbook.trace import exports, slices, tagged
     from hookbook.trace.results import read_results
     from hookbook.trace.reviews import read_reviews
 
@@ -83,14 +83,15 @@ def trace(
     findings = list(catalog.findings)
     read_reviews(catalog.root, findings)
     tests = read_results(catalog.root, results or [])
-    _warn_of_stale(tests.stale)
+    notices = tagged.notices(catalog, tests)
     with progress_bar("Examples") as progress:
         rows = slices.trace(catalog, name, tests, progress)
     if format == "json":
-        print_json({"requirements": exports.as_json(catalog, rows)})
+        print_json({"requirements": exports.as_json(catalog, rows), "notices": notices})
     else:
         as_text = exports.as_details if name else exports.as_overview
         print({"text": as_text, "csv": exports.as_csv, "markdown": exports.as_markdown}[format](catalog, rows))
+    _warn(notices)
     if findings:
         print(*findings, "The matrix may be incomplete until that is mended.", sep="\n", file=sys.stderr)
         raise typer.Exit(1)
@@ -114,6 +115,6 @@ def review(
         print(f"Recorded {id} in {reviews.REVIEWS_PATH}" if id in recorded else f"{id} has not changed.")
 
 
-def _warn_of_stale(files: tuple[str, ...]) -> None:
-    for name in files:
-        print(f"The results in {name} do not count: they come from other code. Run pytest again.", file=sys.stderr)
+def _warn(notices: list[str]) -> None:
+    for notice in notices:
+        print(notice, file=sys.stderr)

@@ -11,10 +11,10 @@ from typing import Any
 import pytest
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.code import EXAMPLE_PROPERTY
 from hookbook.catalog.load import load_hooks
 from hookbook.catalog.model import Example, Rule
 from hookbook.catalog.root import is_root
+from hookbook.evidence.record import EXAMPLE_PROPERTY
 from hookbook.evidence.runner import Runner, staged_runner
 from hookbook.staging.interpreters import OLDEST_PYTHON, oldest_python
 

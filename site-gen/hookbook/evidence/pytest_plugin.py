@@ -1,4 +1,7 @@
-"""pytest collects each documented example as a test. Every pytest run loads this module, so it imports little."""
+"""pytest collects each documented example as a test, and records its results for the matrix.
+
+Every pytest run loads this module, so it imports little.
+"""
 
 from collections.abc import Generator, Sequence
 from pathlib import Path
@@ -8,6 +11,11 @@ import pytest
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "traces(*ids): the requirements that this test verifies")
+    if config.getoption("xmlpath", None):
+        from hookbook.evidence.pytest_recorder import Recorder, tested_root
+
+        if root := tested_root(config):
+            config.pluginmanager.register(Recorder(config, root))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -22,16 +30,3 @@ def pytest_collect_file(
     # It replaces the others, or pytest would import a hook named test_*.py.
     ours = collector_for(file_path, parent)
     return [ours] if ours else others
-
-
-def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    """Note in the JUnit file which code was tested, so that the matrix does not credit other code with the results."""
-    if not config.getoption("xmlpath", None):
-        return
-    from hookbook.catalog.code import DIGEST_PROPERTY, code_digest
-    from hookbook.catalog.root import find_root
-
-    if root := find_root(config.rootpath):
-        digest = code_digest(root)
-        for item in items:
-            item.user_properties.append((DIGEST_PROPERTY, digest))

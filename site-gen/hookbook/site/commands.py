@@ -15,13 +15,13 @@ from mkdocs.structure.files import get_files
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
+from hookbook.evidence.digest import EXPORT_MARK
 from hookbook.evidence.runner import Progress
 from hookbook.files import write_file
 from hookbook.site.plugin import HookbookPlugin
 from hookbook.trace.matrix import Row
 
 _MINIMAL_CONFIG = "site_name: Our hooks\ntheme: material\nplugins: [search, hookbook]"
-_EXPORT_MARK = ".hookbook-pages"
 
 
 class Built(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Built(Struct, frozen=True):
     pages: int
     rows: list[Row]
     failed_examples: int
-    stale_results: tuple[str, ...]
+    notices: list[str]  # about the results of pytest
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-014"])
@@ -48,20 +48,20 @@ def build_site(root: Path, results: list[Path], progress: Progress | None = None
 def export_markdown(root: Path, folder: Path, results: list[Path], progress: Progress | None = None) -> Built:
     """Write the manual, the generated pages and their assets. An earlier export is replaced, and nothing else is."""
     folder = Path(os.path.realpath(folder))
-    if os.path.lexists(folder) and not (folder / _EXPORT_MARK).exists() and (folder.is_file() or any(folder.iterdir())):
+    if os.path.lexists(folder) and not (folder / EXPORT_MARK).exists() and (folder.is_file() or any(folder.iterdir())):
         raise UsageError(f"{folder} holds files that are not an earlier export; name a new or empty folder")
     with _mkdocs(logging.WARNING):
         config, plugin = _load(root, results, progress)
         if folder.is_relative_to(Path(config.docs_dir).resolve()):
             raise UsageError(f"{folder} is inside the manual, which is part of the export; name a folder outside it")
         files = config.plugins.on_files(get_files(config.plugins.on_config(config)), config=config)
-    earlier = (folder / _EXPORT_MARK).read_text("utf-8").splitlines() if (folder / _EXPORT_MARK).exists() else []
+    earlier = (folder / EXPORT_MARK).read_text("utf-8").splitlines() if (folder / EXPORT_MARK).exists() else []
     exported = [file for file in files if file.inclusion.is_included()]  # type: ignore[no-untyped-call]
     names = [file.src_uri for file in exported]
     for stale in (folder / name for name in set(earlier).difference(names)):
         if stale.resolve().is_relative_to(folder) and stale.is_file():
             stale.unlink()
-    write_file(folder / _EXPORT_MARK, "".join(f"{name}\n" for name in names).encode())
+    write_file(folder / EXPORT_MARK, "".join(f"{name}\n" for name in names).encode())
     for file in exported:
         if file.src_uri in plugin.generated:
             content = plugin.generated[file.src_uri].encode()
@@ -100,7 +100,7 @@ def _load(root: Path, results: list[Path], progress: Progress | None) -> tuple[M
 def _built(plugin: HookbookPlugin, folder: Path, pattern: str) -> Built:
     site = plugin.renderer.site
     failed = sum(result.outcome == "failed" for result in site.observed.results.values())
-    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed, site.tests.stale)
+    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed, site.notices)
 
 
 @contextmanager

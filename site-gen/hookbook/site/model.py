@@ -22,6 +22,7 @@ from hookbook.trace.declarations import declarations
 from hookbook.trace.matrix import Row, build_matrix
 from hookbook.trace.results import TestResults
 from hookbook.trace.slices import paths_of
+from hookbook.trace.tagged import notices
 from hookbook.worker import known_programs
 
 _LIBRARY_IMPORT = re.compile(r"^\s*(?:from|import) (hooklib[\w.]*)", re.MULTILINE)
@@ -40,6 +41,7 @@ class Site(Struct, frozen=True):
     docs: str  # the manual's folder, from the root
     observed: Observed
     tests: TestResults
+    notices: list[str]  # about those results
     matrix: dict[str, Row]
     declarations: dict[str, list[Citation]]  # the lines in hooklib that raise each rule
     rows_by_file: dict[str, list[Row]]
@@ -91,6 +93,7 @@ def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str =
         docs=docs,
         observed=observed,
         tests=tests,
+        notices=notices(catalog, tests),
         matrix=matrix,
         declarations=declared,
         rows_by_file=dict(sorted(rows_by_file.items())),

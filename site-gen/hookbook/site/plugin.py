@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +17,20 @@ from mkdocs.structure.pages import Page
 from hookbook import HookbookError, traces
 from hookbook.catalog.load import load_catalog
 from hookbook.catalog.root import find_root
+from hookbook.evidence.digest import code_files
 from hookbook.evidence.runner import Progress
 from hookbook.site.defaults import apply_defaults
 from hookbook.site.model import Observed, gather, observe
 from hookbook.site.navigation import navigation
 from hookbook.site.pages import Renderer
-from hookbook.trace.results import read_results
+from hookbook.trace.results import RESULTS_FOLDER, read_results
 from hookbook.trace.reviews import REVIEWS_PATH, read_reviews
 
 log = logging.getLogger("mkdocs.plugins.hookbook")
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
-    results = config_options.ListOfItems(config_options.Type(str), default=[])  # JUnit files, read if they exist
+    results = config_options.ListOfItems(config_options.Type(str), default=[])  # more JUnit files, read if they exist
 
 
 class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
@@ -55,6 +57,8 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         except HookbookError as error:
             raise PluginError(str(error)) from None
         site, addresses = self.renderer.site, self.renderer.addresses
+        for notice in site.notices:
+            log.info("%s", notice)  # A warning would fail a strict build, and the matrix is true as it stands.
         for path in (*site.spec_texts, REVIEWS_PATH):
             if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):
                 files.remove(written)
@@ -83,8 +87,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             raise HookbookError("\n".join(["mend these first:", *map(str, findings)]))
         for finding in findings:
             log.warning("%s", finding)
-        configured = [folder / name for name in self.config.results]
-        tests = read_results(root, self.results or [file for file in configured if file.exists()])
+        tests = read_results(root, self.results, besides=[folder / name for name in self.config.results])
         self._observed = observe(catalog, self.progress, self._observed)
         docs = Path(os.path.relpath(os.path.realpath(config.docs_dir), root)).as_posix()
         return Renderer(gather(catalog, self._observed, tests, docs, config.repo_url or ""))
@@ -103,10 +106,13 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     @traces(spec="040", story="US-007", reqs=["REQ-040-022"])
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         site = self.renderer.site
-        (site.catalog.root / "rulings").mkdir(exist_ok=True)  # or the first ruling would go unnoticed
-        folders = {path.partition("/")[0] for path in site.sources}
+        for name in ("rulings", RESULTS_FOLDER):
+            with suppress(OSError):
+                (site.catalog.root / name).mkdir()  # or the first file in it would go unnoticed
+        # After a change of any code the results no longer count, and the matrix has to say so.
+        code = {path.partition("/")[0] for path in (*site.sources, *code_files(site.catalog.root))}
         results = (Path(config.config_file_path).parent / name for name in self.config.results)
-        names = sorted({"hooks", "rulings", "docs/specs", "pyproject.toml", *folders})
+        names = sorted({"hooks", "rulings", "docs/specs", RESULTS_FOLDER, *code})
         for path in (*(site.catalog.root / name for name in names), *results):
             if path.exists():
                 server.watch(str(path))

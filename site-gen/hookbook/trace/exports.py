@@ -12,9 +12,12 @@ from msgspec.structs import asdict
 from hookbook import traces
 from hookbook.catalog.model import Catalog
 from hookbook.text import breakdown, count
-from hookbook.trace.matrix import Implementation, Row, count_statuses, tally
+from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
 
-_COLUMNS = ("Requirement", "Text", "Spec", "Story", "Status", "Implemented by", "Examples", "Tests", "In force by")
+_COLUMNS = (
+    *("Requirement", "Text", "Spec", "Story", "Status"),
+    *("Implemented by", "Examples", "Tests", "In force by", "Missing"),
+)
 
 
 def summary(rows: list[Row]) -> str:
@@ -22,8 +25,9 @@ def summary(rows: list[Row]) -> str:
     return f"{total}: {breakdown(count_statuses(rows).items())}." if rows else f"{total}."
 
 
+@traces(spec="045", story="US-008", reqs=["REQ-045-101"])
 def as_overview(catalog: Catalog, rows: list[Row]) -> str:
-    """A line for each requirement, under its spec."""
+    """A line for each requirement, under its spec. One that is partly verified is followed by what is missing."""
     lines, path = [], ""
     titles = {spec.location.path: spec.title for spec in catalog.specs}
     id_width = max((len(row.requirement.id) for row in rows), default=0)
@@ -34,6 +38,8 @@ def as_overview(catalog: Catalog, rows: list[Row]) -> str:
             lines += ["", f"{titles[path]} ({path})"]
         text = textwrap.shorten(row.requirement.text, 72, placeholder="…")
         lines.append(f"  {row.requirement.id:{id_width}}  {row.status:{status_width}}  {text}")
+        if row.status == "partly verified":
+            lines += [f"  {'missing':>{id_width}}  {what}" for what in row.missing]
     return "\n".join([*lines, "", summary(rows)]).lstrip()
 
 
@@ -63,6 +69,7 @@ def as_json(catalog: Catalog, rows: list[Row]) -> list[dict[str, Any]]:
             "story": row.requirement.story,
             **asdict(row.requirement.location),
             "status": row.status,
+            "missing": row.missing,
             "implemented_by": [
                 {"kind": i.kind, "name": i.name, **asdict(i.location), "note": i.note} for i in row.implementations
             ],
@@ -70,7 +77,7 @@ def as_json(catalog: Catalog, rows: list[Row]) -> list[dict[str, Any]]:
                 {"rule": e.rule, "kind": e.kind, "example": e.name, **asdict(e.location), "outcome": e.outcome}
                 for e in row.examples
             ],
-            "tests": [{"name": test.name, **asdict(test.location), "outcome": test.outcome} for test in row.tests],
+            "tests": [{"name": t.name, **asdict(t.location), "outcome": t.outcome, "note": t.note} for t in row.tests],
             "registrations": [
                 {"hook": name, "event": trigger.event, "matcher": trigger.matcher}
                 for name in row.in_force
@@ -114,9 +121,15 @@ def _chain(catalog: Catalog, row: Row) -> dict[str, Iterable[str]]:
     return {
         "implemented by": map(_implementation, row.implementations),
         "examples": _examples(row),
-        "tests": (f"{test.name} ({test.location}): {test.outcome}" for test in row.tests),
+        "tests": map(_test, row.tests),
         "in force by": _registrations(catalog, row),
+        "missing": row.missing,
     }
+
+
+def _test(test: Evidence) -> str:
+    note = f", {test.note}" if test.note else ""
+    return f"{test.name} ({test.location}): {test.outcome}{note}"
 
 
 def _implementation(part: Implementation) -> str:

@@ -11,13 +11,15 @@ from hookbook import traces
 from hookbook.catalog.model import LIBRARY, Catalog, Citation, Hook, Location, Requirement, Rule, Status, Tag
 from hookbook.text import breakdown
 from hookbook.trace.declarations import declarations
-from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined
+from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined, listed
 from hookbook.trace.reviews import is_suspect, read_reviews
+from hookbook.trace.tagged import tagged_tests
 
 STATUSES = {
-    "verified": "An example or test of it ran and passed, and none failed.",
+    "verified": "Every example and every test of it ran on this code and passed.",
     "verified with known misses": "Verified, and its rules list cases that they do not catch.",
-    "overridden": "Its tests passed, but one of its rules is on trial, switched off or given another verdict.",
+    "partly verified": "Something passed and nothing failed, but not every example and test of it has run and passed.",
+    "overridden": "Something passed and nothing failed, but a rule is on trial, switched off or given another verdict.",
     "linked": "It has examples or tests, but no result shows one of them passing.",
     "untested": "It is implemented, but nothing that can run tests it.",
     "copied": "It was copied from another repository with its code, and its tests stayed there.",
@@ -64,6 +66,12 @@ class Evidence(Struct, frozen=True):
     location: Location
     outcome: Outcome
     rule: str = ""
+    note: str = ""  # what the outcome alone does not say
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether a pass shows the requirement to hold."""
+        return self.kind not in _SHOWS_NOTHING
 
 
 class Row(Struct, frozen=True):
@@ -72,6 +80,7 @@ class Row(Struct, frozen=True):
     implementations: tuple[Implementation, ...]
     evidence: tuple[Evidence, ...]
     in_force: tuple[str, ...]  # the hooks whose registrations put it in force
+    missing: tuple[str, ...] = ()  # what has yet to run and pass, in words
 
     @property
     def tests(self) -> list[Evidence]:
@@ -102,17 +111,20 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
             found = list(_evidence_of(rule, examples, results))
             for id in {citation.id for citation in rule.traces}:
                 evidence[id].extend(found)
-    for tag in catalog.tags:
-        for citation in tag.reqs if tag.kind == "test" else ():
-            evidence[citation.id].append(Evidence("test", tag.name, tag.location, results.of_test(tag)))
+    tagged = tagged_tests(catalog, results)
+    for id, each in tagged.items():
+        evidence[id].extend(Evidence("test", t.name, t.location, t.outcome, note=t.note) for t in each.tests)
+    rules_with_examples = {rule.name for rule in catalog.rules if rule.examples}
     recorded = read_reviews(catalog.root, []) or {}
     library_users = tuple(hook.name for hook in catalog.deployable_hooks if hook.uses_hooklib)
     rows = {}
     for id, requirement in catalog.requirements.items():
         parts, shown = tuple(implemented.get(id, ())), tuple(dict.fromkeys(evidence[id]))
         copied = all(map(catalog.config.is_copied, (requirement.location.path, *(p.location.path for p in parts))))
-        status = _status(requirement, parts, shown, suspect=is_suspect(requirement, recorded), copied=copied)
-        rows[id] = Row(requirement, status, parts, shown, _in_force(parts, library_users))
+        drafts = [part.name for part in parts if part.status == "draft" and part.name in rules_with_examples]
+        missing = tuple(dict.fromkeys([*_missing(shown, drafts), *tagged[id].doubts]))
+        row = Row(requirement, "", parts, shown, _in_force(parts, library_users), missing)
+        rows[id] = replace(row, status=_status(row, suspect=is_suspect(requirement, recorded), copied=copied))
     return rows
 
 
@@ -172,30 +184,36 @@ def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...])
     return library_users if any(part.location.path.startswith(f"{LIBRARY}/") for part in parts) else ()
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012", "REQ-045-013"])
-def _status(
-    requirement: Requirement,
-    parts: tuple[Implementation, ...],
-    evidence: tuple[Evidence, ...],
-    *,
-    suspect: bool,
-    copied: bool,
-) -> str:
-    if requirement.planned:
-        return "planned"
-    if not is_covered(parts):
-        return "uncovered"
-    if any(item.outcome == "failed" for item in evidence):
-        return "failing"
-    if suspect:
-        return "suspect"
-    telling = [item for item in evidence if item.kind not in _SHOWS_NOTHING]
-    if not any(part.runs for part in parts):
-        return "untested"
-    if not telling:
-        return "copied" if copied else "untested"
-    if not any(item.outcome == "passed" for item in telling):
-        return "linked"
-    if any(part.is_overridden for part in parts):
-        return "overridden"
-    return "verified with known misses" if any(item.kind == "misses" for item in evidence) else "verified"
+@traces(spec="045", story="US-008", reqs=["REQ-045-101"])
+def _missing(evidence: tuple[Evidence, ...], drafts: list[str]) -> Iterator[str]:
+    for outcome in ("not run", "skipped"):
+        if names := [_mention(item) for item in evidence if item.outcome == outcome]:
+            yield f"{outcome}: {listed(names)}"
+    if drafts:
+        yield f"not run in a draft: the examples of {listed(drafts)}"
+
+
+def _mention(item: Evidence) -> str:
+    name = f"examples of {item.rule}" if item.rule else item.name
+    return f"{name} ({item.note})" if item.note else name
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012", "REQ-045-013", "REQ-045-100"])
+def _status(row: Row, *, suspect: bool, copied: bool) -> str:
+    """The first status that applies. So "verified" is what is left when nothing speaks against it."""
+    parts, evidence = row.implementations, row.evidence
+    runs = any(part.runs for part in parts)
+    telling = [item for item in evidence if item.is_telling]
+    applies = {
+        "planned": row.requirement.planned,
+        "uncovered": not is_covered(parts),
+        "failing": any(item.outcome == "failed" for item in evidence),
+        "suspect": suspect,
+        "copied": copied and runs and not telling,
+        "untested": not runs or not telling,
+        "linked": not any(item.outcome == "passed" for item in telling),
+        "overridden": any(part.is_overridden for part in parts),
+        "partly verified": bool(row.missing),
+        "verified with known misses": any(item.kind == "misses" for item in evidence),
+    }
+    return next((status for status, holds in applies.items() if holds), "verified")

@@ -14,6 +14,7 @@ from hookbook.site import markup
 from hookbook.site.defaults import EXTENSIONS
 from support.cli import hookbook
 from support.git import commit, git
+from support.pytest_runs import run_pytest
 from support.sites import MKDOCS, Page, simple_repo
 
 
@@ -79,12 +80,29 @@ def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook
     plugin = config.plugins["hookbook"]
     (repo.root / "rulings").replace(repo.root / "later")
     plugin.on_serve(server, config=config, builder=None)
-    assert {str(repo.root / "hooks"), str(repo.root / "rulings")} <= {call.args[0] for call in server.watch.mock_calls}
+    watched = {call.args[0] for call in server.watch.mock_calls}
+    assert {str(repo.root / name) for name in ("hooks", "rulings", "build")} <= watched
     (repo.root / "later").replace(repo.root / "rulings")
     first = plugin.renderer.site.observed
     assert configured(repo.write("docs/a.md", "# A")).plugins["hookbook"].renderer.site.observed is first
     changed = configured(repo.edit("hooks/guard.sh", "No.", "Never.")).plugins["hookbook"]
     assert "Never." in changed.generated["hooks/guard.md"].partition("## Source")[0]
+
+
+@pytest.mark.traces("REQ-045-101", "REQ-045-109")
+def test_mkdocs_alone_finds_the_results_and_says_what_is_missing(repo):
+    tests = """
+        import pytest
+        @pytest.mark.traces("REQ-001-001")
+        @pytest.mark.parametrize("x", ["a", "<b>|"])
+        def test_it(x): ...
+    """
+    run_pytest(repo.write("tests/test_a.py", tests), "tests/test_a.py::test_it[a]")
+    pages = configured(repo.write("build/junit-old.xml", "<testsuite/>")).plugins["hookbook"].generated
+    for page in ("reference/matrix.md", "specs/001-guards.md"):
+        assert "not run: test_it (only [<b>|])" in unescape(pages[page])
+        assert "<b>|" not in pages[page]
+    assert "The results in junit-old.xml do not count" in pages["reference/matrix.md"]
 
 
 @pytest.mark.traces("REQ-040-015", "REQ-040-018")

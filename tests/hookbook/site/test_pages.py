@@ -9,6 +9,7 @@ from hookbook.catalog import schema
 from hookbook.cli import COMMANDS
 from support.cli import hookbook
 from support.git import git
+from support.pytest_runs import run_pytest
 from support.sites import AWKWARD, Page, rich_repo
 
 
@@ -16,8 +17,8 @@ from support.sites import AWKWARD, Page, rich_repo
 def repo(tmp_path_factory):
     repo = rich_repo(tmp_path_factory.mktemp("team"))
     git(repo.root, "remote", "add", "origin", "https://dev:hunter2@github.com/team/hooks.git")
-    repo.write("junit.xml", '<testsuite><testcase classname="tests.test_helper" name="test_helper"/></testsuite>')
-    run = hookbook("build", "--root", repo.root, "--results", repo.root / "junit.xml")
+    run_pytest(repo, "tests")
+    run = hookbook("build", "--root", repo.root)
     assert run.status == 0
     assert run.stderr == ""
     assert "1 example failed" in run.stdout

@@ -1,7 +1,5 @@
 import csv
 import io
-import subprocess
-import sys
 
 import pytest
 from markdown_it import MarkdownIt
@@ -9,6 +7,7 @@ from markdown_it import MarkdownIt
 from hookbook.trace.matrix import build_matrix
 from hookbook.trace.results import read_results
 from support.cli import hookbook
+from support.pytest_runs import run_pytest
 from support.repos import HEADER, Repo
 from support.sites import simple_repo
 
@@ -28,23 +27,22 @@ def row(*options):
     return only
 
 
-def junit(repo, *insides):
-    cases = "".join(
-        f'<testcase classname="tests.test_a" name="test_it[{n}]">{x}</testcase>' for n, x in enumerate(insides)
-    )
-    repo.write("junit.xml", f"<testsuites><testsuite>{cases}</testsuite></testsuites>")
-    return "--results", "junit.xml"
+def after_pytest(repo, test=TEST):
+    run_pytest(repo.write("tests/test_a.py", f"import pytest\n{test}"), "tests")
+    return row()
 
 
 @pytest.mark.traces("REQ-045-001")
 def test_a_row_leads_from_the_story_to_the_registration(repo):
-    found = row(*junit(repo.write("tests/test_a.py", TEST), ""))
+    found = after_pytest(repo)
     assert found["spec"] == "001"
     assert found["story"] == "US-001"
     assert found["status"] == "verified"
     assert [f"{part['path']}:{part['line']}" for part in found["implemented_by"]] == [repo.place(HOOK, "[guard/del")]
     assert [(e["example"], e["outcome"]) for e in found["examples"]] == [("rm x", "passed"), ("ls", "passed")]
-    assert found["tests"] == [{"name": "test_it", "path": "tests/test_a.py", "line": 2, "outcome": "passed"}]
+    assert found["tests"] == [
+        {"name": "test_it", "path": "tests/test_a.py", "line": 3, "outcome": "passed", "note": ""}
+    ]
     assert found["registrations"] == [{"hook": "guard", "event": "PreToolUse", "matcher": "Bash"}]
 
 
@@ -71,25 +69,33 @@ def test_the_status_admits_known_misses(repo):
 
 
 @pytest.mark.traces("REQ-045-002", "REQ-045-003", "REQ-045-004")
-@pytest.mark.parametrize(
-    ("cases", "status"),
-    [
-        ([], "linked"),
-        (["<skipped/>"], "linked"),
-        (["", "<skipped/>"], "verified"),
-        (["", "<failure/>"], "failing"),
-        (["<error/>"], "failing"),
-    ],
-)
-def test_the_status_follows_the_tests(repo, cases, status):
+@pytest.mark.parametrize(("body", "status"), [("...", "verified"), ("pytest.skip()", "linked"), ("1 / 0", "failing")])
+def test_without_examples_the_status_follows_the_tests(repo, body, status):
     repo.edit(HOOK, f'"{ID}"', "").write("lib.py", CODE)
     assert row()["status"] == "untested"
-    assert row(*junit(repo.write("tests/test_a.py", TEST), *cases))["status"] == status
+    assert after_pytest(repo, TEST.replace("...", body))["status"] == status
+
+
+@pytest.mark.traces("REQ-045-100")
+def test_the_examples_of_a_draft_are_missing(repo):
+    repo.hook("sketch.sh", HEADER.replace('"active"', '"draft"'), "")
+    found = row()
+    assert found["status"] == "partly verified"
+    assert found["missing"] == ["not run in a draft: the examples of sketch/delete"]
+
+
+@pytest.mark.traces("REQ-045-100", "REQ-045-101")
+@pytest.mark.parametrize("options", [(), (ID,), ("--format", "json"), ("--format", "csv"), ("--format", "markdown")])
+def test_each_format_says_what_is_missing(repo, options):
+    repo.write("tests/test_a.py", TEST)
+    printed = hookbook("trace", *options).stdout
+    assert "partly verified" in printed
+    assert "not run: test_it" in printed
 
 
 @pytest.mark.traces("REQ-045-003")
 def test_a_passing_test_does_not_verify_a_draft(repo):
-    found = row(*junit(repo.edit(HOOK, '"active"', '"draft"').write("tests/test_a.py", TEST), ""))
+    found = after_pytest(repo.edit(HOOK, '"active"', '"draft"'))
     assert found["status"] == "untested"
     assert found["registrations"] == []
 
@@ -103,7 +109,8 @@ def test_a_rule_that_is_off_or_only_has_its_defects_shown_verifies_nothing(tmp_p
         return build_matrix(repo.catalog(), outcomes, read_results(repo.root, []))[ID].status
 
     assert status("instead[ls]") == "linked"
-    assert status("blocks[rm x]") == "verified"
+    assert status("blocks[rm x]") == "partly verified"
+    assert status("blocks[rm x]", "instead[ls]") == "verified"
     repo.write("hooks/policy.toml", '[hook.guard]\nverdicts.delete = "off"')
     assert status("blocks[rm x]") == "untested"
 
@@ -127,39 +134,6 @@ def test_a_rule_that_does_not_decide_as_tested_leaves_its_requirement_unverified
 def test_a_copy_without_its_tests_is_not_the_teams_to_test(repo, copies, status):
     repo.edit(HOOK, f'"{ID}"', "").write("lib.py", CODE).edit("pyproject.toml", "name", f"copied = {copies}\nname")
     assert row()["status"] == status
-
-
-@pytest.mark.traces("REQ-045-004", "REQ-045-011")
-def test_a_real_junit_file(repo):
-    tests = f"""
-        import pytest
-        pytestmark = pytest.mark.traces("{ID}")
-        class TestGroup:
-            @pytest.mark.parametrize("x", ["a.b::c[0]"])
-            def test_passes(self, x): ...
-        @pytest.mark.xfail
-        def test_expected(): assert False
-    """
-    repo.write("tests/my-part/test_a.py", tests).write("tests/test_b.py", f"import missing\n{TEST}")
-    options = ["--junitxml=junit.xml", "--continue-on-collection-errors", "-p", "hookbook.evidence.pytest_plugin"]
-    environment = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PATH": "/usr/bin:/bin"}
-    subprocess.run([sys.executable, "-m", "pytest", *options], env=environment, capture_output=True, check=False)
-    outcomes = {test["name"]: test["outcome"] for test in row("--results", "junit.xml")["tests"]}
-    assert outcomes == {"TestGroup.test_passes": "passed", "test_expected": "skipped", "test_it": "failed"}
-    assert read_results(repo.root, [repo.root / "junit.xml"]).examples["guard/delete/blocks[rm x]"] == "passed"
-    assert not read_results(repo.write("docs/a.md", "# Not code").root, [repo.root / "junit.xml"]).stale
-    repo.edit(HOOK, "exit 2", "exit  2")
-    stale = hookbook("trace", ID, "--results", "junit.xml")
-    assert "junit.xml do not count" in stale.stderr
-    assert stale.stdout.count(": not run") == 3
-
-
-@pytest.mark.traces("REQ-045-014")
-@pytest.mark.parametrize(("name", "cause"), [("no.xml", "No such file"), (HOOK, "not valid XML"), ("a.xml", "JUnit")])
-def test_unreadable_results_are_refused(repo, name, cause):
-    run = hookbook("trace", "--results", repo.write("a.xml", "<coverage/>").root / name)
-    assert run.status == 2
-    assert cause in run.stderr
 
 
 @pytest.mark.traces("REQ-045-009")
