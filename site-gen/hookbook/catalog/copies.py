@@ -1,5 +1,6 @@
 """The record of the files that `init` and `upgrade` copied into a team's repository."""
 
+import hashlib
 import json
 from pathlib import Path, PurePosixPath
 
@@ -20,6 +21,11 @@ class Copies(msgspec.Struct, frozen=True, kw_only=True):
 
     def as_json(self) -> str:
         return json.dumps(msgspec.to_builtins(self), indent=2) + "\n"
+
+
+def digest(content: bytes) -> str:
+    """The same after git has changed the line endings, or an editor has added a byte order mark."""
+    return hashlib.sha256(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def read_copies(root: Path) -> Copies:

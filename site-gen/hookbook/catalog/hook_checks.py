@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from hookbook import traces
-from hookbook.catalog.model import LIBRARY, VERDICT_OF_KIND, Catalog, Citation, Definition, Finding, Hook, Rule, Trigger
+from hookbook.catalog.model import VERDICT_OF_KIND, Citation, Definition, Finding, Hook, Rule, Trigger
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import did_you_mean
@@ -39,13 +39,6 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
         if hook.status == "trial":
             on_trial.append(hook.location)
         yield from (Finding(location, f"cannot be on trial: {NEEDS_HOOKLIB}") for location in on_trial)
-
-
-def missing_library(catalog: Catalog) -> Iterator[Finding]:
-    """The hooks that would crash because the repository's copy of hooklib has been deleted."""
-    if catalog.config.is_copied(LIBRARY) and not (catalog.root / LIBRARY).is_dir():
-        message = f"this hook imports {LIBRARY}, which is missing; restore it from git"
-        yield from (Finding(hook.location, message) for hook in catalog.deployable_hooks if hook.uses_hooklib)
 
 
 def _check_triggers(hook: Hook) -> Iterator[Finding]:

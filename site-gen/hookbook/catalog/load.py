@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.citations import check_citations
+from hookbook.catalog.edits import read_edits
 from hookbook.catalog.hook_checks import duplicates
 from hookbook.catalog.hooks import read_hooks
 from hookbook.catalog.model import Catalog, Config, Finding
@@ -37,6 +38,7 @@ def load_catalog(root: Path, config: Config | None = None) -> Catalog:
         requirements={requirement.id: requirement for spec in specs for requirement in spec.requirements},
         rulings={ruling.id: ruling for ruling in rulings},
         tags=hooks_only.tags + other_tags,
+        edits=read_edits(root, hooks_only.config),
     )
     return replace(catalog, findings=tuple(sorted({*findings, *check_citations(catalog)})))
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from hookbook import traces
 from hookbook.clients.claude_code.matchers import call_of
 from hookbook.errors import HookbookError, UsageError, suggest
 
@@ -221,8 +222,32 @@ class Ruling(Struct, frozen=True):
     location: Location
     superseded_by: tuple[str, ...] = ()
 
+    @property
+    def standing(self) -> str:
+        """What a reader of a citation has to know: empty for a ruling that holds."""
+        if self.superseded_by:
+            return f"superseded by {' and '.join(self.superseded_by)}"
+        return "" if self.status == "accepted" else self.status
+
 
 Definition = Citation | Requirement | Rule | Ruling | Story  # whatever has an id and a location
+
+
+class DeclaredEdit(Struct, frozen=True):
+    """A team's word that it means its change of a file of hooklib."""
+
+    digest: str  # of the file with that change
+    why: str
+    location: Location
+
+
+class Edit(Struct, frozen=True):
+    """How a file differs from what was copied into the repository."""
+
+    path: str
+    how: Literal["edited", "added", "deleted"]
+    digest: str | None
+    why: str  # empty unless the team has declared this very content
 
 
 class Config(Struct, frozen=True):
@@ -230,6 +255,7 @@ class Config(Struct, frozen=True):
 
     name: str
     copied: tuple[str, ...] = ()  # files and folders whose citations belong to another repository
+    edited: dict[str, DeclaredEdit] = {}  # by path
 
     def is_copied(self, path: str) -> bool:
         return any(f"{path}/".startswith(copy.removeprefix("./").rstrip("/") + "/") for copy in self.copied)
@@ -245,6 +271,7 @@ class Catalog(Struct, frozen=True):
     rulings: dict[str, Ruling]
     tags: tuple[Tag, ...]
     findings: tuple[Finding, ...] = ()  # what is wrong with the sources; the rest holds what could be read
+    edits: dict[str, Edit] = {}  # by path
 
     @property
     def name(self) -> str:
@@ -258,6 +285,16 @@ class Catalog(Struct, frozen=True):
     def rules(self) -> list[Rule]:
         """Every header's rules, then the team's."""
         return [*(rule for hook in self.hooks.values() for rule in hook.rules), *self.team_rules]
+
+    @property
+    def library_edits(self) -> list[Edit]:
+        return [edit for path, edit in self.edits.items() if path.startswith(f"{LIBRARY}/")]
+
+    @traces(spec="065", story="US-014", reqs=["REQ-065-143"])
+    def is_as_copied(self, path: str) -> bool:
+        """Whether the code there is what another repository tested. Each part of hooklib rests on the others."""
+        rests_on_an_edit = path.startswith("hooks/") and bool(self.library_edits)
+        return self.config.is_copied(path) and path not in self.edits and not rests_on_an_edit
 
     @property
     def hook_findings(self) -> list[Finding]:

@@ -15,13 +15,14 @@ from hookbook.catalog.examples import read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
 from hookbook.catalog.model import POLICY_PATH, VERDICT_OF_KIND, Catalog, Finding, Hook, Location, Rule, Setting
+from hookbook.catalog.patterns import pattern_problem
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.errors import suggest
+from hookbook.text import visible
 
 POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
-_PROGRAM = re.compile(r"(?!-)[^=*?()|;&<>]+")
 _STRAY_NAME = re.compile(r"polic(y|ies)(\.to?ml)*(\.txt)?", re.IGNORECASE)
 _POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|hook\.)", re.MULTILINE)
 _TYPE_NAMES = {bool: "true or false", int: "a number", float: "a number", str: "a string", list: "a list"}
@@ -135,8 +136,8 @@ def _read_team_rule(table: Table, host: Hook | None) -> Rule:
     if host is None or not host.deployable:
         table.report(f"this rule would do nothing: command rules need the hook {TEAM_RULES_HOOK} to be active", "id")
     for index, pattern in enumerate(rule.match):
-        if problem := _pattern_problem(pattern):
-            table.report(f"`{pattern}` can never match: {problem}", "match", index)
+        if problem := _match_problem(rule, pattern):
+            table.report(f"`{visible(pattern)}` can never match: {problem}", "match", index)
     for kind, verdict in VERDICT_OF_KIND.items():
         if rule.verdict and rule.verdict != verdict and rule.examples_of(kind):
             table.report(f"the verdict is {rule.verdict}, so no example can be one of `{kind}`; change either", kind)
@@ -144,18 +145,8 @@ def _read_team_rule(table: Table, host: Hook | None) -> Rule:
     return rule
 
 
-def _pattern_problem(pattern: str) -> str | None:
-    try:
-        words = shlex.split(pattern)
-    except ValueError:
-        return "close its quotes"
-    if not words or not _PROGRAM.fullmatch(words[0]):
-        return "start with the program's name, as in `git push`"
-    if "*" in pattern:
-        return "a pattern has no wildcards; further operands match anyway, and each subcommand needs an entry"
-    if any(word in ("|", "||", "&&", ";", ">", ">>", "<") for word in pattern.split()):
-        return "a pattern describes one program and its operands, without shell operators"
-    return None
+def _match_problem(rule: Rule, pattern: str) -> str | None:
+    return pattern_problem(pattern, rule.verdict, [example.text for example in rule.examples_of(*VERDICT_OF_KIND)])
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-018"])
@@ -176,7 +167,7 @@ def compile_policy(catalog: Catalog) -> str:
     rules = [
         {
             "id": rule.id,
-            "match": [shlex.split(pattern) for pattern in rule.match if not _pattern_problem(pattern)],
+            "match": [shlex.split(pattern) for pattern in rule.match if not _match_problem(rule, pattern)],
             "verdict": rule.verdict,
             "message": rule.message,
             "trial": rule.trial,

@@ -8,7 +8,7 @@ from hookbook import UsageError, traces
 from hookbook.catalog import schema
 from hookbook.catalog.copies import read_copies
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import LIBRARY, Config, Finding
+from hookbook.catalog.model import LIBRARY, Config, DeclaredEdit, Finding
 from hookbook.catalog.tables import parse_toml
 
 _TABLE = re.compile(r"^\s*\[\s*tool\.hookbook\s*\]", re.MULTILINE)
@@ -40,8 +40,12 @@ def read_config(root: Path) -> Config:
     if document is not None:
         table = document.child("tool").child("hookbook")
         values = table.read(schema.CONFIG)
+        edited = {
+            path: DeclaredEdit(**entry.read(schema.EDITED), location=entry.location())
+            for path, entry in table.named("edited")
+        }
         if not findings:
-            return Config(values["name"], (*values["copied"], *_recorded_copies(root)))
+            return Config(values["name"], (*values["copied"], *_recorded_copies(root)), edited)
     raise UsageError("\n".join(map(str, findings)))
 
 

@@ -35,6 +35,12 @@ class Key(Struct, frozen=True):
 CONFIG = {
     "name": Key(TEXT, "Names the plugin and the deployed folder.", required=True, is_name=True),
     "copied": Key(TEXTS, "Files and folders copied from another repository, whose citations need not resolve here."),
+    "edited": Key(TABLE, "The files of hooklib that the team has changed on purpose, each a table under its path."),
+}
+
+EDITED = {
+    "digest": Key(TEXT, "Of the changed file, as `check` prints it. A further change is reported again.", True),
+    "why": Key(TEXT, "The reason for the change. The site shows it.", required=True),
 }
 
 HEADER = {

@@ -29,14 +29,17 @@ def check(root: RootOption = None, format: FormatOption = "text") -> None:
 
     gc.set_threshold(50_000)  # nearly all that is read stays in use
     catalog = load_catalog(repository_root(root))
-    findings = checks.check(catalog)
+    findings, remarks = checks.check(catalog), checks.remarks(catalog)
     if format == "json":
-        print_json({"findings": [{**asdict(finding.location), "message": finding.message} for finding in findings]})
+        listed = [{**asdict(finding.location), "message": finding.message} for finding in findings]
+        print_json({"findings": listed, **({"remarks": remarks} if remarks else {})})
     elif findings:
         print(*findings, f"{count(len(findings), 'problem')}.", sep="\n")
     else:
         read = {"hook": len(catalog.hooks), "requirement": len(catalog.requirements), "ruling": len(catalog.rulings)}
         print(f"No problems in {', '.join(count(number, noun) for noun, number in read.items())}.")
+        for remark in remarks:
+            print(f"Note: {remark}")
     raise typer.Exit(1 if findings else 0)
 
 

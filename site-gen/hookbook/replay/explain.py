@@ -30,6 +30,7 @@ _EVENT_FORM = (
 class Cited(Struct, frozen=True):
     id: str
     text: str  # empty if it is defined in another repository
+    standing: str = ""  # of a ruling that does not hold, such as "rejected"
 
 
 class HookVerdict(Struct, frozen=True):
@@ -134,12 +135,14 @@ def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
     return HookVerdict(**said, summary=rule.summary, location=str(rule.location), requirements=cited, rulings=rulings)
 
 
+@traces(spec="060", story="US-013", reqs=["REQ-060-140"])
 def _rulings(catalog: Catalog, hook: Hook, rule: Rule) -> tuple[Cited, ...]:
     """Those that the rule's requirements cite, or else its hook's. A team's rule does not follow from the latter."""
     requirements = (catalog.requirements.get(citation.id) for citation in rule.traces)
     cited = [ruling for requirement in requirements if requirement for ruling in requirement.rulings]
     ids = dict.fromkeys(ruling.id for ruling in cited or (() if rule.match else hook.rulings))
-    return tuple(Cited(id, catalog.rulings[id].title if id in catalog.rulings else "") for id in ids)
+    known = catalog.rulings
+    return tuple(Cited(id, known[id].title, known[id].standing) if id in known else Cited(id, "") for id in ids)
 
 
 def as_text(explanation: Explanation) -> Iterator[str]:
@@ -172,5 +175,7 @@ def _details(hook: HookVerdict) -> Iterator[tuple[str, str]]:
     if hook.summary:
         yield "rule", f"{hook.rule}: {hook.summary} ({hook.location})"
     for label, citations in (("requirement", hook.requirements), ("ruling", hook.rulings)):
-        yield from ((label, f"{cited.id}: {cited.text}".removesuffix(": ")) for cited in citations)
+        for cited in citations:
+            name = f"{cited.id} ({cited.standing})" if cited.standing else cited.id
+            yield label, f"{name}: {cited.text}".removesuffix(": ")
     yield from (("on trial", f"{trial['rule']} would {trial['verdict']}") for trial in hook.trial)

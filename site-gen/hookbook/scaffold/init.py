@@ -7,10 +7,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog.copies import COPIES_PATH, Copies
+from hookbook.catalog.copies import COPIES_PATH, Copies, digest
 from hookbook.catalog.model import POLICY_PATH
 from hookbook.catalog.root import is_root
-from hookbook.scaffold.shipment import ATTRIBUTES_PATH, digest, install_source, shipment, with_library_marked
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, install_source, shipment, with_library_marked
 from hookbook.scaffold.writing import create_files, render, settle, slug
 from hookbook.shipped import installed_version, shipped_root
 from hookbook.staging.workspace import temporary_folder

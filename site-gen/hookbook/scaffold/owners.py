@@ -3,7 +3,7 @@
 import re
 
 from hookbook import traces
-from hookbook.scaffold.shipment import digest
+from hookbook.catalog.copies import digest
 
 _OWNERS = re.compile(rb"""^#[ \t]*owners[ \t]*=[ \t]*\[(?:"[^"]*"|'[^']*'|[^]"'])*\].*\n""", re.MULTILINE)
 

@@ -1,6 +1,5 @@
 """What the installed package copies into a team's repository, and keeps fresh there."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -27,11 +26,6 @@ def install_source() -> str:
     url = re.sub(r"(?<=//)[^/]*@", "", origin["url"]) if origin["url"].startswith("http") else origin["url"]
     folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
     return f"git+{url}@{origin['vcs_info']['commit_id']}{folder}"
-
-
-def digest(content: bytes) -> str:
-    """The same after git has changed the line endings, or an editor has added a byte order mark."""
-    return hashlib.sha256(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def with_library_marked(attributes: bytes) -> bytes:

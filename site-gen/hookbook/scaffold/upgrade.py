@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hookbook import HookbookError, UsageError, traces
-from hookbook.catalog.copies import COPIES_PATH, Copies, read_copies
+from hookbook.catalog.copies import COPIES_PATH, Copies, digest, read_copies
 from hookbook.catalog.load import load_hooks
 from hookbook.catalog.model import LIBRARY, Finding, Location
 from hookbook.errors import suggest
@@ -17,7 +17,7 @@ from hookbook.evidence.runner import Progress
 from hookbook.files import remove_if_empty, replace_file
 from hookbook.scaffold.owners import with_team_owners
 from hookbook.scaffold.rehearsal import breakages
-from hookbook.scaffold.shipment import ATTRIBUTES_PATH, digest, shipment, with_library_marked
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, shipment, with_library_marked
 from hookbook.scaffold.writing import settle
 from hookbook.shipped import installed_version, shipped_root
 from hookbook.staging.workspace import temporary_folder

@@ -7,8 +7,9 @@ from urllib.parse import quote, unquote, urlsplit
 
 from markupsafe import Markup
 
-from hookbook.catalog.model import Location, Rule
-from hookbook.site.markup import code, text
+from hookbook import traces
+from hookbook.catalog.model import Location, Rule, Ruling
+from hookbook.site.markup import code, slug, text
 from hookbook.site.model import Site
 
 
@@ -60,8 +61,17 @@ class Links:
         catalog = self.site.catalog
         if requirement := catalog.requirements.get(id):
             return self.file(requirement.location.path, label or id, id)
-        ruling = catalog.rulings.get(id)
-        return self.file(ruling.location.path, label or id) if ruling else text(label or id)
+        return self._ruling(catalog.rulings[id], label or id) if id in catalog.rulings else text(label or id)
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-140"])
+    def _ruling(self, ruling: Ruling, label: object) -> Markup:
+        """Wherever a ruling is cited, the reader learns if it does not hold."""
+        link = self.file(ruling.location.path, label)
+        if not ruling.standing:
+            return link
+        successors = [self.file(self.site.catalog.rulings[id].location.path, id) for id in ruling.superseded_by]
+        chip = f'<span class="hb-chip hb-{slug(ruling.status)}">{text(ruling.status)}</span>'
+        return Markup(f"{link} {chip} by {' and '.join(successors)}" if successors else f"{link} {chip}")
 
     def hook(self, name: str, label: object = None, anchor: str = "") -> Markup:
         hook = self.site.catalog.hooks.get(name)

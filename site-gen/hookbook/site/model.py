@@ -85,7 +85,8 @@ def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str =
     spec_paths = [spec.location.path for spec in catalog.specs]
     declared = declarations(catalog)
     declaring = (each.location.path for lines in declared.values() for each in lines)
-    linked = {POLICY_PATH}.union(rows_by_file, declaring, *libraries.values()) - hook_paths
+    edited = (edit.path for edit in catalog.library_edits)
+    linked = {POLICY_PATH}.union(rows_by_file, declaring, edited, *libraries.values()) - hook_paths
     texts = {path: read_text(catalog.root, path, []) for path in sorted(linked)}
     checkout = read_checkout(catalog.root, repo_url)
     return Site(

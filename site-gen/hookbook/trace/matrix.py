@@ -39,6 +39,7 @@ class Implementation(Struct, frozen=True):
     hook: str = ""  # the hook that it is part of
     status: Status = "active"  # its hook's, unless the rule alone is on trial
     team_verdict: str = ""  # where the policy changes the rule's
+    is_edited: bool = False  # its file is a copy that the team has changed
 
     @property
     def runs(self) -> bool:
@@ -57,7 +58,9 @@ class Implementation(Struct, frozen=True):
             return "switched off"
         if self.status == "trial":
             return "on trial"
-        return f"changed to {self.team_verdict}" if self.team_verdict else ""
+        if self.team_verdict:
+            return f"changed to {self.team_verdict}"
+        return "edited" if self.is_edited else ""
 
 
 class Evidence(Struct, frozen=True):
@@ -120,7 +123,7 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
     rows = {}
     for id, requirement in catalog.requirements.items():
         parts, shown = tuple(implemented.get(id, ())), tuple(dict.fromkeys(evidence[id]))
-        copied = all(map(catalog.config.is_copied, (requirement.location.path, *(p.location.path for p in parts))))
+        copied = all(map(catalog.is_as_copied, (requirement.location.path, *(p.location.path for p in parts))))
         drafts = [part.name for part in parts if part.status == "draft" and part.name in rules_with_examples]
         missing = tuple(dict.fromkeys([*_missing(shown, drafts), *tagged[id].doubts]))
         row = Row(requirement, "", parts, shown, _in_force(parts, library_users), missing)
@@ -144,7 +147,7 @@ def implementations(catalog: Catalog, declared: Mapping[str, list[Citation]]) ->
     for tag in catalog.tags:
         for id in {citation.id for citation in tag.reqs} if tag.kind == "code" else ():
             found[id].append(_function_implementation(tag, owners))
-    return found
+    return {id: [replace(p, is_edited=p.location.path in catalog.edits) for p in parts] for id, parts in found.items()}
 
 
 def is_covered(parts: Iterable[Implementation]) -> bool:

@@ -70,6 +70,7 @@ def test_the_compiled_policy(repo):
         ("match = [", 'match = ["Bash(terraform apply)", ', "start with the program's name"),
         ("match = [", 'match = ["CI=1 make", ', "start with the program's name"),
         ("match = [", 'match = ["curl|sh", ', "start with the program's name"),
+        ("match = [", 'match = ["terraform apply –auto-approve", ', "can never match: it holds U+2013 (en dash)"),
         ("blocks", "allows", "the verdict is deny"),
     ],
 )

@@ -115,3 +115,15 @@ def test_an_event_that_cannot_be_read_is_wrong_usage(repo, stdin, message):
     run = hookbook("explain", stdin=stdin)
     assert run.status == 2
     assert message in run.stderr
+
+
+@pytest.mark.traces("REQ-060-140")
+def test_a_ruling_that_does_not_hold_is_shown_as_that(repo):
+    repo.ruling("RUL-002", "status: accepted\nsupersedes: RUL-001").ruling("RUL-003", "status: rejected")
+    repo.edit("docs/specs/001-guards.md", "a deletion.", "a deletion (RUL-001, RUL-002, RUL-003).")
+    for hook in repo.catalog().hooks.values():
+        repo.write(hook.path, hook.source.replace("RUL-001", "RUL-002"))
+    said = hookbook("explain", "rm x").stdout
+    assert "RUL-001 (superseded by RUL-002): Keep files" in said
+    assert "RUL-002: Keep files" in said
+    assert "RUL-003 (rejected): Keep files" in said

@@ -175,3 +175,20 @@ def test_any_text_survives_markdown(typed):
     assert f"<td><code>{typed}</code></td>" in unescape(
         EAGER.reset().convert(f"| a |\n|---|\n| {markup.code(typed)} |")
     )
+
+
+@pytest.mark.traces("REQ-040-140")
+def test_a_cited_ruling_that_does_not_hold_is_shown_as_that(repo):
+    for id, status in (("RUL-002", "rejected"), ("RUL-003", "proposed"), ("RUL-004", "deprecated")):
+        repo.ruling(id, f"status: {status}")
+    repo.ruling("RUL-005").ruling("RUL-006", "status: accepted\nsupersedes: RUL-005")
+    repo.edit("hooks/guard.sh", '"RUL-001"', '"RUL-001", "RUL-002", "RUL-003", "RUL-004"')
+    repo.edit("hooks/guard.sh", "Refuses deletions.", "Refuses deletions, after RUL-005.")
+    repo.write("docs/index.md", "See RUL-002.").edit("docs/specs/001-guards.md", "deletion.", "deletion (RUL-003).")
+    assert hookbook("build").status == 0
+    hook = Page(repo.root / "site/hooks/guard/index.html").text
+    for words in ("RUL-001 Keep", "RUL-002 rejected", "RUL-003 proposed Keep", "RUL-004 deprecated"):
+        assert words in hook
+    assert "RUL-005 superseded by RUL-006" in hook
+    assert "RUL-002 rejected" in Page(repo.root / "site/index.html").text
+    assert "RUL-003 proposed" in Page(repo.root / "site/reference/matrix/index.html").text
