@@ -94,6 +94,7 @@ class Program:
         """The options and operands of a whole call, past its subcommands, also where one is not declared."""
         program = self
         options = OptionReader(self.table, "anywhere", self.clusters and self.order != "none", self.inert)
+        options.keeps_doubtful_words = True
 
         def enter_subcommand(word: Arg) -> None:
             nonlocal program
@@ -130,7 +131,7 @@ class Program:
         for option, value in parsed.options:
             _use(call, option.takes, value)
         parsed.options[:0] = outer.options
-        parsed.given[:0] = outer.given
+        parsed.given[:0] = [each for each in outer.given if each.option]
         if self.commands and parsed.operands and self._descend(call, name, table, parsed):
             return
         self._finish(call, name, parsed)

@@ -19,6 +19,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+_OFF = ("false", "no", "none", "never", "off")
+
 
 class Option:
     """One entry of a table."""
@@ -46,19 +48,23 @@ def option_names(entries: str) -> list[str]:
 class Given:
     """An option as it stands on a command line, after `position` operands. `option` is None if it is not declared."""
 
-    maybe_value: Arg | None = None  # the word after an undeclared option, which is its value or else an operand
-
     def __init__(self, name: str, option: Option | None, value: Arg | None, position: int) -> None:
         self.name = name
         self.option = option
         self.value = value
         self.position = position
+        self.next_word: Arg | None = None  # the operand right after an option that has no value
+
+    @property
+    def maybe_value(self) -> Arg | None:
+        """The word after an undeclared option is its value or else an operand."""
+        return None if self.option else self.next_word
 
     @property
     def is_surely_on(self) -> bool:
         """`--dry-run` is, but `--dry-run=none` is not."""
         if self.value is None:
-            return self.maybe_value != "false"
+            return (self.next_word or "").lower() not in _OFF  # npm reads `--dry-run false` as one option
         if self.option and self.option.takes not in (None, "?"):
             return True
         return self.value in (self.option.on_values.split(",") if self.option else ["true"])
@@ -82,11 +88,19 @@ class Parsed:
         """Whether no declared option but these is given."""
         return all(option.name in names for option, _ in self.options)
 
+    def occurrences(self, name: str) -> list[Given]:
+        """Go programs take `-name` and `--name` alike."""
+        return [each for each in self.given if each.name.lstrip("-") == name.lstrip("-")]
+
+    def negates(self, name: str) -> bool:
+        """Whether `--no-dry-run` stands beside `--dry-run`, in any of that option's spellings."""
+        spellings = [spelling for each in self.occurrences(name) if each.option for spelling in each.option.spellings]
+        return any(self.occurrences(f"no-{spelling.lstrip('-')}") for spelling in (name, *spellings))
+
     def surely_has(self, name: str) -> bool:
         """Whether the option is given, and nothing on the line may switch it off again."""
-        named = [each for each in self.given if each.name == name]
-        is_negated = any(each.name == f"--no{name[1:]}" for each in self.given)
-        return bool(named) and all(each.is_surely_on for each in named) and not is_negated
+        named = self.occurrences(name)
+        return bool(named) and all(each.is_surely_on for each in named) and not self.negates(name)
 
     def values(self, *names: str) -> list[Arg]:
         return [value for option, value in self.options if option.name in names]
@@ -101,6 +115,8 @@ class OptionReader:
     `order` says where options may stand: `anywhere`, as for GNU programs; `first`, before any operand;
     or `both`, where GNU reads a late option as one and BSD as an operand.
     """
+
+    keeps_doubtful_words = False  # a letter that may be part of a value does not take the next word
 
     def __init__(self, table: dict[str, Option], order: str, clusters: bool, inert: bool) -> None:
         self.table = table
@@ -152,19 +168,24 @@ class OptionReader:
             if len(meant) == 1 and len(name) > 2:
                 self._accept(meant.pop(), name, value)
             else:
-                self._undeclared(name, value, ends_word=True)
+                self._record(name, None, value)
         else:
             self._cluster(word)
 
     def _cluster(self, word: Arg) -> None:
+        may_be_value = False  # as `json` is in `-ojson`, where nothing is known about `-o`
         for index in range(1, min(len(word), 100)):
             name = "-" + word[index]
             option = self.table.get(name)
             if option is None:
                 self.parsed.doubts.append(f"the option `{name}` is not known to be safe")
-                self._undeclared(name, None, ends_word=index == len(word) - 1)
+                self._record(name, None, None, ends_word=index == len(word) - 1)
+                may_be_value = True
                 continue
             rest = word[index + 1 :]
+            if may_be_value and not rest and option.takes is not None and self.keeps_doubtful_words:
+                self._record(option.name, None, None)
+                return
             self._accept(option, name, Arg(rest) if rest and option.takes is not None else None)
             if option.takes is not None:
                 if rest.strip(UNKNOWN) == "" and rest:
@@ -175,10 +196,10 @@ class OptionReader:
         if len(word) > 100:
             self.parsed.doubts.append("a very long run of options")
 
-    def _undeclared(self, name: str, value: Arg | None, ends_word: bool) -> None:
-        given = Given(name, None, value, len(self.parsed.operands))
+    def _record(self, name: str, option: Option | None, value: Arg | None, ends_word: bool = True) -> None:
+        given = Given(name, option, value, len(self.parsed.operands))
         if value is None and ends_word and self.words and not self.words[-1].startswith("-"):
-            given.maybe_value = self.words[-1]
+            given.next_word = self.words[-1]
         self.parsed.given.append(given)
 
     def _accept(self, option: Option, spelling: str, value: Arg | None) -> None:
@@ -196,6 +217,6 @@ class OptionReader:
             if values[-1].spreads or values[-1].found or values[-1].named_by_a_file:
                 doubts.append(f"the value of `{spelling}` may be several words")
         name = spelling if option.name == "-NUM" else option.name
-        self.parsed.given.append(Given(name, option, values[-1] if values else None, len(self.parsed.operands)))
+        self._record(name, option, values[-1] if values else None)
         if value != "false" or option.takes is not None:
             self.parsed.options.append((option, values[-1] if values else Arg("")))

@@ -130,10 +130,11 @@ def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str) 
 
 def _surely_has(line: Parsed, pattern: Parsed, wanted: Given) -> bool:
     """Whether the line has this option of the pattern, and nothing on the line takes it back."""
-    values = {_value(each) or each.maybe_value for each in pattern.given if each.name == wanted.name}
+    values = {_value(each) or each.maybe_value for each in pattern.occurrences(wanted.name)}
     if values == {None}:
         return line.surely_has(wanted.name)
-    return values == {_value(each) or each.maybe_value for each in line.given if each.name == wanted.name}
+    given = {_value(each) or each.maybe_value for each in line.occurrences(wanted.name)}
+    return given == values and not line.negates(wanted.name)
 
 
 def _steers(given: Given, matched_operands: int, program: str) -> bool:

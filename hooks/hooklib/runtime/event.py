@@ -34,6 +34,7 @@ class Event:
         holder = self.input if "command" in self.input else payload
         self.command = text_at(holder, "command") if self.tool in SHELL_TOOLS else ""
         self._effects: Effects | None = None
+        self.analysis_error: Exception | None = None  # it left a part of `effects` unknown, and the hook read them
 
     @property
     @traces(spec="070", story="US-015", reqs=["REQ-070-002"])
@@ -43,12 +44,8 @@ class Event:
             from ..effects import analyse  # hooks on other tools never pay for the parser
 
             self._effects = analyse(self.command, self.places)
+        self.analysis_error = self._effects.error
         return self._effects
-
-    @property
-    def analysis_error(self) -> Exception | None:
-        """The internal error that left a part of `effects` unknown, if they were asked for."""
-        return self._effects.error if self._effects else None
 
 
 def _current_folder() -> str:

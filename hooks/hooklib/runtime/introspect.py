@@ -44,6 +44,7 @@ def judge(scripts: list[str], payload: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _judge_one(script: str, event: Event) -> dict[str, Any]:
     hook = hook_name(script)
+    event.analysis_error = None  # The hooks share one analysis, and its error concerns only those that read it.
     answer = HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY)).settle(partial(_decide, script), event)
     decision, on_trial = answer.decision or passthrough(""), answer.on_trial
     error = f"{type(answer.error).__name__}: {answer.error}" if answer.error else ""

@@ -59,6 +59,13 @@ def test_a_part_that_fails_is_unknown():
     assert list(map(str, effects.unknowns)) == ["an internal error left a part of the command unread"]
 
 
+def test_a_failed_analysis_is_not_charged_to_a_hook_that_did_not_ask_for_it():
+    scripts = [str(HOOKS / f"{hook}.py") for hook in ("bash_authorize", "intercept_write")]
+    with mock.patch("hooklib.programs.paths.real", side_effect=KeyError):
+        answers = judge(scripts, payload("realpath a"))
+    assert [each["verdict"] for each in answers] == ["error", "passthrough"]
+
+
 def settle(decide, on_failure="pass"):
     policy = {"name": "team", "rules": [], "hooks": {"own": {"on_failure": on_failure}}}
     decided = HookPolicy(policy, "own").settle(decide, Event(payload("realpath a"))).decision
