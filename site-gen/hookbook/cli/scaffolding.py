@@ -143,7 +143,7 @@ def upgrade(
 
     folder = repository_root(root)
     # A path is taken from here or, as this command prints it, from the root.
-    paths = [os.path.relpath(path.resolve(), folder) if path.exists() else path.as_posix() for path in restore or ()]
+    paths = [os.path.relpath(path, folder) if path.exists() else path.as_posix() for path in restore or ()]
     plan = plan_upgrade(folder, paths)
     for step in sorted(plan.steps, key=lambda step: step.action == "kept"):
         print(f"{step.action:<8} {step.path}" + (f": {step.why}" if step.why else ""))

@@ -1,7 +1,9 @@
 """Bringing the copied files up to the installed version, while leaving those that the team has changed."""
 
+import os
 import re
 import shutil
+import signal
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Literal
@@ -11,7 +13,7 @@ from msgspec import Struct
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.copies import COPIES_PATH, Copies, digest, read_copies
 from hookbook.catalog.load import load_hooks
-from hookbook.catalog.model import LIBRARY, Finding, Location
+from hookbook.catalog.model import LIBRARY, POLICY_PATH, Finding, Location
 from hookbook.errors import suggest
 from hookbook.evidence.runner import Progress
 from hookbook.files import remove_if_empty, replace_file
@@ -98,7 +100,7 @@ def require_working(upgrade: Upgrade, progress: Progress | None = None) -> None:
         return
     with temporary_folder() as copy:
         for folder in (name for name in ("hooks", "docs/specs") if (upgrade.root / name).is_dir()):
-            shutil.copytree(upgrade.root / folder, copy / folder, ignore_dangling_symlinks=True)
+            shutil.copytree(upgrade.root / folder, copy / folder, ignore=_dangling_links)
         shutil.copy(upgrade.root / "pyproject.toml", copy)
         _write(upgrade, copy)
         upgraded = load_hooks(copy)
@@ -107,26 +109,38 @@ def require_working(upgrade: Upgrade, progress: Progress | None = None) -> None:
         problems = [Finding(Location(path, 1), message) for path in dropped] or list(upgraded.findings)
         if problems := problems or breakages(upgraded, progress):
             lines = ["nothing was written, because the hooks would not work after the upgrade:", *map(str, problems)]
-            raise HookbookError("\n".join([*lines, *_ways_out(problems, kept)]).replace(f"{copy}/", ""))
+            raise HookbookError("\n".join([*lines, *_ways_out(problems, kept, upgrade.record)]).replace(f"{copy}/", ""))
         _record_reviews_and_sync(upgrade, copy)
 
 
-def _ways_out(problems: list[Finding], kept: list[str]) -> Iterator[str]:
-    broken = sorted({problem.location.path for problem in problems})
-    if edited := [path for path in kept if path in broken or path.startswith(f"{LIBRARY}/")]:
+def _dangling_links(folder: str, names: list[str]) -> list[str]:
+    return [name for name in names if not os.path.exists(f"{folder}/{name}")]
+
+
+def _ways_out(problems: list[Finding], kept: list[str], copies: Copies) -> Iterator[str]:
+    broken = {problem.location.path for problem in problems}
+    # A shipped file that the team has not touched can only be broken by its edits to hooklib.
+    blames_library = bool(broken.intersection(copies.files).difference(kept))
+    if edited := [path for path in kept if path in broken or (blames_library and path.startswith(f"{LIBRARY}/"))]:
         command = " ".join(["hookbook upgrade", *(f"--restore {path}" for path in edited)])
         yield f"\nTo give up your edits, run `{command}`."
         yield "To port them, commit them first, run that command, and make them again in the new files."
-        yield "A change of a setting, a verdict or the owners can go into hooks/policy.toml instead."
-    elif broken:
-        yield "\nRun `hookbook test`, and mend what fails already. In a hook of your own, use only the names that"
-        yield '`from hooklib import` offers, or set status = "draft" for the upgrade and port the hook afterwards.'
+        yield f"A change of a setting, a verdict or the owners can go into {POLICY_PATH} instead."
+    if broken - {POLICY_PATH, *copies.files, *kept}:
+        yield "\nIn a hook of your own, use only the names that `from hooklib import` offers, and mend what"
+        yield '`hookbook test` reports already. Or set status = "draft" for the upgrade, and port the hook afterwards.'
+    if POLICY_PATH in broken or (blames_library and not edited):
+        yield f"\nChange {POLICY_PATH} so that it fits the new hooks, as said above, and upgrade again."
 
 
 def apply_upgrade(upgrade: Upgrade) -> None:
-    """If this is interrupted, running it again finishes the work."""
-    _write(upgrade, upgrade.root)
-    _record_reviews_and_sync(upgrade, upgrade.root)
+    """Half an upgrade does not work, so Ctrl-C waits. After a kill, running it again finishes the work."""
+    waiting = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
+    try:
+        _write(upgrade, upgrade.root)
+        _record_reviews_and_sync(upgrade, upgrade.root)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, waiting)
 
 
 def _write(upgrade: Upgrade, root: Path) -> None:

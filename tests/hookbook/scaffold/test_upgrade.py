@@ -1,7 +1,9 @@
 import re
+import signal
 
 import pytest
 
+from hookbook.scaffold import upgrade
 from support.cli import hookbook
 from support.history import snapshot
 from support.repos import Repo
@@ -142,10 +144,48 @@ def test_an_edit_of_a_module_that_has_moved_is_not_dropped_in_silence(shipped, t
 
 
 @pytest.mark.traces("REQ-065-051")
+def test_a_hook_behind_a_relative_link_is_tried_too(shipped, team):
+    team.edit("hooks/guard.py", "import sys", "import sys\nsys.path.insert(0, sys.argv[0][:-9]); import hooklib.old")
+    (team.root / "hooks/guard.py").rename(team.root / "docs/guard.py")
+    (team.root / "hooks/guard.py").symlink_to("../docs/guard.py")
+    (team.root / "hooks/gone.txt").symlink_to("nowhere")
+    (shipped.root / "hooks/hooklib/old.py").unlink()
+    assert "hooklib no longer has `hooklib.old`" in refused(team)
+    assert hookbook("upgrade", "--restore", "hooks/guard.py").status == 0
+
+
+@pytest.mark.traces("REQ-065-051")
+def test_an_edit_that_does_no_harm_is_not_blamed(shipped, team):
+    team.write("hooks/hooklib/old.py", "OLD = 2\n").write("hooks/own.py", team.read("hooks/guard.py"))
+    team.edit("hooks/own.py", "from hooklib", "import hooklib.older\nfrom hooklib")
+    shipped.write("hooks/hooklib/new.py", "NEW = 1\n")
+    message = refused(team)
+    assert "In a hook of your own" in message
+    assert "--restore" not in message
+
+
+def test_ctrl_c_does_not_leave_half_an_upgrade(shipped, team, monkeypatch):
+    shipped.write("hooks/hooklib/a.py", "A = 1\n").write("hooks/hooklib/z.py", "Z = 1\n")
+    plan = upgrade.plan_upgrade(team.root)
+    replace_file = upgrade.replace_file
+
+    def interrupted(*arguments, **options):
+        signal.raise_signal(signal.SIGINT)
+        replace_file(*arguments, **options)
+
+    monkeypatch.setattr(upgrade, "replace_file", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        upgrade.apply_upgrade(plan)
+    assert upgrade.plan_upgrade(team.root).steps == []
+
+
+@pytest.mark.traces("REQ-065-051")
 def test_a_policy_that_the_new_hook_does_not_fit_stops_the_upgrade(shipped, team):
     team.write("hooks/policy.toml", '[hook.guard]\nverdicts.delete = "ask"\n')
     shipped.write("hooks/guard.py", shipped.read("hooks/guard.py").replace('"delete"', '"remove"'))
-    assert "hooks/policy.toml:2: guard has no rule `delete`" in refused(team)
+    message = refused(team)
+    assert "hooks/policy.toml:2: guard has no rule `delete`" in message
+    assert "Change hooks/policy.toml so that it fits" in message
 
 
 @pytest.mark.traces("REQ-065-052")
