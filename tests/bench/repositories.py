@@ -11,7 +11,7 @@ from mkdocs.structure.files import get_files
 
 from bench.timing import HOOKBOOK, timed
 from hookbook.clients.claude_code.answers import Answer
-from hookbook.evidence.runner import Result
+from hookbook.evidence.results import Result
 from hookbook.site.commands import build_site, export_markdown
 from hookbook.site.defaults import apply_defaults
 from support.git import commit

@@ -1,5 +1,6 @@
 """Tiny hook repositories: `Repo(tmp_path).guard()` is a sound one, which a test then bends."""
 
+import json
 import shutil
 from pathlib import Path
 from textwrap import dedent
@@ -23,6 +24,7 @@ traces = ["REQ-001-001"]
 blocks = ["rm x"]
 passes = ["ls"]
 """
+NO_EXAMPLES = HEADER.partition("blocks")[0]
 
 GUARD = '''\
 """Keeps files safe."""
@@ -56,6 +58,13 @@ SPEC = """\
 def fenced(toml, marker="#"):
     """TOML as a header."""
     return "".join(f"{marker} {line}".rstrip() + "\n" for line in ["--- hook", *dedent(toml).splitlines(), "---"])
+
+
+def says(verdict, message="[sh/delete] Because."):
+    """The line of a shell hook that gives this answer."""
+    fields = {"permissionDecision": verdict, "permissionDecisionReason": message}
+    fields = {"additionalContext": message} if verdict == "note" else fields
+    return f"echo '{json.dumps({'hookSpecificOutput': {'hookEventName': 'PreToolUse', **fields}})}'" if verdict else ""
 
 
 class Repo:

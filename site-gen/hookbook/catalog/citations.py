@@ -33,7 +33,7 @@ def _binding_tags(catalog: Catalog) -> list[Tag]:
 
 
 def _requirements(catalog: Catalog, tags: list[Tag]) -> Iterator[Finding]:
-    for cited in (*(rule.traces for rule in catalog.rules), *(tag.reqs for tag in tags)):
+    for cited in (*(claim.traces for claim in catalog.claims), *(tag.reqs for tag in tags)):
         for citation in cited:
             if citation.id not in catalog.requirements:
                 message = f"there is no requirement `{citation.id}`; correct the id, or add it under docs/specs/"

@@ -48,8 +48,8 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     config = config or read_config(root)
     findings: list[Finding] = []
     hooks, tags = read_hooks(root, findings)
-    hooks, team_rules = read_policy(root, hooks, findings)
-    return Catalog(root, config, hooks, tuple(team_rules), (), {}, {}, tuple(tags), tuple(sorted(set(findings))))
+    hooks, team_rules, expectations = read_policy(root, hooks, findings)
+    return Catalog(root, config, hooks, team_rules, (), {}, {}, tuple(tags), tuple(sorted(set(findings))), expectations)
 
 
 class Source(NamedTuple):

@@ -65,7 +65,7 @@ class ExampleFile(Struct, frozen=True):
 class Example(Struct, frozen=True):
     hook: str
     rule: str
-    kind: ExampleKind
+    kind: ExampleKind | Literal["expect"]  # The example of an `Expectation` has no hook and no rule.
     label: str  # one short line, unique in its list
     text: str  # the command as typed, or a description of the call
     event: str
@@ -79,7 +79,8 @@ class Example(Struct, frozen=True):
     @property
     def id(self) -> str:
         """A name that stays the same when other examples come and go."""
-        return f"{self.hook}/{self.rule}/{self.kind}[{self.label}]"
+        owner = f"{self.hook}/{self.rule}/" if self.rule else ""
+        return f"{owner}{self.kind}[{self.label}]"
 
     @property
     def call(self) -> dict[str, Any]:
@@ -115,6 +116,25 @@ class Rule(Struct, frozen=True):
 
     def examples_of(self, *kinds: str) -> list[Example]:
         return [example for example in self.examples if example.kind in kinds]
+
+
+class Expectation(Struct, frozen=True):
+    """An `[[expect]]` of the policy: the verdict that the whole set must give on one call."""
+
+    example: Example
+    verdict: str
+    traces: tuple[Citation, ...]
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        return (self.example,)
+
+    @property
+    def location(self) -> Location:
+        return self.example.location
+
+
+Claim = Rule | Expectation  # whatever has examples to run, and traces them to requirements
 
 
 class Setting(Struct, frozen=True):
@@ -271,6 +291,7 @@ class Catalog(Struct, frozen=True):
     rulings: dict[str, Ruling]
     tags: tuple[Tag, ...]
     findings: tuple[Finding, ...] = ()  # what is wrong with the sources; the rest holds what could be read
+    expectations: tuple[Expectation, ...] = ()
     edits: dict[str, Edit] = {}  # by path
 
     @property
@@ -295,6 +316,10 @@ class Catalog(Struct, frozen=True):
         """Whether the code there is what another repository tested. Each part of hooklib rests on the others."""
         rests_on_an_edit = path.startswith("hooks/") and bool(self.library_edits)
         return self.config.is_copied(path) and path not in self.edits and not rests_on_an_edit
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [*self.rules, *self.expectations]
 
     @property
     def hook_findings(self) -> list[Finding]:

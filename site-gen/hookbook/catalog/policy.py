@@ -5,16 +5,26 @@ import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog import schema
-from hookbook.catalog.examples import read_rule
+from hookbook.catalog.examples import read_expectations, read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
-from hookbook.catalog.model import POLICY_PATH, VERDICT_OF_KIND, Catalog, Finding, Hook, Location, Rule, Setting
+from hookbook.catalog.model import (
+    POLICY_PATH,
+    VERDICT_OF_KIND,
+    Catalog,
+    Expectation,
+    Finding,
+    Hook,
+    Location,
+    Rule,
+    Setting,
+)
 from hookbook.catalog.patterns import pattern_problem
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.errors import suggest
@@ -24,17 +34,22 @@ POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
 _STRAY_NAME = re.compile(r"polic(y|ies)(\.to?ml)*(\.txt)?", re.IGNORECASE)
-_POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|hook\.)", re.MULTILINE)
+_POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|\[expect\]|hook\.)", re.MULTILINE)
 _TYPE_NAMES = {bool: "true or false", int: "a number", float: "a number", str: "a string", list: "a list"}
 
 
+class Policy(NamedTuple):
+    hooks: dict[str, Hook]  # with the team's changes
+    rules: tuple[Rule, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+
+
 @traces(spec="010", story="US-001", reqs=["REQ-010-011"])
-def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> tuple[dict[str, Hook], list[Rule]]:
-    """The hooks with the team's changes, and the team's command rules."""
+def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> Policy:
     findings.extend(_stray_policies(root))
     text = read_text(root, POLICY_PATH, findings) if (root / POLICY_PATH).exists() else None
     if text is None or (policy := parse_toml(text, POLICY_PATH, findings)) is None:
-        return hooks, []
+        return Policy(hooks)
     policy.read(schema.POLICY)
     changed = dict(hooks)
     for name, table in policy.named("hook"):
@@ -46,7 +61,7 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     rules = [rule for table in policy.listed("rule") if (rule := _read_team_rule(table, host)).id]
     header_rules = {rule.id: rule for rule in (host.rules if host else ())}
     findings.extend(duplicates([*header_rules.values(), *rules]))
-    return changed, rules
+    return Policy(changed, tuple(rules), tuple(read_expectations(policy, changed.values())))
 
 
 def _stray_policies(root: Path) -> Iterator[Finding]:

@@ -106,6 +106,7 @@ EXAMPLE_FILE = {
 POLICY = {
     "hook": Key(TABLE, "Changes to a hook, each a `[hook.NAME]` table."),
     "rule": Key(LIST, "The team's command rules, each a `[[rule]]` table."),
+    "expect": Key(LIST, "The verdicts that the whole set must give under this policy, each an `[[expect]]` table."),
 }
 
 POLICY_HOOK = {
@@ -121,4 +122,13 @@ POLICY_RULE = {
     "match": Key(TEXTS, "Each a program and its leading operands; options count in any order.", required=True),
     "verdict": Key(TEXT, "What happens to a command that matches.", required=True, choices=("deny", "ask", "allow")),
     "message": Key(TEXT, "What the agent is told. By default the summary."),
+}
+
+POLICY_EXPECT = {
+    **EXAMPLE,
+    "event": Key(TEXT, "By default PreToolUse, for a tool call.", choices=tuple(EVENTS)),
+    "expect": Key(TEXT, "A piece of the message of a hook that gives the verdict. For `passthrough`, of a note."),
+    "why": Key(TEXT, "Why the team wants this verdict."),
+    "verdict": Key(TEXT, "What the client makes of all the answers.", True, ("deny", "ask", "allow", "passthrough")),
+    "traces": Key(TEXTS, "The requirements that this verdict shows."),
 }

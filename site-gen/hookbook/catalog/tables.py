@@ -10,12 +10,13 @@ import msgspec
 
 from hookbook import traces
 from hookbook.catalog.model import Citation, Finding, Location
-from hookbook.catalog.schema import Key
+from hookbook.catalog.schema import LIST, Key
 from hookbook.catalog.toml_lines import KeyPath, value_lines
 from hookbook.errors import suggest
 
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
 NAME_ADVICE = "use only letters, digits, `-`, `_` and `.`"
+_LISTS_OF_TABLES = {"rule": "a rule", "expect": "an expectation"}
 
 
 class Table(msgspec.Struct, frozen=True):
@@ -95,8 +96,8 @@ def _convert(name: str, value: Any, key: Key) -> Any:
     try:
         converted = msgspec.convert(value, key.shape.type)
     except msgspec.ValidationError:
-        if name == "rule" and isinstance(value, dict):
-            raise ValueError("a rule opens with double brackets; write [[rule]]") from None
+        if key.shape is LIST and name in _LISTS_OF_TABLES and isinstance(value, dict):
+            raise ValueError(f"{_LISTS_OF_TABLES[name]} opens with double brackets; write [[{name}]]") from None
         raise ValueError(f"`{name}` must be {key.shape.name}") from None
     if key.choices and value not in key.choices:
         raise ValueError(f"unknown {name} `{value}`; {suggest(value, key.choices)}")

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -12,7 +12,7 @@ from hookbook.cli.shared import FormatOption, RootOption, print_json, progress_b
 from hookbook.text import breakdown, count
 
 if TYPE_CHECKING:
-    from hookbook.evidence.runner import Result
+    from hookbook.evidence.results import Result
 
 
 def check(root: RootOption = None, format: FormatOption = "text") -> None:
@@ -53,6 +53,7 @@ def test(
 
     Each hook runs as the client would run it, in a temporary home and project.
     An example's command is never executed.
+    The examples run again under the team's policy, and so does each [[expect]] of the policy.
 
     Example: hookbook test intercept_bash --python python3.9
     """
@@ -96,7 +97,7 @@ def _interpreter(command: str | None) -> str:
 
 
 def _row(result: "Result") -> dict[str, Any]:
-    example, answer = result.example, result.answer
+    example, answer, override = result.example, result.answer, result.override
     return {
         "id": example.id,
         "hook": example.hook,
@@ -110,6 +111,8 @@ def _row(result: "Result") -> dict[str, Any]:
         "message": answer.message if answer else "",
         "problem": result.problem,
         "warning": result.warning,
+        "under_policy": override
+        and {"verdict": override.answer.verdict, "message": override.answer.message, "because": override.cause},
     }
 
 
@@ -117,9 +120,21 @@ def _print_results(results: "list[Result]") -> None:
     warnings = {(result.example.hook, result.warning): result for result in reversed(results) if result.warning}
     for result in reversed(warnings.values()):
         print(f"{result.example.location}: warning: {result.warning}")
+    _print_overrides(results)
     for result in results:
         if result.outcome == "failed":
             print(result)
     outcomes = Counter(result.outcome for result in results)
     tally = breakdown(sorted(outcomes.items()))
     print(f"{count(len(results), 'example')}: {tally}." if results else "There are no examples to run.")
+
+
+def _print_overrides(results: "list[Result]") -> None:
+    """One line for the examples of a rule that the policy changes in the same way."""
+    alike = defaultdict(list)
+    for result in results:
+        if result.override and result.example.kind != "instead":  # Advice that does not work has its warning.
+            alike[result.example.hook, result.example.rule, str(result.override)].append(result.example)
+    for (_, _, happens), (first, *others) in alike.items():
+        more = f" (and {len(others)} more of this rule)" if others else ""
+        print(f"{first.location}: note: under the team's policy, {first.id} {happens}{more}")

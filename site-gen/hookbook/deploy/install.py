@@ -20,7 +20,8 @@ from hookbook.deploy.store import switch
 from hookbook.deploy.store.bundle import Bundle, choose_python, make_bundle
 from hookbook.deploy.store.record import Choice, Copy, Record
 from hookbook.deploy.target import Target, opened
-from hookbook.evidence.runner import Progress, Result
+from hookbook.evidence.results import Result
+from hookbook.evidence.runner import Progress
 from hookbook.git import git_text
 from hookbook.text import first_few
 
@@ -66,7 +67,7 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
         staged, results = _stage(target.copies[route], bundle, progress)
         warnings += dict.fromkeys(f"{each.example.location}: {each.warning}" for each in results if each.warning)
         _register(target, route, bundle.record, staged)
-        lines = [f"Examples passed: {len(results)}."] if staged else []
+        lines = [f"Examples passed: {sum(each.outcome == 'passed' for each in results)}."] if staged else []
         lines += _summary(target, route, bundle.record, changed=bool(staged or changes))
         return Output([*lines, *_left_out(bundle), *target.notes], warnings)
 

@@ -1,8 +1,9 @@
-"""What each kind of example demands of an answer."""
+"""What each kind of example demands of an answer, and what an `[[expect]]` demands of the whole set."""
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Example, Rule
-from hookbook.clients.claude_code.answers import Answer
+from hookbook.catalog.model import VERDICT_OF_KIND, Claim, Example, Expectation, Rule
+from hookbook.clients.claude_code.answers import DECISIONS, Answer
+from hookbook.evidence.hook_set import Judgement
 
 _DID = {
     "deny": "denied it",
@@ -15,9 +16,31 @@ _DID = {
 _NO_REASON = "the hook gives the model no reason; after exit 2 the client passes on stderr, and not stdout"
 
 
-def shows_at_work(rule: Rule, example: Example) -> bool:
-    """Whether passing it proves that the hook does its job: an empty script would fail it, and it is no defect."""
-    return bool(unmet(rule, example, Answer("passthrough"))) and example.kind != "overblocks"
+@traces(spec="015", story="US-002", reqs=["REQ-015-120"])
+def shows_at_work(claim: Claim, example: Example) -> bool:
+    """Whether passing it proves that a hook does its job: an empty script would fail it, and it is no defect."""
+    if isinstance(claim, Expectation):
+        return bool(unmet_by_set(claim, Judgement("passthrough", [], None)))
+    return bool(unmet(claim, example, Answer("passthrough"))) and example.kind != "overblocks"
+
+
+@traces(spec="055", story="US-012", reqs=["REQ-055-120"])
+@traces(spec="015", story="US-002", reqs=["REQ-015-123"])
+def unmet_by_set(expectation: Expectation, judgement: Judgement) -> str:
+    """How the whole set falls short of the expectation; empty if it does not."""
+    verdict, decisive, expect = judgement.verdict, judgement.decisive, expectation.example.expect
+    if crashed := next((opinion for opinion in judgement.opinions if opinion.failure), None):
+        closed = ", since that hook fails closed" if decisive is crashed else ""
+        return f"{crashed.hook} {crashed.failure}\nThe set's verdict is then {verdict}{closed}."
+    if verdict != expectation.verdict:
+        found = f"{decisive.hook} {_DID[decisive.verdict]}" if decisive and verdict in DECISIONS else "no hook decided"
+        reason = f" ({decisive.reason})" if decisive and decisive.reason else ""
+        return f"the set's verdict should be {expectation.verdict}, but is {verdict}: {found}{reason}"
+    speaking = "note" if verdict == "passthrough" else verdict
+    said = [f"{each.reason}\n{each.context}".strip() for each in judgement.opinions if each.verdict == speaking]
+    if expect and not any(expect in message for message in said):
+        return f"the verdict is {verdict}, but no message holds `{expect}`" + "".join(f" ({m})" for m in said if m)
+    return ""
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-003", "REQ-015-004", "REQ-015-013"])

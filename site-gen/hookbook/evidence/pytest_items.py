@@ -12,7 +12,7 @@ import pytest
 
 from hookbook import HookbookError, traces
 from hookbook.catalog.load import load_hooks
-from hookbook.catalog.model import Example, Rule
+from hookbook.catalog.model import Catalog, Claim, Example, Expectation
 from hookbook.catalog.root import is_root
 from hookbook.evidence.record import EXAMPLE_PROPERTY
 from hookbook.evidence.runner import Runner, staged_runner
@@ -32,9 +32,11 @@ class Repository:
     def oldest_python(self) -> str | None:
         return oldest_python()
 
-    def runner(self, python: str) -> Runner:
+    def runner(self, python: str, session: pytest.Session) -> Runner:
         if python not in self._runners:
             self._runners[python] = self._cleanup.enter_context(staged_runner(self.catalog, python))
+            items = (item for item in session.items if isinstance(item, ExampleItem) and item.repository is self)
+            self._runners[python].prepare((item.claim, item.example) for item in items if item.python == python)
         return self._runners[python]
 
 
@@ -42,7 +44,7 @@ _REPOSITORIES = pytest.StashKey[dict[Path, Repository | None]]()
 
 
 def collector_for(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    """The collector of a file in hooks/, if it has a header, the team's rules or a mistake."""
+    """The collector of a file in hooks/, if it has a header, the team's examples or a mistake."""
     root, known = file.parent.parent, parent.config.stash.setdefault(_REPOSITORIES, {})
     if root not in known:
         try:
@@ -52,7 +54,7 @@ def collector_for(file: Path, parent: pytest.Collector) -> pytest.Collector | No
     if (repository := known[root]) is None:
         return None
     catalog = repository.catalog
-    paths = {hook.path for hook in catalog.hooks.values()} | {rule.location.path for rule in catalog.team_rules}
+    paths = {hook.path for hook in catalog.hooks.values()} | {claim.location.path for claim in catalog.claims}
     if f"hooks/{file.name}" not in paths | {finding.location.path for finding in catalog.findings}:
         return None
     return ExamplesFile.from_parent(parent, path=file, repository=repository)
@@ -64,24 +66,30 @@ class ExamplesFile(pytest.File):
         self.repository = repository
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-011"])
+    @traces(spec="055", story="US-012", reqs=["REQ-055-121"])
     def collect(self) -> Iterator[pytest.Item]:
         catalog, path = self.repository.catalog, f"hooks/{self.path.name}"
         if mistakes := [str(finding) for finding in catalog.findings if finding.location.path == path]:
             yield MistakesItem.from_parent(self, name="is-sound", mistakes=mistakes)
-        for rule in catalog.rules:
-            if rule.location.path != path:
+        for claim in catalog.claims:
+            if claim.location.path != path:
                 continue
             pythons = {"": sys.executable}
-            hook = catalog.hooks.get(rule.hook)
-            if hook and hook.deployable and not hook.runner and (oldest := self.repository.oldest_python):
+            if _runs_plain_python(catalog, claim) and (oldest := self.repository.oldest_python):
                 pythons["@py{}.{}".format(*OLDEST_PYTHON)] = oldest
-            for example in rule.examples:
+            owner = "" if isinstance(claim, Expectation) else f"{claim.id}/"
+            for example in claim.examples:
                 for suffix, python in pythons.items():
                     # In a test's name, `::` would read as a step into a class.
-                    name = f"{rule.id}/{example.kind}{suffix}[{example.label}]".replace("::", ":\\:")
+                    name = f"{owner}{example.kind}{suffix}[{example.label}]".replace("::", ":\\:")
                     yield ExampleItem.from_parent(
-                        self, name=name, repository=self.repository, rule=rule, example=example, python=python
+                        self, name=name, repository=self.repository, claim=claim, example=example, python=python
                     )
+
+
+def _runs_plain_python(catalog: Catalog, claim: Claim) -> bool:
+    hooks = catalog.deployable_hooks
+    return any(not hook.runner for hook in hooks if isinstance(claim, Expectation) or hook.name == claim.hook)
 
 
 class MistakesItem(pytest.Item):
@@ -99,13 +107,13 @@ class MistakesItem(pytest.Item):
 
 
 class ExampleItem(pytest.Item):
-    def __init__(self, *, repository: Repository, rule: Rule, example: Example, python: str, **kwargs: Any) -> None:
+    def __init__(self, *, repository: Repository, claim: Claim, example: Example, python: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.repository, self.rule, self.example, self.python = repository, rule, example, python
+        self.repository, self.claim, self.example, self.python = repository, claim, example, python
         self.user_properties.append((EXAMPLE_PROPERTY, example.id))
 
     def runtest(self) -> None:
-        result = self.repository.runner(self.python).run(self.rule, self.example)
+        result = self.repository.runner(self.python, self.session).run(self.claim, self.example)
         if result.warning:
             warnings.warn_explicit(result.warning, UserWarning, str(self.path), self.example.location.line)
         if result.outcome == "skipped":

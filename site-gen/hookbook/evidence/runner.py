@@ -2,63 +2,47 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.model import POLICY_PATH, Catalog, Example, Hook, Rule
+from hookbook.catalog.model import Catalog, Claim, Example, Expectation, Hook, Rule
+from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.catalog.registration import registrations
 from hookbook.clients.claude_code.answers import Answer, strictest
 from hookbook.clients.claude_code.matchers import firing
-from hookbook.evidence.calls import Probe, call_hook
-from hookbook.evidence.expectations import unmet
+from hookbook.evidence.advice import judge_advice
+from hookbook.evidence.asking import Asked, Asker
+from hookbook.evidence.calls import Probe, call_each
+from hookbook.evidence.expectations import shows_at_work, unmet, unmet_by_set
+from hookbook.evidence.hook_set import HookSet, Judgement, opinion_of
+from hookbook.evidence.overrides import override_by_own_hook, override_by_team_rule, policy_may_affect
+from hookbook.evidence.results import Result
 from hookbook.staging.copy import compile_bytecode, temporary_copy
 from hookbook.staging.workspace import SHOWN_HOME
 
 Progress = Callable[[int, int], None]  # done, total
+Case = tuple[Claim, Example]
 
 
-class Result(Struct, frozen=True):
-    example: Example
-    outcome: Literal["passed", "failed", "skipped"]
-    answer: Answer | None = None  # what the hook really said; None if skipped, and for an `instead` that holds
-    problem: str = ""  # why it failed or was skipped
-    warning: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.example.location}: {self.example.id}: {self.problem}"
-
-
-class Runner(Struct, frozen=True):
+class Runner:
     """Runs examples on the copy of `hooks` in `folder`."""
 
-    catalog: Catalog
-    folder: Path
-    python: str
-    hooks: list[Hook]
-
-    def run(self, rule: Rule, example: Example) -> Result:
-        hook = next((hook for hook in self.hooks if hook.name == rule.hook), None)
-        if hook is None:
-            return Result(example, "skipped", problem=f"{rule.hook} is not active")
-        if example.kind == "instead":
-            return self._run_advice(rule, example)
-        answer = self._answer(hook, example, "policy" if rule.match else "defaults")
-        if answer is None and example.kind != "misses":
-            return Result(example, "failed", problem=f"no registration of {hook.name} fires on this example")
-        answer = answer or Answer("passthrough")
-        problem = unmet(rule, example, answer)
-        return Result(example, "failed" if problem else "passed", answer, problem, answer.warning)
+    def __init__(self, catalog: Catalog, folder: Path, python: str, hooks: Sequence[Hook]) -> None:
+        self._catalog, self._folder, self._python = catalog, folder, python
+        self._hooks = {hook.name: hook for hook in hooks}
+        self._set = HookSet(hooks, python, folder)
+        self._asker = Asker(folder)
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-012", "REQ-015-015"])
-    def run_all(self, rules: Iterable[Rule], progress: Progress | None = None) -> list[Result]:
-        """The results of the rules' examples, in their order. They run in parallel."""
-        cases = [(rule, example) for rule in rules for example in rule.examples]
+    def run_all(self, claims: Iterable[Claim], progress: Progress | None = None) -> list[Result]:
+        """The results of their examples, in their order. They run in parallel."""
+        cases = [(claim, example) for claim in claims for example in claim.examples]
+        self.prepare(cases)
         results = []
         pool = ThreadPoolExecutor(os.cpu_count())
         try:
@@ -70,39 +54,94 @@ class Runner(Struct, frozen=True):
             pool.shutdown(cancel_futures=True)
         return results
 
-    def _answer(self, hook: Hook, example: Example, probe: Probe) -> Answer | None:
-        """What the client would make of the hook's registrations that fire; None if none does."""
-        # Reversed, so that of identical commands the header's first is tested.
-        registered = reversed(list(registrations(hook, self.python, str(self.folder))))
-        answers = [call_hook(registration, example, probe) for registration in firing(registered, example.call)]
-        if not answers:
-            return None
-        shown = f"{SHOWN_HOME}/.claude/hooks/{self.catalog.name}"
-        return strictest(answers).edited(lambda said: said.replace(str(self.folder), shown))
+    def prepare(self, cases: Iterable[Case]) -> None:
+        """Make it cheaper to `run` these. No result depends on it."""
+        self._asker.ask_in_batches(question for case in cases for question in self._questions(*case))
 
-    @traces(spec="015", story="US-002", reqs=["REQ-015-010"])
+    def run(self, claim: Claim, example: Example) -> Result:
+        if isinstance(claim, Expectation):
+            result = self._run_expectation(claim)
+        elif claim.hook not in self._hooks:
+            result = Result(example, "skipped", problem=f"{claim.hook} is not active")
+        elif example.kind == "instead":
+            result = self._run_advice(claim, example)
+        else:
+            result = self._run_as_documented(claim, example)
+            if result.outcome == "passed":
+                result = self._run_under_policy(claim, result)
+        shown = f"{SHOWN_HOME}/.claude/hooks/{self._catalog.name}"
+        return result.edited(lambda said: said.replace(str(self._folder), shown))
+
+    def judge(self, example: Example, probe: Probe) -> Judgement:
+        """What the whole set makes of the example's call."""
+        asked = self._set.firing(example.call)
+        answers = zip(asked, self._asker.ask(example, probe, asked), strict=True)
+        return self._set.judge(example.call, (opinion_of(hook, answer) for (hook, _), answer in answers))
+
+    def _questions(self, claim: Claim, example: Example) -> Iterator[tuple[Example, Probe, Asked]]:
+        """What `run` is going to ask, beyond the example's own process."""
+        if isinstance(claim, Expectation):
+            yield example, "deployed", self._set.firing(example.call)
+        elif claim.hook in self._hooks and example.kind == "instead":
+            yield example, "policy", self._set.firing(example.call)
+        elif claim.hook in self._hooks:
+            yield example, "deployed", [*self._affected(claim, example), *self._applying_team_rules(claim, example)]
+
+    @traces(spec="055", story="US-012", reqs=["REQ-055-120"])
+    def _run_expectation(self, expectation: Expectation) -> Result:
+        judgement = self.judge(expectation.example, "deployed")
+        problem = unmet_by_set(expectation, judgement)
+        decisive = judgement.decisive or next((each for each in judgement.opinions if each.verdict == "note"), None)
+        answer = Answer(judgement.verdict, decisive.reason if decisive else "")
+        return Result(expectation.example, "failed" if problem else "passed", answer, problem)
+
     def _run_advice(self, rule: Rule, example: Example) -> Result:
-        warning = ""
-        for hook in self.hooks:
-            answer = self._answer(hook, example, "policy")
-            if answer is None or answer.verdict not in ("deny", "error"):
-                continue
-            if answer.verdict == "error":
-                return Result(example, "failed", answer, f"{hook.name} {answer.message}")
-            problem = f"this advice does not work: {hook.name} denies it ({answer.message})"
-            team_rule = next((each for each in self.catalog.team_rules if each.name in answer.rules), None)
-            if rule.match:
-                return Result(example, "failed", answer, problem)
-            # The team cannot edit a header's example, so a setting or a trial must not fail it.
-            if team_rule and not (hook.is_on_trial(team_rule) or rule.team_verdict == "passthrough"):
-                ways_out = f'narrow its `match`, make it ask, or set verdicts.{rule.id} = "off" for {rule.hook}'
-                return Result(example, "failed", answer, f"{problem}; in {POLICY_PATH}, {ways_out}")
-            by_default = self._answer(hook, example, "defaults")
-            if by_default and by_default.verdict in ("deny", "error"):
-                return Result(example, "failed", answer, problem)
-            if rule.team_verdict != "passthrough":
-                warning = ("once the trial ends, " if team_rule else "under the team's settings, ") + problem
-        return Result(example, "passed", warning=warning)
+        judgement = self.judge(example, "policy")
+        return judge_advice(self._catalog, rule, example, judgement, lambda by: self._start(by, example, "defaults"))
+
+    def _run_as_documented(self, rule: Rule, example: Example) -> Result:
+        answer = self._start(self._hooks[rule.hook], example, "policy" if rule.match else "defaults")
+        if answer is None and example.kind != "misses":
+            return Result(example, "failed", problem=f"no registration of {rule.hook} fires on this example")
+        answer = answer or Answer("passthrough")
+        problem = unmet(rule, example, answer)
+        return Result(example, "failed" if problem else "passed", answer, problem, answer.warning)
+
+    @traces(spec="015", story="US-002", reqs=["REQ-015-121", "REQ-015-123"])
+    def _run_under_policy(self, rule: Rule, result: Result) -> Result:
+        example, documented = result.example, result.answer
+        assert documented is not None
+        own = self._ask(example, self._affected(rule, example)) or documented
+        theirs = self._ask(example, self._applying_team_rules(rule, example))
+        for name, answer in ((rule.hook, own), (TEAM_RULES_HOOK, theirs)):
+            if answer and answer.verdict == "error":
+                return Result(example, "failed", answer, f"under the team's policy, {name} {answer.message}")
+        override = theirs and override_by_team_rule(self._catalog, own, theirs)
+        return replace(result, override=override or override_by_own_hook(self._catalog, rule, example, documented, own))
+
+    def _affected(self, rule: Rule, example: Example) -> Asked:
+        hook = self._hooks[rule.hook]
+        return self._firing(hook, example) if policy_may_affect(self._catalog, hook) else []
+
+    def _applying_team_rules(self, rule: Rule, example: Example) -> Asked:
+        """A team's rule can outrank what another hook says. It does not change that a hook says nothing."""
+        host = self._hooks.get(TEAM_RULES_HOOK)
+        may_outrank = self._catalog.team_rules and rule.hook != TEAM_RULES_HOOK and shows_at_work(rule, example)
+        return self._firing(host, example) if host and may_outrank else []
+
+    def _ask(self, example: Example, asked: Asked) -> Answer | None:
+        """One hook's answer under the policy; None if none of its registrations is asked."""
+        return strictest(self._asker.ask(example, "deployed", asked)) if asked else None
+
+    def _start(self, hook: Hook, example: Example, probe: Probe) -> Answer | None:
+        """What the client would make of the hook's processes; None if no registration fires."""
+        answers = call_each((registration for _, registration in self._firing(hook, example)), example, probe)
+        return strictest(answers) if answers else None
+
+    def _firing(self, hook: Hook, example: Example) -> Asked:
+        # Reversed, so that of identical commands the header's first is tested.
+        registered = reversed(list(registrations(hook, self._python, str(self._folder))))
+        return [(hook, registration) for registration in firing(registered, example.call)]
 
 
 @contextmanager
@@ -113,9 +152,11 @@ def staged_runner(catalog: Catalog, python: str = sys.executable) -> Iterator[Ru
         yield Runner(catalog, folder, python, catalog.deployable_hooks)
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-121"])
 def run_examples(
     catalog: Catalog, hook: str | None = None, python: str = sys.executable, progress: Progress | None = None
 ) -> list[Result]:
-    """The results of one hook's examples, or of all. Those of a draft or retired hook are skipped."""
+    """The results of one hook's examples, or of all and of each `[[expect]]`. A draft or retired hook's are skipped."""
+    claims = catalog.claims if hook is None else catalog.rules_of(catalog.hooks[hook])
     with staged_runner(catalog, python) as runner:
-        return runner.run_all([rule for rule in catalog.rules if hook in (None, rule.hook)], progress)
+        return runner.run_all(claims, progress)

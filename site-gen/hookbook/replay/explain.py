@@ -12,8 +12,9 @@ from hookbook.catalog.model import Catalog, Hook, Rule
 from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
+from hookbook.evidence.hook_set import Opinion
 from hookbook.replay.calls import Call, tool_payload
-from hookbook.replay.panel import Opinion, open_panel, require_runnable, why_not_run
+from hookbook.replay.panel import open_panel, require_runnable, why_not_run
 from hookbook.text import hanging
 
 _MEANING = {
@@ -126,7 +127,7 @@ def _rule(catalog: Catalog, opinion: Opinion) -> Rule | None:
 
 def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
     """The opinion, with what the catalog says about its rule."""
-    said = {field: value for field, value in asdict(opinion).items() if field not in ("instead", "is_unnoticed")}
+    said = {field: value for field, value in asdict(opinion).items() if field in HookVerdict.__struct_fields__}
     if (rule := _rule(catalog, opinion)) is None:
         return HookVerdict(**said)
     known = catalog.requirements

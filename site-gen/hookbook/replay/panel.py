@@ -9,51 +9,18 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
-
 from hookbook import UsageError, traces
 from hookbook.catalog.model import Catalog, Hook
-from hookbook.catalog.registration import registrations
-from hookbook.clients.claude_code.answers import DECISIONS, Answer, Verdict, strictest
-from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.hooks_table import Registration
-from hookbook.clients.claude_code.matchers import as_presented, firing, is_disguised
+from hookbook.clients.claude_code.matchers import as_presented
 from hookbook.evidence.calls import ask_process
+from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
 from hookbook.replay.calls import Call
 from hookbook.staging.copy import temporary_copy
 from hookbook.staging.workspace import workspace
 from hookbook.worker import Worker
 
-VERDICTS = (*DECISIONS, "passthrough")  # of a whole call
 _AS_DEPLOYED = {"hookbook_probe": "deployed"}
-
-
-class Opinion(Struct, frozen=True):
-    """One hook's answer."""
-
-    hook: str
-    verdict: Verdict
-    rule: str | None = None
-    reason: str = ""
-    instead: str = ""
-    trial: Sequence[dict[str, str]] = ()  # each a `rule` on trial, and the `verdict` that it would have given
-    error: str = ""  # an internal error, which a denial or a prompt can survive
-    is_unnoticed: bool = False  # the client would take its error for silence
-
-    @property
-    def failure(self) -> str:
-        return self.reason if self.verdict == "error" else self.error
-
-    @property
-    def name(self) -> str:
-        return f"{self.hook}/{self.rule}" if self.rule else self.hook
-
-
-class Judgement(Struct, frozen=True):
-    verdict: str  # what the client would act on
-    opinions: list[Opinion]
-    decisive: Opinion | None  # for a passthrough, the one that says what withheld approval
 
 
 def why_not_run(hook: Hook, named: Collection[str]) -> str:
@@ -88,20 +55,13 @@ class Panel:
         self._loadable = {hook.name for hook in self.hooks if _is_loadable(hook)}
         self._folder = folder
         self._workers = cycle(workers)
-        self._firing_by_kind: dict[tuple[str, str], list[tuple[Hook, Registration]]] = {}
+        self._set = HookSet(self.hooks, sys.executable, folder)
 
     def worker(self) -> Worker:
         return next(self._workers)
 
     def firing(self, call: Call) -> list[tuple[Hook, Registration]]:
-        kind = (call.event, repr(call.payload.get(EVENTS[call.event].matches or "")))
-        if kind not in self._firing_by_kind:
-            self._firing_by_kind[kind] = [
-                (hook, registration)
-                for hook in self.hooks
-                for registration in firing(registrations(hook, sys.executable, str(self._folder)), call.payload)
-            ]
-        return self._firing_by_kind[kind]
+        return self._set.firing(call.payload)
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-003", "REQ-060-013"])
     def judge(self, calls: Sequence[Call], worker: Worker) -> list[Judgement]:
@@ -122,22 +82,9 @@ class Panel:
                 scripts.append(f"{self._folder}/{hook.filename}")
         return list(questions.values())
 
-    @traces(spec="060", story="US-013", reqs=["REQ-060-002"])
     def _settle(self, call: Call, loaded: dict[str, Opinion]) -> Judgement:
-        opinions, acted_on = [], []
-        for hook, registration in self.firing(call):
-            opinion = loaded.get(hook.name) or _run(hook, registration, call)
-            if opinion.verdict == "allow" and is_disguised(registration.matcher, call.payload):
-                reason = "the client ignores an approval of a Monitor call unless the hook's matcher names Monitor"
-                opinion = replace(opinion, verdict="passthrough", rule=None, reason=reason)
-            opinions.append(opinion)
-            blocks_by_failing = opinion.verdict == "error" and registration.fails_closed and not opinion.is_unnoticed
-            acted_on.append(Answer("deny" if blocks_by_failing else opinion.verdict))
-        if decided := [answer for answer in acted_on if answer.verdict in DECISIONS]:
-            decisive = strictest(decided)
-            return Judgement(decisive.verdict, opinions, opinions[acted_on.index(decisive)])
-        withholding = (opinion for opinion in opinions if opinion.verdict == "passthrough" and opinion.reason)
-        return Judgement("passthrough", opinions, next(withholding, None))
+        opinions = (loaded.get(hook.name) or _run(hook, registration, call) for hook, registration in self.firing(call))
+        return self._set.judge(call.payload, opinions)
 
 
 def _presented(registration: Registration, call: Call) -> dict[str, Any]:
@@ -148,12 +95,7 @@ def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:
     """Ask a hook as a process. What it leaves in its home or working folder is thrown away."""
     with workspace() as space:
         answer = ask_process(registration, json.dumps(_presented(registration, call)), space, call.project)
-    named = (rule for rule in hook.rules if rule.name in answer.rules)
-    expected = (rule for rule in hook.rules if any(e.expect and e.expect in answer.message for e in rule.examples))
-    rule = None if answer.verdict == "error" else next(named, None) or next(expected, None)
-    return Opinion(
-        hook.name, answer.verdict, rule.id if rule else None, answer.message, is_unnoticed=answer.is_unnoticed
-    )
+    return opinion_of(hook, answer)
 
 
 @contextmanager

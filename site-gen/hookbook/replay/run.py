@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog
+from hookbook.evidence.hook_set import Judgement
 from hookbook.replay.calls import Call
-from hookbook.replay.panel import Judgement, Panel, open_panel, require_runnable, why_not_run
+from hookbook.replay.panel import Panel, open_panel, require_runnable, why_not_run
 from hookbook.replay.revision import catalog_at
 from hookbook.replay.tally import Decision, Judged, Row, Tally
 from hookbook.replay.transcripts import History

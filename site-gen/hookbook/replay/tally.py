@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.model import VERDICT_OF_KIND, Rule
-from hookbook.replay.panel import VERDICTS, Judgement, Panel
+from hookbook.evidence.hook_set import VERDICTS, Judgement
+from hookbook.replay.panel import Panel
 
 MOST_FREQUENT = 10
 # (before, after), with what lets more through first.

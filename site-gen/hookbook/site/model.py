@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Hook, Rule
-from hookbook.evidence.runner import Progress, Result, run_examples
+from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Claim, Hook
+from hookbook.evidence.results import Result
+from hookbook.evidence.runner import Progress, run_examples
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
 from hookbook.site.skills import Skill, read_skills
@@ -31,7 +31,7 @@ _LIBRARY_IMPORT = re.compile(r"^\s*(?:from|import) (hooklib[\w.]*)", re.MULTILIN
 class Observed(Struct, frozen=True):
     """What running the hooks showed. It holds for as long as its `sources` stay the same."""
 
-    sources: tuple[dict[str, bytes], tuple[Rule, ...]]  # the team's rules hold examples too
+    sources: tuple[dict[str, bytes], list[Claim]]  # the policy holds examples too
     results: dict[str, Result]  # by the example's id
     programs: list[dict[str, Any]]
 
@@ -56,7 +56,7 @@ class Site(Struct, frozen=True):
 @traces(spec="040", story="US-007", reqs=["REQ-040-002"])
 def observe(catalog: Catalog, progress: Progress | None = None, earlier: Observed | None = None) -> Observed:
     """Run the examples, unless the hooks are as they were for `earlier`."""
-    sources = (working_files(catalog, catalog.hooks.values()), catalog.team_rules)
+    sources = (working_files(catalog, catalog.hooks.values()), catalog.claims)
     if earlier and earlier.sources == sources:
         return earlier
     results = {r.example.id: _anonymous(r, catalog.root) for r in run_examples(catalog, progress=progress)}
@@ -70,7 +70,7 @@ def _anonymous(result: Result, root: Path) -> Result:
     for folder, shown in ((root, "."), (Path.home(), "~")):
         if folder.name:
             hide = partial(re.compile(rf"(?<![\w.-]){re.escape(str(folder))}(?![\w-])").sub, shown)
-            result = replace(result, answer=result.answer and result.answer.edited(hide), problem=hide(result.problem))
+            result = result.edited(hide)
     return result
 
 

@@ -39,6 +39,15 @@ class Workspace(Struct, frozen=True):
     def absolute(self, path: str) -> Path:
         return Path(os.path.normpath(self.home / place_in_home(path)))
 
+    def listing(self) -> dict[str, tuple[int, int]]:
+        """The mode and size of all that is in the temporary folders. While no file has content, any change shows."""
+        found = {}
+        for folder, folders, files in os.walk(self.home.parent):
+            for path in (f"{folder}/{name}" for name in (*folders, *files)):
+                details = os.lstat(path)
+                found[path] = (details.st_mode, details.st_size)
+        return found
+
     @traces(spec="015", story="US-002", reqs=["REQ-015-008"])
     def create(self, file: ExampleFile) -> None:
         path = self.absolute(file.path)

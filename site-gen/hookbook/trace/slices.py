@@ -16,10 +16,10 @@ def trace(catalog: Catalog, name: str | None, results: TestResults, progress: Pr
     """The rows for a name, or all of them. Only the examples behind those rows are run."""
     rows = list(build_matrix(catalog, {}, results).values())
     wanted = {row.requirement.id for row in (rows if name is None else select(catalog, rows, name))}
-    rules = [rule for rule in catalog.rules if any(citation.id in wanted for citation in rule.traces)]
-    if rules:
+    claims = [claim for claim in catalog.claims if any(citation.id in wanted for citation in claim.traces)]
+    if claims:
         with staged_runner(catalog) as runner:
-            outcomes = {result.example.id: result.outcome for result in runner.run_all(rules, progress)}
+            outcomes = {result.example.id: result.outcome for result in runner.run_all(claims, progress)}
         rows = list(build_matrix(catalog, outcomes, results).values())
     return [row for row in rows if row.requirement.id in wanted]
 

@@ -21,15 +21,18 @@ def outcomes(folder, *options):
     return {name: outcome for outcome, name in re.findall(r"(?m)^(PASSED|FAILED|ERROR) (.*?)(?: - .*)?$", output)}
 
 
+@pytest.mark.traces("REQ-055-121")
 def test_each_example_is_a_test_even_under_xdist(tmp_path):
     # The hook's name would make pytest import it, and `plain` is not a hook repository.
     repo = Repo(tmp_path / "team").hook("test_guard.py", body=BLOCKS_ALL).write("hooks/broken.sh", "# --- hook\nx")
     repo.write("../plain/hooks/test_it.py", "import pytest\n@pytest.mark.traces('REQ-1')\ndef test_it(): ...")
     repo.write("../plain/hooks/no_header.sh", "exit 1")
+    repo.write("hooks/policy.toml", '[[expect]]\ncommand = "ls"\nverdict = "allow"')
     expected = {"team/hooks/broken.sh::is-sound": "FAILED", "plain/hooks/test_it.py::test_it": "PASSED"}
     for python in ["", "@py3.9"] if interpreters.oldest_python() else [""]:
         expected[f"team/hooks/test_guard.py::delete/blocks{python}[rm x]"] = "PASSED"
         expected[f"team/hooks/test_guard.py::delete/passes{python}[ls]"] = "FAILED"
+        expected[f"team/hooks/policy.toml::expect{python}[ls]"] = "FAILED"
     assert outcomes(tmp_path, "-n", "1") == expected
 
 

@@ -6,10 +6,9 @@ import time
 import pytest
 
 from hookbook.evidence.runner import run_examples
-from support.repos import HEADER, Repo
+from support.repos import HEADER, NO_EXAMPLES, Repo, says
 
 GUARD = "hooks/guard.py"
-NO_EXAMPLES = HEADER.partition("blocks")[0]
 ECHO = 'echo "[sh/delete] $(cat)" >&2; exit 2'
 
 
@@ -24,12 +23,6 @@ def run(repo, hook=None):
 
 def shell(repo, examples, body, header=NO_EXAMPLES):
     return run(repo.hook("sh.sh", header + examples, body))
-
-
-def says(verdict, message="[sh/delete] Because."):
-    fields = {"permissionDecision": verdict, "permissionDecisionReason": message}
-    fields = {"additionalContext": message} if verdict == "note" else fields
-    return f"echo '{json.dumps({'hookSpecificOutput': {'hookEventName': 'PreToolUse', **fields}})}'" if verdict else ""
 
 
 @pytest.mark.traces("REQ-015-001", "REQ-015-003", "REQ-015-012")

@@ -19,7 +19,9 @@ from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import marketplace, plugin_files
 from hookbook.deploy.store.record import RECORD, RECORD_FORMAT, Choice, Record, digest, file_digest
-from hookbook.evidence.runner import Progress, Result, Runner
+from hookbook.evidence.results import Result
+from hookbook.evidence.runner import Progress
+from hookbook.evidence.selection import run_selection
 from hookbook.staging.copy import compile_bytecode, working_files, write_copy
 from hookbook.staging.interpreters import OLDEST_PYTHON, default_python, lasting_program, lasting_python, past_shim
 
@@ -45,8 +47,7 @@ class Bundle(NamedTuple):
         """Compile the copy in `folder` and run the examples against it. Raises if one fails."""
         python = past_shim(self.record.python)
         compile_bytecode(folder, python)
-        rules = [rule for rule in self.catalog.rules if rule.hook in self.record.hooks]
-        results = Runner(self.catalog, folder, python, self.hooks).run_all(rules, progress)
+        results = run_selection(self.catalog, folder, python, self.hooks, progress)
         if failed := [result for result in results if result.outcome == "failed"]:
             lines = [str(result) for result in failed[:20]]
             if len(failed) > 20:

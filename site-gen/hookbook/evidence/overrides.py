@@ -1,0 +1,72 @@
+"""Whether the team's policy changes the outcome of a rule's example, and through what."""
+
+from collections.abc import Iterator
+
+from hookbook import traces
+from hookbook.catalog.model import Catalog, Example, Hook, Rule
+from hookbook.catalog.policy import TEAM_RULES_HOOK
+from hookbook.clients.claude_code.answers import DECISIONS, Answer, strictest
+from hookbook.evidence.expectations import unmet
+from hookbook.evidence.results import Override
+from hookbook.text import first_few
+
+
+def policy_may_affect(catalog: Catalog, hook: Hook) -> bool:
+    """False only where the hook gets the same from hooklib under the policy as with its defaults."""
+    # hooklib hands the team's rules to every hook, and a support file may import it too.
+    may_read_team_rules = hook.uses_hooklib or bool(hook.files) or hook.name == TEAM_RULES_HOOK
+    return any(_changes(hook)) or (bool(catalog.team_rules) and may_read_team_rules)
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-122"])
+def override_by_own_hook(
+    catalog: Catalog, rule: Rule, example: Example, documented: Answer, deployed: Answer
+) -> Override | None:
+    """`documented` is the hook's answer that meets the example, and `deployed` its answer under the policy."""
+    if deployed.verdict == documented.verdict and not unmet(rule, example, deployed):
+        return None
+    hook = catalog.hooks[rule.hook]
+    team_rule = team_rule_in(catalog, deployed)
+    if team_rule and team_rule.name != rule.name:
+        return Override(deployed, _answers_instead(team_rule))
+    if rule.team_verdict == "passthrough" and rule.name in documented.rules:
+        return Override(deployed, "the rule is switched off")
+    if hook.is_on_trial(rule) and deployed.verdict == "passthrough":
+        return Override(deployed, f"the {'hook' if hook.status == 'trial' else 'rule'} is on trial")
+    if rule.team_verdict == deployed.verdict and rule.name in deployed.rules:
+        return Override(deployed, "the team changed the rule's verdict")
+    return Override(deployed, changed_in(catalog, hook))
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-122"])
+def override_by_team_rule(catalog: Catalog, own: Answer, theirs: Answer) -> Override | None:
+    """`theirs` is the answer of the hook that applies the team's rules, to a call on which another gave its `own`."""
+    prevails = theirs.verdict in DECISIONS and strictest([own, theirs]) is theirs
+    if prevails and (team_rule := team_rule_in(catalog, theirs)):
+        return Override(theirs, _answers_instead(team_rule))
+    return None
+
+
+def team_rule_in(catalog: Catalog, answer: Answer) -> Rule | None:
+    named = answer.rules
+    return next((rule for rule in catalog.team_rules if rule.name in named), None)
+
+
+def changed_in(catalog: Catalog, hook: Hook) -> str:
+    """All that may be the cause, where the answer does not tell which of it is."""
+    changes = list(_changes(hook))
+    if catalog.team_rules and (hook.name == TEAM_RULES_HOOK or not changes):
+        changes.append("the team's rules")
+    return f"of {first_few(changes)}"
+
+
+def _answers_instead(team_rule: Rule) -> str:
+    return f"the team's rule {team_rule.id} answers"
+
+
+def _changes(hook: Hook) -> Iterator[str]:
+    yield from (f"the setting {setting.name}" for setting in hook.settings if setting.team_value is not None)
+    yield from (f"the team's verdict for {rule.id}" for rule in hook.rules if rule.team_verdict)
+    yield from (f"the trial of {rule.id}" for rule in hook.rules if rule.trial)
+    if hook.status == "trial":
+        yield "the hook's trial"

@@ -1,0 +1,48 @@
+"""What running one example showed."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hookbook.catalog.model import Example
+from hookbook.clients.claude_code.answers import Answer
+
+_HAPPENS = {
+    "deny": "is denied",
+    "ask": "is asked about",
+    "allow": "is approved",
+    "note": "gets a note",
+    "passthrough": "gets no answer from this hook",
+    "halt": "ends the client's run",
+}
+
+
+class Override(Struct, frozen=True):
+    """What really happens to an example, where the team's policy changes its outcome."""
+
+    answer: Answer
+    cause: str  # reads after "because"
+
+    def __str__(self) -> str:
+        """Reads after the call, or after "this"."""
+        return f"{_HAPPENS[self.answer.verdict]}, because {self.cause}"
+
+
+class Result(Struct, frozen=True):
+    example: Example
+    outcome: Literal["passed", "failed", "skipped"]
+    answer: Answer | None = None  # what the hook, or the set, said; None if skipped, and for an `instead` that holds
+    problem: str = ""  # why it failed or was skipped
+    warning: str = ""
+    override: Override | None = None
+
+    def __str__(self) -> str:
+        return f"{self.example.location}: {self.example.id}: {self.problem}"
+
+    def edited(self, edit: Callable[[str], str]) -> "Result":
+        """With an edit to all that a hook may have said."""
+        override = self.override and replace(self.override, answer=self.override.answer.edited(edit))
+        answer = self.answer and self.answer.edited(edit)
+        return replace(self, answer=answer, problem=edit(self.problem), warning=edit(self.warning), override=override)
