@@ -1,7 +1,8 @@
-"""Every test gets a throwaway home, so that none can touch the real Claude Code configuration."""
+"""Every test gets a throwaway home and a PATH without `claude`, so that none can touch the real client or its files."""
 
 import os
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -15,7 +16,20 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory(prefix="hookbook-home-")
     config.add_cleanup(folder.cleanup)
     os.environ.update(HOME=folder.name, CLAUDE_CONFIG_DIR=os.path.join(folder.name, ".claude"))
-    os.environ.pop("CLAUDE_PROJECT_DIR", None)
+    for name in [name for name in os.environ if name.startswith("CLAUDE_CODE_") or name == "CLAUDE_PROJECT_DIR"]:
+        del os.environ[name]
+    os.environ["PATH"] = os.pathsep.join(_without_claude(Path(each), folder.name) for each in os.get_exec_path())
+
+
+def _without_claude(folder, scratch):
+    """The folder, or if the client is installed there, one with links to its other programs."""
+    if not os.path.lexists(folder / "claude"):
+        return str(folder)
+    others = Path(tempfile.mkdtemp(dir=scratch))
+    for program in folder.absolute().iterdir():
+        if program.name != "claude":
+            (others / program.name).symlink_to(program)
+    return str(others)
 
 
 @pytest.fixture(autouse=True)
@@ -23,4 +37,5 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
+    monkeypatch.setattr("hookbook.clients.claude_code.places.MANAGED", folder / "managed")
     return folder

@@ -112,8 +112,11 @@ def test_init_leaves_the_repository_alone(team):
     assert "is a hook repository already" in hookbook("init", team.root).stderr
 
 
+@pytest.mark.traces("REQ-030-162")
 def test_the_release_s_deployment_is_current_and_live(released):
-    rows = ok("status", "--format", "json").json["hooks"]
+    report = ok("status", "--format", "json").json
+    rows = report["hooks"]
+    assert "until the next deploy" in report["client"]["detail"]
     assert [row["live"] for row in rows] == [True] * 7
     assert [row["matches"] for row in rows] == [True] * 7
 

@@ -1,8 +1,6 @@
 """`deploy`, `status`, `rollback` and `undeploy`: the commands that install the hooks into Claude Code."""
 
 import sys
-from datetime import datetime
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,11 +8,9 @@ import typer
 
 from hookbook import UsageError
 from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_json, progress_bar
-from hookbook.text import count
 
 if TYPE_CHECKING:
     from hookbook.deploy.layout import Layout
-    from hookbook.deploy.status.report import Report, Row
 
 ScopeOption = Annotated[
     Literal["user", "project", "local"],
@@ -62,24 +58,32 @@ def deploy(
         print(f"warning: {warning}", file=sys.stderr)
 
 
-def status(root: RootOption = None, format: FormatOption = "text") -> None:
+def status(
+    confirm: Annotated[
+        bool, typer.Option("--confirm", help="Ask the client even though that runs other startup hooks.")
+    ] = False,
+    root: RootOption = None,
+    format: FormatOption = "text",
+) -> None:
     """Show whether each hook is registered, current and live.
 
-    Live means that the registered command was just run on one of the hook's examples, and answered correctly.
-    It looks at every scope of the project that you are in, and at both routes.
+    Live means that a session started in this folder would load the hook, and that its registered command has just
+    answered one of its examples under the team's policy. To learn what loads, it asks `claude` if that would run
+    nothing else, and otherwise reads the settings files.
 
     Example: hookbook status --format json
     """
     from hookbook.catalog.load import Source
     from hookbook.deploy.layout import locate
     from hookbook.deploy.status.report import status
+    from hookbook.deploy.status.wording import report_lines
 
     source = Source.at(optional_root(root))
-    report = status(source, locate(source.catalog.name))
+    report = status(source, locate(source.catalog.name), Path.cwd(), confirm=confirm)
     if format == "json":
         print_json(report)
     else:
-        _print_report(report)
+        print(*report_lines(report), sep="\n")
     raise typer.Exit(1 if report.problems else 0)
 
 
@@ -118,35 +122,3 @@ def _layout(name: str | None, scope: str, root: Path | None) -> "Layout":
     if not NAME.fullmatch(name):
         raise UsageError(f"`{name}` is not the name of a set; `hookbook status` shows those that are deployed")
     return locate(name, scope)
-
-
-def _print_report(report: "Report") -> None:
-    for (name, scope, route), group in groupby(report.hooks, lambda row: (row.set, row.scope, row.route)):
-        rows = list(group)
-        cells = [["HOOK", "REGISTERED", "MATCHES", "LIVE", "LAST FIRED"], *map(_cells, rows)]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        print(f"{name}: {scope} scope, {route} route")
-        for line in cells:
-            print("  " + "  ".join(map(str.ljust, line, widths)).rstrip())
-        for row in rows:
-            if row.last_error_at:
-                print(f"  Last internal error of {row.hook}, {_time(row.last_error_at)}: {row.last_error}")
-        print()
-    for problem in report.problems:
-        print(f"{problem.cause}\n  Fix: {problem.fix}")
-    print(f"{count(len(report.problems), 'problem')}." if report.problems else "No problems.")
-
-
-def _cells(row: "Row") -> list[str]:
-    hook = f"{row.hook} (trial)" if row.trial else row.hook
-    if row.left_out and not row.registered:
-        return [hook, "left out", "-", "-", "-"]
-    answer = {True: "yes", False: "NO"}
-    matches = "-" if row.matches is None else answer[row.matches]
-    live = "no example" if row.live is None else answer[row.live]
-    fired = _time(row.last_fired) if row.last_fired else "never" if row.leaves_marks else "not recorded"
-    return [hook, answer[row.registered], matches, live, fired]
-
-
-def _time(time: datetime) -> str:
-    return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"

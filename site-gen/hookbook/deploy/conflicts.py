@@ -66,7 +66,7 @@ def _is_replaced(target: Target, route: Route, other: Installation) -> bool:
     """Whether this deploy takes the place of `other`. A plugin that two scopes enable runs once."""
     same_plugin = route is other.route is Route.plugin
     same_set = other.is_deployed and other.layout.name == target.layout.name
-    return same_set and (same_plugin or other.layout.scope is target.layout.scope)
+    return same_set and (same_plugin or other.layout == target.layout)
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-026"])

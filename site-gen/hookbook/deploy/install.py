@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hookbook import traces
 from hookbook.catalog.load import Source
 from hookbook.catalog.policy import TEAM_RULES_HOOK
+from hookbook.clients.claude_code.loading import settings_files, switches
 from hookbook.clients.claude_code.places import Scope
-from hookbook.clients.claude_code.validity import obstacles
 from hookbook.deploy import conflicts
 from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route
@@ -116,7 +116,9 @@ def _summary(target: Target, route: Route, record: Record, *, changed: bool) -> 
 
 
 def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None) -> Iterator[str]:
-    yield from (f"{obstacle.cause} {obstacle.fix}" for obstacle in obstacles(target.layout))
+    files = settings_files(target.layout)
+    obstacles = [*(mistake for file in files for mistake in file.mistakes), *switches(files, route.value)]
+    yield from (f"{obstacle.cause} {obstacle.fix}" for obstacle in obstacles)
     yield from conflicts.other_sets(target.layout, bundle)
     if route is Route.plugin:
         yield from conflicts.losses_elsewhere(target, bundle)

@@ -8,9 +8,7 @@ from support.deployments import Team
 
 @pytest.fixture
 def team(tmp_path, home, monkeypatch):
-    # No test here may reach a client that happens to be installed.
-    folders = [folder for folder in os.get_exec_path() if not shutil.which("claude", path=folder)]
-    monkeypatch.setenv("PATH", os.pathsep.join(folder for folder in folders if not folder.endswith("shims")))
+    monkeypatch.setenv("PATH", os.pathsep.join(folder for folder in os.get_exec_path() if not folder.endswith("shims")))
     return Team(tmp_path, home, monkeypatch)
 
 

@@ -1,12 +1,17 @@
 """Where the client keeps its files, and which of them a session in a project reads."""
 
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from hookbook import traces
 
 # What the client fills in when it starts a hook.
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
@@ -21,6 +26,7 @@ FILES_WITH_HOOKS = (
     *(SETTINGS, LOCAL_SETTINGS, f".claude/{SETTINGS}", f".claude/{LOCAL_SETTINGS}"),
     *("hooks.json", PLUGIN_HOOKS, MANIFEST),
 )
+MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 
 
 class Scope(StrEnum):
@@ -49,24 +55,68 @@ class Places(Struct, frozen=True):
         return replace(self, scope=scope)
 
     def scopes(self) -> list[Self]:
-        """Each scope that a session in this project reads, the weakest first."""
+        """Each scope that this project has, the weakest first."""
         in_home = (self.project / ".claude").resolve() == self.config.resolve()
         return [self.in_scope(scope) for scope in Scope if not (in_home and scope is Scope.project)]
+
+    @traces(spec="030", story="US-006", reqs=["REQ-030-163"])
+    def read_at_start(self) -> list[Self]:
+        """Each scope whose settings a session reads when it starts in `project`, the weakest first."""
+        main = main_checkout(self.project)
+        if main is None or main == self.project.resolve():
+            return self.scopes()
+        return [*self.scopes(), replace(self, scope=Scope.local, project=main)]
 
 
 def config_folder() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
 
 
-def find_project(start: Path) -> Path:
-    """The nearest folder from `start` upwards that has a git repository or the client's settings."""
+def state_file() -> Path:
+    """The client's notes to itself. They can hold an `env` too."""
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+
+
+def managed_files() -> list[Path]:
+    """The settings that an administrator keeps on this machine, the weakest first."""
+    return [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/[!.]*.json"))]
+
+
+def folders_up(start: Path) -> Iterator[Path]:
+    """`start` and the folders above it, as far as the root of its git checkout."""
     home = Path.home().resolve()
     for folder in (start, *start.parents):
         if folder == home:
-            break  # Its .claude is the user's scope, and its .git holds dotfiles.
-        if (folder / ".git").exists() or any(folder.glob(".claude/settings*.json")):
+            return  # Its .claude is the user's scope, and its .git holds dotfiles.
+        yield folder
+        if os.path.exists(folder / ".git"):
+            return
+
+
+def find_project(start: Path) -> Path:
+    """The nearest folder from `start` upwards that has a git repository or the client's settings."""
+    for folder in folders_up(start):
+        if os.path.exists(folder / ".git") or any(folder.glob(".claude/settings*.json")):
             return folder
     return start
+
+
+def main_checkout(start: Path) -> Path | None:
+    """The root of the repository that `start` is in, past any linked worktree.
+
+    The client takes no settings from a bare repository, the home folder, or a checkout of another user.
+    """
+    root = next((folder for folder in folders_up(start.resolve()) if os.path.exists(folder / ".git")), None)
+    if root is None:
+        return None
+    with suppress(OSError, ValueError):  # Only a linked worktree has these two files.
+        own = root / os.fsdecode((root / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        common = (own / os.fsdecode((own / "commondir").read_bytes()).strip()).resolve()
+        if common.name != ".git":
+            return None
+        root = common.parent
+    is_ours = root.is_dir() and root.stat().st_uid == os.geteuid()
+    return root if is_ours and root != Path.home().resolve() else None
 
 
 def hook_variables(home: Path, project: str) -> dict[str, str]:

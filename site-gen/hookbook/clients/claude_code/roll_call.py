@@ -1,6 +1,7 @@
 """The roll call: a Setup handler beside a set's hooks, by which the client shows that it has loaded them (RUL-068)."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from hookbook import traces
@@ -19,8 +20,18 @@ def with_roll_call(hooks: HooksTable, name: str, place: str) -> HooksTable:
 
     The client runs identical commands only once, so each set and place has a mark of its own.
     """
-    handler = {"type": "command", "command": _COMMAND.replace("MARK", f"{name}.{place}")}
-    return write_table([*read_table(hooks), Registration("Setup", "init", handler)])
+    return write_table([*read_table(hooks), _registration(f"{name}.{place}")])
+
+
+def _registration(mark: str) -> Registration:
+    return Registration("Setup", "init", {"type": "command", "command": _COMMAND.replace("MARK", mark)})
+
+
+def expected_mark(registrations: Iterable[Registration]) -> str | None:
+    """The mark that these leave if they load. A handler that was edited may never fire, so it tells nothing."""
+    return next(
+        (mark for each in registrations if (mark := mark_of(each.handler)) and each == _registration(mark)), None
+    )
 
 
 def mark_of(handler: Any) -> str | None:

@@ -1,19 +1,17 @@
-"""The mistakes and switches in settings files that make the client silently run no hook."""
+"""The mistakes that make the client silently drop a whole settings file."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from hookbook import traces
 from hookbook.clients.claude_code.hooks_table import read_groups
-from hookbook.clients.claude_code.places import Places
-from hookbook.clients.claude_code.settings import InvalidSettings, Json, read_json, read_settings, table
+from hookbook.clients.claude_code.settings import InvalidSettings, Json, read_settings, table
+from hookbook.clients.claude_code.settings_types import TYPES
 
-_MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 # A mistake under another event costs only that entry.
 _GUARDING_EVENTS = ("PreToolUse", "PreSkillShellCommand", "PermissionRequest")
 _REQUIRED = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url", "mcp_tool": "tool"}
@@ -35,66 +33,22 @@ class _Group(Struct):
     matcher: str = ""
 
 
-class _Permissions(Struct):
-    allow: tuple[Any, ...] = ()
-    ask: tuple[Any, ...] = ()
-    deny: tuple[Any, ...] = ()
-    additionalDirectories: tuple[str, ...] = ()
-    defaultMode: Literal["default", "manual", "acceptEdits", "auto", "dontAsk", "plan", "bypassPermissions"] = "default"
-
-
-class _StatusLine(Struct):
-    type: Literal["command"]
-    command: str
-
-
-# The common keys whose wrong type voids the file. The client forgives some others, and has more.
-_TYPES: dict[str, Any] = {
-    **dict.fromkeys("$schema agent apiKeyHelper autoUpdatesChannel language model outputStyle".split(), str),
-    **dict.fromkeys("alwaysThinkingEnabled disableAllHooks enableAllProjectMcpServers".split(), bool),
-    **dict.fromkeys("includeCoAuthoredBy respectGitignore spinnerTipsEnabled".split(), bool),
-    **dict.fromkeys("attribution env hooks sandbox".split(), dict),
-    "availableModels": list,
-    "cleanupPeriodDays": float,
-    "enabledPlugins": dict[str, bool | list[str]],
-    "permissions": _Permissions,
-    "plansDirectory": str,
-    "statusLine": _StatusLine,
-}
-
-
-class Obstacle(NamedTuple):
-    cause: str
-    fix: str
-    file: Path | None = None  # the settings file whose hooks it stops; None for all hooks
-
-
 @traces(spec="030", story="US-006", reqs=["REQ-030-015"])
-def obstacles(places: Places) -> Iterator[Obstacle]:
-    for path in (each.settings for each in places.scopes()):
-        dropped, fix = "so the client drops every hook in this file", "Mend it; `claude doctor` lists such mistakes."
-        try:
-            settings = read_settings(path).value
-        except InvalidSettings as error:
-            yield Obstacle(f"{error.cause}, {dropped}.", fix, path)
-            continue
-        except OSError as error:
-            yield Obstacle(f"{path} cannot be read ({error.strerror}), {dropped}.", "Make it a readable file.", path)
-            continue
-        yield from (Obstacle(f"{path}: {mistake}, {dropped}.", fix, path) for mistake in mistakes(settings))
-        if settings.get("disableAllHooks") is True:
-            yield Obstacle(
-                f"{path} sets disableAllHooks, which turns off the hooks of every scope.", "Remove that key."
-            )
-    managed = _MANAGED / "managed-settings.json"
-    for key in ("disableAllHooks", "allowManagedHooksOnly"):
-        if read_json(managed).get(key) is True:
-            yield Obstacle(f"{managed} sets {key}, which turns off these hooks.", "Ask whoever manages this machine.")
+def reasons_to_drop(path: Path) -> list[str]:
+    """Why the client would take nothing from this file. Each reason starts with the place."""
+    try:
+        return [f"{path}: {mistake}" for mistake in mistakes(read_settings(path).value)]
+    except InvalidSettings as error:
+        return [error.cause]
+    except NotADirectoryError:
+        return []
+    except OSError as error:
+        return [f"{path} cannot be read ({error.strerror})"]
 
 
 def mistakes(settings: Json) -> Iterator[str]:
     events = {event: groups for event, groups in table(settings, "hooks").items() if event in _GUARDING_EVENTS}
-    typed = [(key, settings[key], shape) for key, shape in _TYPES.items() if key in settings]
+    typed = [(key, settings[key], shape) for key, shape in TYPES.items() if key in settings]
     for key, value, shape in [*typed, *((f"hooks.{event}", groups, list[_Group]) for event, groups in events.items())]:
         try:
             msgspec.convert(value, shape)
@@ -104,6 +58,7 @@ def mistakes(settings: Json) -> Iterator[str]:
         else:
             if shape == list[_Group]:
                 yield from _incomplete(key, value)
+    yield from (f"`{event}` belongs inside `hooks`" for event in _GUARDING_EVENTS if settings.get(event))
 
 
 def _incomplete(key: str, groups: list[Json]) -> Iterator[str]:

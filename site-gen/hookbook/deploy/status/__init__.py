@@ -1,1 +1,1 @@
-"""Finding out which hooks the client would run here, and whether they work. Nothing is changed."""
+"""Finding out which hooks a session in this folder would run, and whether they work. No setting is changed."""

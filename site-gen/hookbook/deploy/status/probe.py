@@ -1,17 +1,27 @@
-"""Testing that a registered hook is live, by running its exact command on one of its own examples."""
+"""Testing that a registered hook is live, by running its exact command on its own examples."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from hookbook import traces
 from hookbook.catalog.load import load_hooks
-from hookbook.catalog.model import VERDICT_OF_KIND, Config, Example, Hook, Rule
+from hookbook.catalog.model import Config, Example, Hook, Rule
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import fires
+from hookbook.clients.claude_code.settings import Json, table
 from hookbook.deploy.status.survey import Installation
 from hookbook.evidence.calls import call_hook
-from hookbook.evidence.expectations import unmet
+from hookbook.evidence.expectations import shows_at_work, unmet
 from hookbook.staging.interpreters import past_shim
 from hookbook.staging.workspace import temporary_folder
+
+Case = tuple[Rule, Example]
+
+
+class Probed(NamedTuple):
+    problem: str = ""  # why the hook is not live
+    seen_at_work: bool = False  # it gave an answer that an empty script would not give
+    overridden: tuple[tuple[str, str], ...] = ()  # each rule whose example the policy changes, and the new verdict
 
 
 def deployed_hooks(folder: Path, name: str) -> dict[str, Hook]:
@@ -21,29 +31,40 @@ def deployed_hooks(folder: Path, name: str) -> dict[str, Hook]:
         return load_hooks(root, Config(name)).hooks
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-014"])
-def probe(installation: Installation, hook: Hook) -> str | None:
-    """Why the hook is not live; empty if it is, and None if it has no example to try."""
+@traces(spec="030", story="US-006", reqs=["REQ-030-014", "REQ-030-169", "REQ-030-172"])
+def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
+    """Try the hook under the policy that is deployed. `policy` is the hook's entry in it."""
     registrations = installation.registrations_of(hook.filename)
     registered = {(each.event, each.matcher) for each in registrations if "if" not in each.handler}
     if lost := next((on for on in hook.on if (on.event, on.matcher) not in registered), None):
-        return f"its registration for {f'{lost.event} {lost.matcher}'.strip()} was removed, changed or given an `if`"
-    cases = [
-        (rule, e) for kinds in (VERDICT_OF_KIND, ["passes"]) for rule in hook.rules for e in rule.examples_of(*kinds)
-    ]
-    if not cases:
-        return None
-    problems = [problem for each in registrations if (problem := _try(installation, each, cases)) is not None]
-    return next(filter(None, problems), "") if problems else "no registration fires on any of its examples"
+        trigger = f"{lost.event} {lost.matcher}".strip()
+        return Probed(f"its registration for {trigger} was removed, changed or given an `if`")
+    cases = [(rule, example) for rule in hook.rules for example in rule.examples]
+    trials = [(each, case) for each in registrations for case in _chosen(each, cases, policy)]
+    if not trials and any(shows_at_work(*case) for case in cases):
+        return Probed("no registration fires on any of its examples")
+    overridden = {}
+    for registration, (rule, example) in trials:
+        program, *arguments = installation.argv(registration)
+        command = registration.running([past_shim(program), *arguments])
+        answer = call_hook(command, example, "deployed")
+        problem = unmet(rule, example, answer)
+        if problem and answer.verdict != "error" and hook.uses_hooklib:
+            # An example describes the defaults. If it holds there, the hook works, and the team chose the difference.
+            problem = unmet(rule, example, call_hook(command, example, "defaults"))
+            if not policy.get("trial") and shows_at_work(rule, example):
+                overridden[rule.id] = answer.verdict
+        if problem:
+            return Probed(f"on its example `{example.label}`, {problem}")
+    return Probed("", any(shows_at_work(*case) for _, case in trials), tuple(overridden.items()))
 
 
-def _try(installation: Installation, registration: Registration, cases: list[tuple[Rule, Example]]) -> str | None:
-    """What is wrong with the answer to the first example that the registration fires on; None if there is none."""
-    for rule, example in cases:
-        if fires(registration.event, registration.matcher, example.call):
-            program, *arguments = installation.argv(registration)
-            # A header's example holds under the default settings, whatever the team has changed.
-            answer = call_hook(registration.running([past_shim(program), *arguments]), example, "defaults")
-            problem = unmet(rule, example, answer)
-            return problem and f"on its example `{example.label}`, {problem}"
-    return None
+def _chosen(registration: Registration, cases: list[Case], policy: Json) -> list[Case]:
+    """One example that shows the hook at work, and one for each rule that the team's changes may reach."""
+    fired = [case for case in cases if fires(registration.event, registration.matcher, case[1].call)]
+    showing = list({rule.id: (rule, e) for rule, e in reversed(fired) if shows_at_work(rule, e)}.values())[::-1]
+    passing = [case for case in fired if case[1].kind == "passes"][:1]
+    if not showing or policy.get("settings"):
+        return showing + passing  # A setting can break any rule, and the path on which none applies.
+    changed = {*table(policy, "verdicts"), *policy.get("trial_rules", ())}
+    return [showing[0], *(case for case in showing[1:] if case[0].id in changed)]

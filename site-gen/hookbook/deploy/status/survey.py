@@ -1,16 +1,18 @@
-"""Listing every settings file and plugin that gives this project hooks, and finding the hooks that run twice."""
+"""Listing every settings file and plugin that gives a session hooks, and finding the hooks that run twice."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.hooks_table import Registration, read_table, words
-from hookbook.clients.claude_code.places import PROJECT_DIR, Scope
+from hookbook.clients.claude_code.places import PROJECT_DIR, Scope, find_project, folders_up, main_checkout
 from hookbook.clients.claude_code.plugins import Plugin, plugins
 from hookbook.clients.claude_code.roll_call import mark_of
 from hookbook.clients.claude_code.settings import read_json, table
@@ -21,16 +23,18 @@ from hookbook.deploy.store.record import RECORD, inspect_copy, read_record, set_
 _PROJECT_SCRIPT = re.compile(rf"{re.escape(PROJECT_DIR)}/\.claude/hooks/(\w[\w.-]*)/[^/]+")
 
 
-class Installation(NamedTuple):
+@dataclass(eq=False)
+class Installation:
     """One set in one scope by one route; with an empty name, the hooks there that hookbook did not make."""
 
     layout: Layout
     route: Route
     folder: Path | None
     entries: list[Registration]
+    start: Path  # of the session that gets it
     plugin: Plugin | None = None
 
-    @property
+    @cached_property
     def registrations(self) -> list[Registration]:
         """Those of the hooks, without the roll call's."""
         return [each for each in self.entries if not mark_of(each.handler)]
@@ -51,36 +55,70 @@ class Installation(NamedTuple):
         return f"the plugin {self.plugin.id} ({self.layout.scope} scope)" if self.plugin else str(self.layout.settings)
 
     @property
+    def elsewhere(self) -> str:
+        """The end of an instruction, if a command in the working directory would act on another project."""
+        is_here = self.layout.scope is Scope.user or self.layout.project == find_project(Path.cwd())
+        return "" if is_here else f" in {self.layout.project}"
+
+    @property
     def removal(self) -> str:
         """How to get rid of it."""
         if self.is_deployed:
-            return f"run `{self.layout.command('undeploy')}`"
+            return f"run `{self.layout.command('undeploy')}`{self.elsewhere}"
         if self.plugin:
-            return f"run `claude plugin uninstall {self.plugin.id} --scope {self.layout.scope}`"
+            return f"run `claude plugin uninstall {self.plugin.id} --scope {self.layout.scope}`{self.elsewhere}"
         return "remove that entry"
 
     def argv(self, registration: Registration) -> list[str]:
-        return words(registration.handler, self.layout.project, self.folder)
+        return words(registration.handler, self.start, self.folder)
 
     def registrations_of(self, filename: str) -> list[Registration]:
         """The registrations that run a script of this name, wherever it is."""
-        names = {_plain(filename), *([_plain(AUTHORIZER)] if filename == f"{AUTHORIZER_HOOK}.py" else [])}
-        return [
-            each for each in self.registrations if any(_plain(Path(word).name) in names for word in self.argv(each))
-        ]
+        names = [filename, AUTHORIZER] if filename == f"{AUTHORIZER_HOOK}.py" else [filename]
+        return [each for name in names for each in self._by_file.get(_plain(name), ())]
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[Registration]]:
+        found: dict[str, list[Registration]] = {}
+        for each in self.registrations:
+            for name in {_plain(Path(word).name) for word in self.argv(each)}:
+                found.setdefault(name, []).append(each)
+        return found
 
 
 def _plain(filename: str) -> str:
     return filename.replace("-", "_")
 
 
+@traces(spec="030", story="US-006", reqs=["REQ-030-163"])
 def survey(layout: Layout) -> list[Installation]:
-    """Every installation that a session in this project would get, whichever set it holds."""
-    found = [installation for each in layout.scopes() for installation in _in_settings(each)]
+    """Every installation that a session would get if it started in `layout.project`, whichever set it holds."""
+    scopes = layout.read_at_start()
+    entries = [read_table(table(read_json(each.settings), "hooks")) for each in scopes]
+    if scopes[-1].project != layout.project:
+        # A worktree often has a copy of the main checkout's local file. The client runs identical commands once.
+        inherited = {each.key for each in entries[-1]}
+        entries[-2] = [each for each in entries[-2] if each.key not in inherited]
+    found = [
+        each for scope, own in zip(scopes, entries, strict=True) for each in _in_settings(scope, own, layout.project)
+    ]
     for plugin in plugins(layout):
-        owner = replace(layout, name=_plugin_set(layout, plugin), scope=plugin.scope)
-        found.append(Installation(owner, Route.plugin, plugin.root, plugin.registrations, plugin))
+        owner = replace(layout, name=_plugin_set(layout, plugin), scope=plugin.scope, project=plugin.places.project)
+        found.append(Installation(owner, Route.plugin, plugin.root, plugin.registrations, layout.project, plugin))
     return found
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-163"])
+def out_of_reach(layout: Layout) -> list[Installation]:
+    """The sets of this project that only a session in another folder gets: one further up, or the main checkout."""
+    read = {each.settings for each in layout.read_at_start()}
+    found: dict[tuple[str, Route], Installation] = {}
+    for folder in (*folders_up(layout.project), main_checkout(layout.project)):
+        if folder and folder != layout.project and os.path.isdir(folder / ".claude"):
+            for each in survey(replace(layout, project=folder)):
+                if each.layout.name and each.enabled and each.layout.settings not in read:
+                    found.setdefault((each.layout.name, each.route), each)
+    return list(found.values())
 
 
 def _plugin_set(layout: Layout, plugin: Plugin) -> str:
@@ -89,17 +127,17 @@ def _plugin_set(layout: Layout, plugin: Plugin) -> str:
     return (plugin.root and set_name(plugin.root)) or next(expected, "")
 
 
-def _in_settings(layout: Layout) -> Iterator[Installation]:
-    rest = read_table(table(read_json(layout.settings), "hooks"))
+def _in_settings(layout: Layout, rest: list[Registration], start: Path) -> Iterator[Installation]:
     for name in sorted({*_set_names(layout), *_uncommitted_sets(layout, rest)}):
         one = replace(layout, name=name)
         is_ours = ownership(one, inspect_copy(one.folder, name).strangers)
         ours = [each for each in rest if is_ours(each.handler)]
-        rest = [each for each in rest if each not in ours]
-        record = read_record(one.folder)
-        if ours or (record and record.scope is one.scope):
-            yield Installation(one, Route.settings, one.folder, ours)
-    yield Installation(replace(layout, name=""), Route.settings, None, rest)
+        taken = {each.key for each in ours}
+        rest = [each for each in rest if each.key not in taken]
+        found, record = Installation(one, Route.settings, one.folder, ours, start), read_record(one.folder)
+        if found.registrations or (record and record.scope is one.scope):
+            yield found
+    yield Installation(replace(layout, name=""), Route.settings, None, rest, start)
 
 
 def _set_names(layout: Layout) -> list[str]:

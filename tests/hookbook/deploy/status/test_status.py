@@ -8,6 +8,7 @@ import pytest
 from hookbook.clients.claude_code.validity import mistakes
 from support.cli import hookbook
 from support.deployments import THEIRS
+from support.git import commit, git
 
 
 def handler(settings):
@@ -24,7 +25,7 @@ def install_from_git(team, enabled=True):
     team.write_settings({**settings, "enabledPlugins": {"team@team": enabled}})
 
 
-@pytest.mark.traces("REQ-030-014")
+@pytest.mark.traces("REQ-030-014", "REQ-030-167")
 def test_a_healthy_set(team, unproven):
     team.add("other").ok("deploy", "--without", "other")
     assert team.ok("status").stdout.splitlines() == [
@@ -33,11 +34,13 @@ def test_a_healthy_set(team, unproven):
         "  guard  yes         yes      yes   not recorded",
         "  other  left out    -        -     -",
         "",
+        "The client was not asked, since `claude` is not on the PATH. "
+        "Whether the hooks load was read from the settings files.",
         "No problems.",
     ]
 
 
-@pytest.mark.traces("REQ-030-014")
+@pytest.mark.traces("REQ-030-014", "REQ-030-169", "REQ-030-170")
 def test_only_a_real_call_counts_as_fired(team, unproven):
     team.repo.guard().hooklib().edit("hooks/guard.py", "    return None", "    assert event.command != 'secret'")
     team.repo.write("hooks/policy.toml", '[hook.guard]\nstatus = "trial"')
@@ -50,13 +53,15 @@ def test_only_a_real_call_counts_as_fired(team, unproven):
     assert row["last_error"] is None
     [registered] = team.handlers()
     subprocess.run([registered["command"], *registered["args"]], input=b'{"command": "secret"}', capture_output=True)
-    run = team.ok("status", "--format", "json")
+    run = team.run("status", "--format", "json")
+    assert ["had an internal error" in problem["cause"] for problem in run.json["problems"]] == [True]
     [row] = run.json["hooks"]
     assert datetime.fromisoformat(row["last_fired"]).tzinfo
     assert row["last_error"].startswith("AssertionError at guard.py:")
     assert "secret" not in run.stdout
 
 
+GONE = {"matcher": "Bash", "hooks": [{"type": "command", "command": "python3 gone.py"}]}
 DEPLOY = "`hookbook deploy --root"
 FAULTS = {
     "script": (lambda t: (t.folder / "guard.py").unlink(), "guard.py is missing", DEPLOY, False),
@@ -108,6 +113,12 @@ FAULTS = {
         True,
     ),
     "two routes": (install_from_git, "Registered twice", "claude plugin uninstall team@team", True),
+    "another tool's script": (
+        lambda t: t.write_settings({"hooks": {"PreToolUse": [GONE]}}, t.project / ".claude/settings.json"),
+        "gone.py, which is missing, so it blocks every tool call that it matches",
+        "remove the entry",
+        True,
+    ),
     "unsound": (lambda t: t.repo.edit("hooks/guard.py", "blocks", "blcks"), "has mistakes", "hookbook check", True),
 }
 
@@ -147,6 +158,38 @@ def test_the_fix_deploys_the_set_that_is_at_fault(team, unproven, monkeypatch):
     assert fixes() == ["Run `hookbook deploy --root DIR`, where DIR is the repository of team."]
     monkeypatch.chdir(team.repo.root)
     assert fixes() == ["Run `hookbook deploy`."]
+
+
+@pytest.mark.traces("REQ-030-163")
+def test_a_project_deployment_does_not_reach_a_subfolder(team, unproven, monkeypatch):
+    team.ok("deploy", "--scope", "project")
+    (team.project / "src").mkdir()
+    monkeypatch.chdir(team.project / "src")
+    report = team.run("status", "--format", "json").json
+    assert [row["live"] for row in report["hooks"]] == [False]
+    fixes = [problem["fix"] for problem in report["problems"]]
+    assert fixes == [f"Start Claude Code in {team.project}, or deploy in user scope."]
+    team.ok("deploy")
+    assert [row["scope"] for row in team.ok("status", "--format", "json").json["hooks"]] == ["user"]
+
+
+@pytest.mark.traces("REQ-030-163")
+def test_a_worktree_gets_the_main_checkouts_local_deployment(team, unproven, tmp_path, monkeypatch):
+    (team.project / "file").touch()
+    commit(team.project)
+    team.ok("deploy", "--scope", "local")
+    git(team.project, "worktree", "add", tmp_path / "linked")
+    monkeypatch.chdir(tmp_path / "linked")
+    assert team.ok("status", "--format", "json").json["hooks"][0]["live"] is True
+    team.repo.edit("hooks/guard.py", "No.", "Never.")
+    assert f"--root {team.repo.root}` in {team.project}." in team.run("status").stdout
+
+
+@pytest.mark.traces("REQ-030-015")
+def test_a_projects_path_can_hide_the_interpreter(team, unproven):
+    team.ok("deploy", "--scope", "project")
+    team.write_settings({"env": {"PATH": "$PATH:/opt/bin"}}, team.project / ".claude/settings.local.json")
+    assert "put it on the PATH that the settings give" in team.run("status").stdout
 
 
 @pytest.mark.traces("REQ-030-015")

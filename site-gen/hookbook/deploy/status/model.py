@@ -1,0 +1,44 @@
+"""What `hookbook status` reports. The names of the fields are the keys of its JSON."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from hookbook.clients.claude_code.asking import Outcome
+
+
+class Problem(Struct, frozen=True):
+    cause: str
+    fix: str
+
+
+class Row(Struct, frozen=True):
+    set: str
+    scope: str
+    route: str
+    hook: str
+    registered: bool
+    left_out: bool  # by --only or --without
+    trial: bool
+    matches: bool | None  # None with no repository to compare it with
+    live: bool | None  # None if an empty script would pass its examples too
+    loaded: bool | None  # the client's own answer; None without one
+    overridden: dict[str, str]  # the rules whose example the team's policy changes, each with the verdict it gets
+    leaves_marks: bool  # only a hook built on hooklib does
+    last_fired: datetime | None
+    last_error: str | None
+    last_error_at: datetime | None
+
+
+class Inquiry(Struct, frozen=True):
+    """How asking the client went."""
+
+    outcome: Outcome
+    detail: str  # the same in whole sentences
+
+
+class Report(Struct, frozen=True):
+    hooks: list[Row]
+    problems: list[Problem]
+    folder: str  # the report holds for a session that starts here
+    client: Inquiry

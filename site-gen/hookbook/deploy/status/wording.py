@@ -1,0 +1,55 @@
+"""The report of `hookbook status` as text for a terminal."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby
+
+from hookbook.deploy.status.model import Report, Row
+from hookbook.text import count, visible
+
+_YES_OR_NO = {True: "yes", False: "NO"}
+
+
+def report_lines(report: Report) -> Iterator[str]:
+    # A project's files reach this text, so control characters are spelt out.
+    return map(visible, _lines(report))
+
+
+def _lines(report: Report) -> Iterator[str]:
+    for (name, scope, route), group in groupby(report.hooks, lambda row: (row.set, row.scope, row.route)):
+        rows = list(group)
+        cells = [["HOOK", "REGISTERED", "MATCHES", "LIVE", "LAST FIRED"], *map(_cells, rows)]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        yield f"{name}: {scope} scope, {route} route"
+        yield from ("  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
+        yield from (f"  {remark}" for row in rows for remark in _remarks(row))
+        yield ""
+    if report.hooks:
+        yield report.client.detail
+    for problem in report.problems:
+        yield f"{problem.cause}\n  Fix: {problem.fix}"
+    yield f"{count(len(report.problems), 'problem')}." if report.problems else "No problems."
+
+
+def _cells(row: Row) -> list[str]:
+    hook = f"{row.hook} (trial)" if row.trial else row.hook
+    if row.left_out and not row.registered:
+        return [hook, "left out", "-", "-", "-"]
+    matches = "-" if row.matches is None else _YES_OR_NO[row.matches]
+    live = "no example" if row.live is None else _YES_OR_NO[row.live]
+    fired = _time(row.last_fired) if row.last_fired else "never" if row.leaves_marks else "not recorded"
+    return [hook, _YES_OR_NO[row.registered], matches, live, fired]
+
+
+def _remarks(row: Row) -> Iterator[str]:
+    if row.live is None:
+        yield f"{row.hook} has no example that an empty script would fail, so nothing shows that it works."
+    for rule, verdict in row.overridden.items():
+        answer = "no answer" if verdict == "passthrough" else f"the verdict {verdict}"
+        yield f"Under the team's policy, the example of {row.hook}/{rule} gets {answer}."
+    if row.last_error_at:
+        yield f"Last internal error of {row.hook}, {_time(row.last_error_at)}: {row.last_error}"
+
+
+def _time(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"
