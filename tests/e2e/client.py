@@ -65,6 +65,9 @@ class Client:
         words = ["/usr/bin/env", "-i", f"PATH={SYSTEM_PATH}", *unshare, *launcher]
         self.program.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
         self.program.chmod(0o755)
+        self.start = self.project  # the folder in which the user types commands
+        self.variables = {}  # more of the user's environment
+        self.wrapper = []  # a command that each of them runs under
         self.script([])
 
     def script(self, calls):
@@ -75,6 +78,7 @@ class Client:
             "HOME": str(self.home),
             "CLAUDE_CONFIG_DIR": str(self.config),
             "CLAUDE_CODE_TMPDIR": str(self.scratch / "tmp"),
+            **self.variables,
         }
         requests = self.scratch / "requests.jsonl"
         requests.write_text("")
@@ -84,19 +88,25 @@ class Client:
 
     def run(self, *arguments):
         """The output of `claude ARGUMENTS`, which must succeed."""
-        done = subprocess.run([self.program, *arguments], cwd=self.project, capture_output=True, encoding="utf-8")
+        argv = [*self.wrapper, self.program, *arguments]
+        done = subprocess.run(argv, cwd=self.start, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    def tool(self, program, *arguments, status=0):
-        """The output of `hookbook` or `bash-authorize`, run in the project by this client's user."""
+    def typed(self, program, *arguments, path=None):
+        """Run `hookbook` or `bash-authorize` as this client's user."""
         environment = {
-            "PATH": f"{self.program.parent}:{SYSTEM_PATH}",
+            "PATH": path or f"{self.program.parent}:{SYSTEM_PATH}",
             "HOME": str(self.home),
             "CLAUDE_CONFIG_DIR": str(self.config),
+            **self.variables,
         }
-        argv = [Path(sys.executable).with_name(program), *arguments]
-        done = subprocess.run(argv, cwd=self.project, env=environment, capture_output=True, encoding="utf-8")
+        argv = [*self.wrapper, Path(sys.executable).with_name(program), *arguments]
+        return subprocess.run(argv, cwd=self.start, env=environment, capture_output=True, encoding="utf-8")
+
+    def tool(self, program, *arguments, status=0):
+        """The output of such a command, which must end with `status`."""
+        done = self.typed(program, *arguments)
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout + done.stderr
 

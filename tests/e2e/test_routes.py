@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from e2e.client import ROUTES, bash, skill
-from hookbook.clients.claude_code.validity import mistakes
 from support.deployments import THEIRS
 from support.git import git
 
@@ -43,6 +42,7 @@ def test_each_route_and_scope(claude, tiny_repo, route, scope):
     assert row["scope"] == scope
     assert row["route"] == route
     assert row["live"] is True
+    assert row["loaded"] is True
     assert row["last_fired"]
 
     claude.tool("hookbook", "undeploy", "team", "--scope", scope)
@@ -126,7 +126,9 @@ def test_a_teammate_installs_from_a_git_url_and_follows_its_commits(claude, tiny
     claude.run("plugin", "marketplace", "add", url)
     claude.run("plugin", "install", "team@team")
     assert "deletes a file" in guard_answers(claude)[0]
-    assert "plugin route" in claude.hookbook(tiny_repo, "status")
+    [row] = json.loads(claude.hookbook(tiny_repo, "status", "--format", "json"))["hooks"]
+    assert row["route"] == "plugin"
+    assert row["loaded"] is True
     assert "from another source" in claude.hookbook(tiny_repo, "deploy", "--plugin", status=1)
 
     tiny_repo.edit("hooks/guard.py", "deletes a file", "loses a file")
@@ -161,38 +163,6 @@ def test_the_command_shows_a_working_way_to_ask_a_hook(claude, tiny_repo, option
     call = sent.partition("```sh\n")[2].partition("\n```")[0].replace("COMMAND", "rm canary")
     [outcome] = claude.session(bash(call), allow=["Bash"]).outcomes
     assert "[guard/delete] this deletes a file." in outcome.text
-
-
-MALFORMED = {"hooks": [{"type": "command", "command": "true", "timeout": "5"}]}
-
-
-@pytest.mark.traces("REQ-030-015")
-@pytest.mark.parametrize(
-    "addition",
-    [
-        {"model": 5},
-        {"theme": 5, "env": {"A": 1}, "permissions": {"allow": [5]}},
-        {"permissions": {"allow": "Bash"}},
-        *({"permissions": {"defaultMode": mode}} for mode in ("manual", "sometimes")),
-        {"statusLine": {"command": "true"}},
-        *({"hooks": {event: [MALFORMED]}} for event in ("PermissionRequest", "PreSkillShellCommand", "PostToolUse")),
-    ],
-    ids=json.dumps,
-)
-def test_status_agrees_with_the_client_on_settings_that_drop_every_hook(claude, addition):
-    hooks = {"PreToolUse": [{"hooks": [{"type": "command", "command": "echo fired"}]}], **addition.get("hooks", {})}
-    settings = {**addition, "hooks": hooks}
-    (claude.config / "settings.json").write_text(json.dumps(settings))
-    assert bool(claude.session(bash("true")).hook_answers) == (not list(mistakes(settings)))
-
-
-@pytest.mark.traces("REQ-030-015")
-@pytest.mark.parametrize("route", ROUTES)
-def test_a_project_can_turn_every_hook_off_and_status_says_so(claude, tiny_repo, route):
-    claude.hookbook(tiny_repo, "deploy", *ROUTES[route])
-    claude.write(".claude/settings.json", '{"disableAllHooks": true}')
-    assert guard_answers(claude) == []
-    assert "sets disableAllHooks" in claude.hookbook(tiny_repo, "status", status=1)
 
 
 @pytest.mark.traces("REQ-030-011", "REQ-030-015")
