@@ -3,7 +3,8 @@
 import os
 import shutil
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -11,26 +12,43 @@ import msgspec
 from hookbook import HookbookError, traces
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-006", "REQ-030-021"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-006"])
 def replace_file(path: Path, content: bytes, *, new_mode: int = 0o666) -> None:
-    """Write a file, or the target of a symlink, whole or not at all. One that exists keeps its mode and owner."""
+    """Write a file, or the target of a symlink, whole or not at all."""
     path = Path(os.path.realpath(path))
+    with drafted(path, content, new_mode=new_mode) as draft:
+        draft.replace(path)
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.hookbook")
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-021"])
+@contextmanager
+def drafted(path: Path, content: bytes, *, new_mode: int = 0o666, sync: bool = True) -> Iterator[Path]:
+    """A file beside `path` that is ready to take its place, with its mode and owner. It is removed afterwards."""
     path.parent.mkdir(parents=True, exist_ok=True)
     old = path.stat() if path.exists() else None
-    draft = path.with_name(f".{path.name}.hookbook")
+    draft = draft_of(path)
     draft.unlink(missing_ok=True)
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else new_mode), "wb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        if sync:
+            sync_file(draft)
         if old:
             with suppress(PermissionError):
                 os.chown(draft, old.st_uid, old.st_gid)
             draft.chmod(stat.S_IMODE(old.st_mode))
-        draft.replace(path)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def sync_file(path: Path) -> None:
+    with open(path, "rb") as file:
+        os.fsync(file.fileno())
 
 
 def write_file(path: Path, content: bytes) -> None:

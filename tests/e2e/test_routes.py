@@ -1,13 +1,14 @@
 """The ways in and out, with one tiny hook."""
 
 import json
+import re
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from e2e.client import ROUTES, bash, skill
+from e2e.client import ROUTES, Client, bash, skill
 from support.deployments import THEIRS
 from support.git import git
 
@@ -78,6 +79,31 @@ def test_a_plugin_stays_while_another_scope_uses_it(claude, tiny_repo):
     assert len(guard_answers(claude)) == 1
     claude.hookbook(tiny_repo, "undeploy", "--scope", "local")
     assert guard_answers(claude) == []
+
+
+@pytest.mark.traces("REQ-030-004", "REQ-030-180")
+def test_the_client_s_saving_is_undone_and_a_write_meanwhile_is_not(claude, tiny_repo):
+    settings = claude.config / "settings.json"
+    odd = {"hooks": {"Stop": [THEIRS]}, "env": {"DEBUG": 1}, "theme": "pink", "permissions": {"allow": ["Bash(rm *)"]}}
+    settings.write_text(before := json.dumps(odd, indent="\t"))
+    rival = f"""[ "$2" != install ] || sed -i 's/Bash(rm \\*)/Bash(ls)/' "{settings}"\nexec"""
+    claude.program.write_text(claude.program.read_text().replace("exec", rival, 1))
+    claude.hookbook(tiny_repo, "deploy", "--plugin")
+    claude.hookbook(tiny_repo, "undeploy")
+    assert settings.read_text() == before.replace("rm *", "ls")
+
+
+@pytest.mark.traces("REQ-030-193")
+@pytest.mark.parametrize(
+    ("command", "answers"), [("deploy --plugin", ["loses"]), ("rollback", ["deletes"]), ("undeploy", [])]
+)
+def test_the_plugin_is_still_ours_after_the_home_folder_has_moved(claude, tiny_repo, command, answers):
+    claude.hookbook(tiny_repo, "deploy", "--plugin")
+    claude.hookbook(tiny_repo.edit("hooks/guard.py", "deletes a file", "loses a file"), "deploy", "--plugin")
+    moved = Client(claude.binary, claude.home.rename(claude.home.with_name("moved")), claude.scratch)
+    moved.hookbook(tiny_repo, *command.split())
+    assert re.findall(r"this (\w+) a file", "".join(guard_answers(moved))) == answers
+    assert "Zo" not in moved.run("plugin", "marketplace", "list")
 
 
 @pytest.mark.traces("REQ-030-017")

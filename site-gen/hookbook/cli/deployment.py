@@ -98,7 +98,7 @@ def rollback(
     """
     from hookbook.deploy import removal
 
-    print(*removal.rollback(_layout(name, scope, root), force=force), sep="\n")
+    removal.rollback(_layout(name, scope, root), lambda lines: print(*lines, sep="\n", flush=True), force=force)
 
 
 def undeploy(name: NameArgument = None, scope: ScopeOption = "user", root: RootOption = None) -> None:

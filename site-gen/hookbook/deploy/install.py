@@ -60,6 +60,7 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
         target.require_unedited(route, force=options.force or options.dry_run)
         warnings = [*conflicts.second_runs(target, route, bundle), *_warnings(target, route, bundle, last)]
         changes = preview(target, route, bundle)
+        _require_writable_settings(target, route, bundle.record)
         if options.dry_run:
             if target.copies[route].edited and not options.force:
                 warnings.append(f"{layout.copy(route)} was edited by hand, so this deploy needs --force.")
@@ -74,11 +75,20 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
 
 def _last_record(target: Target, route: Route) -> Record | None:
     """The deploy whose choices hold: the last one in this scope, by whichever route."""
-    by_settings = None if target.neighbour else switch.last_record(target.copies[Route.settings])
-    by_plugin = switch.last_record(target.copies[Route.plugin])
+    by_settings = None if target.neighbour else target.copies[Route.settings].record
+    by_plugin = target.copies[Route.plugin].record
     if target.has_plugin:
         return by_plugin or by_settings
     return by_settings or (by_plugin if route is Route.plugin else None)
+
+
+def _require_writable_settings(target: Target, route: Route, record: Record) -> None:
+    if route is Route.plugin:
+        plugin_route.require_installable(target.layout, target.editor, target.unregister)
+        return
+    target.editor.require_possible(target.registering(record, target.layout.folder))
+    if target.has_plugin:
+        plugin_route.require_removable(target.layout, target.editor)
 
 
 def _stage(copy: Copy, bundle: Bundle, progress: Progress | None) -> tuple[Path | None, list[Result]]:
@@ -93,6 +103,7 @@ def _stage(copy: Copy, bundle: Bundle, progress: Progress | None) -> tuple[Path 
 def _register(target: Target, route: Route, record: Record, staged: Path | None) -> None:
     """Put the set on this route, and take it off the other."""
     layout = target.layout
+    switch.forget_rollbacks(layout.copy(route))
     activate(target, route, record, staged)
     if route is Route.plugin:
         plugin_route.install(layout, target.editor, target.unregister)

@@ -1,6 +1,8 @@
 """`hookbook rollback` and `hookbook undeploy`. Neither needs the repository."""
 
 import os
+from collections.abc import Callable
+from pathlib import Path
 
 from hookbook import HookbookError, files, traces
 from hookbook.clients.claude_code.hooks_table import read_table
@@ -15,9 +17,12 @@ from hookbook.deploy.target import opened
 from hookbook.text import first_few
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-009"])
-def rollback(layout: Layout, *, force: bool = False) -> list[str]:
-    """Exchange the deployment for the one before it, so a second rollback undoes the first."""
+@traces(spec="030", story="US-006", reqs=["REQ-030-009", "REQ-030-181"])
+def rollback(layout: Layout, report: Callable[[list[str]], None], *, force: bool = False) -> None:
+    """Exchange the deployment for the one before it, so a second rollback undoes the first.
+
+    A rollback counts as done only once `report` has told the user. Until then, another one finishes it.
+    """
     with opened(layout) as target:
         route = Route.plugin if target.has_plugin and not target.is_registered else Route.settings
         current = target.copies[route]
@@ -26,15 +31,27 @@ def rollback(layout: Layout, *, force: bool = False) -> list[str]:
         if current.record is None or (route is Route.settings and target.neighbour):
             raise HookbookError(" ".join([_nothing_here(layout), *_elsewhere(layout)]))
         previous = inspect_copy(switch.previous_folder(current.folder, current.record), layout.name)
-        record = _usable_record(previous, current, layout, force=force)
-        target.require_unedited(route, force=force)
-        with switch.staging(current, record) as staged:
-            files.copy_folder(previous.folder, staged)
-        activate(target, route, record, staged)
+        is_half_done = switch.rollback_mark(current.folder, current.record).exists()
+        record = current.record if is_half_done else _usable_record(previous, current, layout, force=force)
+        if not is_half_done:
+            target.require_unedited(route, force=force)
+        if route is Route.settings:
+            target.editor.require_possible(target.registering(record, current.folder))
+        elif plugin_route.has_moved(layout):
+            plugin_route.follow_move(layout, target.editor)
+        activate(target, route, record, None if is_half_done else _stage(previous, current, record))
         lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}."]
         if route is Route.plugin:
             lines.append(RESTART)
-        return [*lines, *target.notes]
+        report([*lines, *target.notes])
+        switch.rollback_mark(current.folder, record).unlink()
+
+
+def _stage(previous: Copy, current: Copy, record: Record) -> Path:
+    with switch.staging(current, record) as staged:
+        files.copy_folder(previous.folder, staged)
+        switch.rollback_mark(current.folder, record).touch()
+    return staged
 
 
 def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool) -> Record:
@@ -60,6 +77,7 @@ def undeploy(layout: Layout) -> list[str]:
         unused = plugin_route.is_ours(layout) and not plugin_route.is_used(layout)
         if target.has_plugin:
             plugin_route.require_claude(layout)
+            plugin_route.require_removable(layout, target.editor)
         leftovers = copy.stand_ins or links.our_links(layout) or spare_folder(copy.folder).exists()
         has_files = copy.record or copy.edited or leftovers
         if target.is_registered or (has_files and not target.neighbour):

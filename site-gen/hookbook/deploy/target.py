@@ -15,6 +15,7 @@ from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.routes import plugin_route
 from hookbook.deploy.routes.editor import Change, Editor
 from hookbook.deploy.routes.settings_route import ownership
+from hookbook.deploy.store import switch
 from hookbook.deploy.store.record import Record, inspect_copy
 from hookbook.text import first_few
 
@@ -78,6 +79,8 @@ def opened(layout: Layout, *, lock: bool = True) -> Iterator[Target]:
     if os.path.islink(layout.folder):
         raise HookbookError(f"{layout.folder} is a symlink, which hookbook never makes; move it away")
     with _locked(layout.config, layout.base) if lock else nullcontext():
+        for route in Route if lock else ():
+            switch.recover(layout.copy(route))
         yield Target(layout)
 
 

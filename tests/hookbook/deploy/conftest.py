@@ -15,6 +15,7 @@ def team(tmp_path, home, monkeypatch):
 @pytest.fixture
 def unproven(monkeypatch):
     """Deploys start no process and wait for no disk. For tests that are not about the examples."""
+    monkeypatch.setattr("hookbook.deploy.routes.editor._SETTLING", 0)
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     monkeypatch.setattr("hookbook.deploy.store.bundle.Bundle.prove", lambda *_: [])
     monkeypatch.setattr("hookbook.deploy.store.bundle.lasting_python", lambda path: path)

@@ -1,12 +1,15 @@
 """A command runs in a forked process, which stops before each of its file operations.
 
-What the disk holds then is what a kill there would leave. For a full disk, that operation fails.
+What the disk holds then is what a kill there would leave. For a full disk, that operation fails. For a rival,
+another program writes to the settings first.
 """
 
 import errno
 import itertools
+import json
 import os
 import pickle
+import re
 import resource
 import shutil
 import signal
@@ -54,7 +57,7 @@ def before_each_change(action, events):
             return
         acting = True
         try:
-            action()
+            action(event, arguments[0])
         finally:
             acting = False
 
@@ -64,7 +67,7 @@ def before_each_change(action, events):
 def on_a_full_disk(command, step):
     steps = itertools.count()
 
-    def fail():
+    def fail(*_):
         if next(steps) == step:
             raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -120,10 +123,11 @@ class Trial:
     def __init__(self, team, prepare):
         team.write_settings({"hooks": {"PreToolUse": [THEIRS]}})
         self.team, self.name, self.old = team, prepare(team), registered(team)
+        self.told = team.config / "told"  # stands for the message of a rollback that has succeeded
         source, layout = Source.at(team.repo.root), locate("team")
         self.command = {
             "deploy": lambda: deploy(source, layout, Options()),
-            "rollback": lambda: rollback(layout),
+            "rollback": lambda: rollback(layout, lambda lines: self.told.touch()),
             "undeploy": lambda: undeploy(layout),
         }[self.name]
         self.start = self.save("start")
@@ -144,23 +148,24 @@ class Trial:
         return [self.old, self.new].index(registered(self.team))
 
     def finish(self):
-        if self.name != "rollback":  # A second one would undo the first.
+        if not self.told.exists():
             self.command()
             assert registered(self.team) == self.new
             assert self.team.settings.read_bytes() == self.final
             assert not list(self.team.config.glob("hooks/.team/bridge-*"))
 
 
-@pytest.mark.traces("REQ-030-006")
+@pytest.mark.traces("REQ-030-006", "REQ-030-181")
 @pytest.mark.parametrize(
-    ("prepare", "can_exchange"), [(first, True), (upgrade, False), (other_hooks, True), (back, True), (away, True)]
+    ("prepare", "can_exchange"),
+    [(first, True), (upgrade, False), (other_hooks, True), (back, True), (back, False), (away, True)],
 )
 def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tmp_path, prepare, can_exchange):
     if not can_exchange:
-        monkeypatch.setattr("hookbook.deploy.store.switch._exchange", lambda *_: False)
+        monkeypatch.setattr("hookbook.deploy.renames._rename", lambda *_: False)
     trial, seen, saved = Trial(team, prepare), [], {}
 
-    def look():
+    def look(*_):
         try:
             seen.append(trial.progress())
         except Exception as error:  # The command must not get to handle it.
@@ -183,7 +188,55 @@ def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tm
     assert steps[-1] == 1
     for state in states.values():
         trial.restore(state)
+        was_told = trial.told.exists()
         trial.finish()
+        if trial.name == "rollback" and not was_told:
+            trial.command()
+            assert registered(team) == trial.old, "a finished rollback can still be undone"
+
+
+@pytest.mark.traces("REQ-030-181")
+def test_a_deploy_supersedes_an_unfinished_rollback(team, unproven):
+    back(team)
+    with pytest.raises(KeyboardInterrupt):
+        rollback(locate("team"), interrupt)
+    team.ok("deploy")
+    team.ok("rollback")
+    team.ok("rollback")
+    assert team.names() == ["guard", "new"]
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.traces("REQ-030-180")
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("prepare", [first, other_hooks, back, away])
+def test_a_rival_s_write_before_any_step_survives(team, unproven, tmp_path, prepare, in_place):
+    trial, moments = Trial(team, prepare), set()
+
+    def write(event, path):
+        if (moment := (event, str(path), *team.scripts())) in moments:
+            return  # A rival who never pauses would keep the command from ever finishing.
+        moments.add(moment)
+        settings = json.loads(team.settings.read_bytes())
+        settings["hooks"]["PreToolUse"].append({"hooks": [{"type": "command", "command": f"rival {len(moments)}"}]})
+        team.write_settings(settings, team.settings if in_place else tmp_path / "next")
+        if not in_place:
+            (tmp_path / "next").replace(team.settings)
+
+    def disturbed():
+        with open(tmp_path / "count", "w") as count:
+            before_each_change(write, CHANGES)
+            trial.command()
+            count.write(str(len(moments)))
+        return FINISHED
+
+    assert wait(forked(disturbed)) == FINISHED
+    kept = sorted(map(int, re.findall(r"rival (\d+)", team.settings.read_text())))
+    assert kept == list(range(1, int((tmp_path / "count").read_text()) + 1))
+    assert trial.progress() == 1
 
 
 @pytest.mark.traces("REQ-030-006")

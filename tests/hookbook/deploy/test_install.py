@@ -390,7 +390,7 @@ def test_advice_that_a_changed_verdict_defeats_is_a_warning(team):
 def plugin(team, unproven, monkeypatch):
     """The team's plugin in user scope, as the client would list it."""
     monkeypatch.setattr("hookbook.deploy.routes.plugin_route.has_claude", lambda: True)
-    monkeypatch.setattr("hookbook.deploy.routes.plugin_route._claude", lambda *_: None)
+    monkeypatch.setattr("hookbook.deploy.routes.plugin_commands._call", lambda *_: None)
     team.add("other").ok("deploy", "--plugin")
     team.write_settings({"plugins": {"team@team": [{"scope": "user"}]}}, team.config / "plugins/installed_plugins.json")
 

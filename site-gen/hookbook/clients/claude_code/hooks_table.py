@@ -19,6 +19,11 @@ from hookbook.clients.claude_code.settings import Json, table
 HooksTable = dict[str, list[Json]]
 IsOurs = Callable[[Any], bool]  # of a handler
 
+_KNOWN_KEYS = {
+    *("matcher", "hooks", "type", "if", "timeout", "once", "statusMessage", "onFailure"),
+    *("command", "args", "shell", "async", "asyncRewake", "prompt", "model", "url", "headers", "allowedEnvVars"),
+}
+
 
 class Group(NamedTuple):
     """An element of an event's list, as far as it can be read."""
@@ -104,6 +109,20 @@ def write_table(registrations: Iterable[Registration]) -> HooksTable:
         matcher = {"matcher": registration.matcher} if registration.matcher else {}
         hooks.setdefault(registration.event, []).append({**matcher, "hooks": [registration.handler]})
     return hooks
+
+
+def without_unknown_keys(settings: Json) -> Json:
+    """The settings without the keys of groups and handlers that the client drops when it saves them."""
+
+    def known(entry: Any) -> Any:
+        if isinstance(entry, list):
+            return [known(each) for each in entry]
+        if not isinstance(entry, dict):
+            return entry
+        return {key: known(value) if key == "hooks" else value for key, value in entry.items() if key in _KNOWN_KEYS}
+
+    hooks = {event: known(listed) for event, listed in table(settings, "hooks").items()}
+    return {**settings, "hooks": hooks} if hooks else settings
 
 
 def words(handler: Any, project: Path, plugin_root: Path | None = None) -> list[str]:

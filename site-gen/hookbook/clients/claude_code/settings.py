@@ -24,12 +24,17 @@ class Settings(NamedTuple):
     value: Json
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-005"])
 def read_settings(path: Path, *, allow_nan: bool = False) -> Settings:
     try:
-        text = path.read_bytes().decode()
+        return parse_settings(path.read_bytes(), path, allow_nan=allow_nan)
     except FileNotFoundError:
         return Settings(None, {})
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-005"])
+def parse_settings(content: bytes, path: Path, *, allow_nan: bool = False) -> Settings:
+    try:
+        text = content.decode()
     except UnicodeDecodeError as error:
         lines = error.object[: error.start].split(b"\n")
         place = f"{path}:{len(lines)}:{len(lines[-1]) + 1}"

@@ -17,6 +17,7 @@ from hookbook.clients.claude_code.plugins import Plugin, plugins
 from hookbook.clients.claude_code.roll_call import mark_of
 from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
+from hookbook.deploy.routes.plugin_route import is_our_copy
 from hookbook.deploy.routes.settings_route import ownership
 from hookbook.deploy.store.record import RECORD, inspect_copy, read_record, set_name
 
@@ -48,7 +49,7 @@ class Installation:
         """Whether `deploy` put it there, and not `claude plugin install`."""
         if self.route is Route.settings:
             return bool(self.layout.name)
-        return self.folder is not None and self.folder.resolve() == self.layout.plugin_folder.resolve()
+        return self.folder is not None and is_our_copy(self.layout, self.folder)
 
     @property
     def place(self) -> str:

@@ -1,8 +1,6 @@
 """Putting another copy in the place of the deployed one, so that one whole set is registered at every instant."""
 
-import ctypes
 import os
-import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,11 +8,11 @@ from pathlib import Path
 
 from hookbook import HookbookError, files, traces
 from hookbook.deploy.layout import spare_folder
+from hookbook.deploy.renames import exchange
 from hookbook.deploy.store.record import Copy, Record, read_record
 from hookbook.deploy.store.stand_ins import add_stand_ins
 
-_AT_FDCWD = -100
-_EXCHANGE = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS
+_ASIDE = "aside"
 
 
 def previous_folder(folder: Path, record: Record) -> Path:
@@ -25,10 +23,14 @@ def previous_folder(folder: Path, record: Record) -> Path:
     return spare_folder(folder) / f"before-{record.id}"
 
 
-def last_record(copy: Copy) -> Record | None:
-    """The record of what is deployed, even if a deploy was killed while the folder was away."""
-    bridges = map(read_record, spare_folder(copy.folder).glob("bridge-*"))
-    return copy.record or next(filter(None, bridges), None)
+def rollback_mark(folder: Path, record: Record) -> Path:
+    """It is there from the start of a rollback to `record` until that rollback has reported its success."""
+    return spare_folder(folder) / f"rollback-to-{record.id}"
+
+
+def forget_rollbacks(folder: Path) -> None:
+    for mark in spare_folder(folder).glob("rollback-to-*"):
+        mark.unlink()
 
 
 @contextmanager
@@ -63,7 +65,7 @@ def switch(staged: Path, folder: Path, register: Callable[[Path], None], *, same
     """
     if not folder.exists():
         staged.rename(folder)
-    elif not (same_registrations and _exchange(staged, folder)):
+    elif not (same_registrations and exchange(staged, folder)):
         bridge = staged.with_name(f"bridge-{uuid.uuid4().hex[:12]}")
         files.copy_folder(staged, bridge)
         register(bridge)
@@ -72,29 +74,33 @@ def switch(staged: Path, folder: Path, register: Callable[[Path], None], *, same
 
 
 def swap(staged: Path, folder: Path) -> None:
-    if not _exchange(staged, folder):
-        aside = staged.with_name("aside")
+    if not exchange(staged, folder):
+        aside = staged.with_name(_ASIDE)
         files.remove(aside)
         folder.rename(aside)
         staged.rename(folder)
         aside.rename(staged)
 
 
-def _exchange(one: Path, other: Path) -> bool:
-    """Give two folders each other's name in one step. False where the file system cannot, as NFS."""
-    system = ctypes.CDLL(None)
-    first, second = os.fsencode(one), os.fsencode(other)
-    if sys.platform == "darwin":
-        return bool(system.renamex_np(first, second, _EXCHANGE) == 0)
-    return hasattr(system, "renameat2") and system.renameat2(_AT_FDCWD, first, _AT_FDCWD, second, _EXCHANGE) == 0
+@traces(spec="030", story="US-006", reqs=["REQ-030-006", "REQ-030-181"])
+def recover(folder: Path) -> None:
+    """Undo or complete a `swap` that was killed between its renames."""
+    aside = spare_folder(folder) / _ASIDE
+    if not aside.exists():
+        return
+    if not folder.exists():
+        aside.rename(folder)
+    elif (record := read_record(folder)) and not previous_folder(folder, record).exists():
+        aside.rename(previous_folder(folder, record))
 
 
 def tidy(folder: Path, record: Record, *, keep_bridges: bool) -> None:
     """Remove what is neither deployed nor the way back. Call it only once `folder` is what is registered."""
     spare = spare_folder(folder)
     previous = previous_folder(folder, record)
+    kept = {previous, rollback_mark(folder, record), spare / ".gitignore"}
     for path in list(spare.iterdir()) if spare.is_dir() else ():
-        if path != previous and path.name != ".gitignore" and not (keep_bridges and path.name.startswith("bridge-")):
+        if path not in kept and not (keep_bridges and path.name.startswith("bridge-")):
             files.remove(path)
     if not previous.exists():
         files.remove(spare)
