@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CLAUDE_CODE := 2.1.358
+ACTIONLINT ?= $(or $(shell command -v actionlint),.cache/actionlint/bin/actionlint)
 FUZZ_SECONDS ?= 600
 
 .PHONY: site test lint e2e fuzz bench
@@ -19,9 +20,9 @@ lint: .venv/.installed
 	$(BIN)/mypy
 	PYTHONPATH=hooks $(BIN)/lint-imports
 
-# Needs Linux, npm, bubblewrap, iproute2 and Chromium; .ci/run installs them on Debian.
-e2e: .venv/.installed-e2e .cache/claude-$(CLAUDE_CODE)/.installed
-	HOOKBOOK_E2E_CLAUDE="$(CURDIR)/.cache/claude-$(CLAUDE_CODE)" \
+# Needs Linux, npm, bubblewrap, iproute2 and Chromium, which .ci/run installs on Debian, and actionlint or micromamba.
+e2e: .venv/.installed-e2e .cache/claude-$(CLAUDE_CODE)/.installed | $(ACTIONLINT)
+	HOOKBOOK_E2E_CLAUDE="$(CURDIR)/.cache/claude-$(CLAUDE_CODE)" HOOKBOOK_E2E_ACTIONLINT="$(ACTIONLINT)" \
 		$(BIN)/pytest -q -n auto --junitxml=build/junit-e2e.xml tests/e2e
 
 fuzz: .venv/.installed-fuzz
@@ -36,6 +37,10 @@ bench: .venv/.installed
 .cache/claude-%/.installed:
 	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-package-lock @anthropic-ai/claude-code@$*
 	touch $@
+
+.cache/actionlint/bin/actionlint:
+	micromamba create --yes --quiet --root-prefix "$(CURDIR)/.cache/mamba" --prefix "$(CURDIR)/.cache/actionlint" \
+		--channel conda-forge "actionlint>=1.7.12"
 
 .venv/.installed-%: .venv/.installed
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"

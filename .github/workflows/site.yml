@@ -10,21 +10,21 @@ permissions:
 
 jobs:
   check:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04 # Python 3.9 is past its end of life, so a later image may not offer it.
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # A hook's page shows its earlier headers.
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           # The examples also run on the oldest Python that the hooks support. The last one is the default.
           python-version: |
             3.9
             3.12
       - run: make lint test
-      - run: .venv/bin/hookbook build --results build/junit.xml
-      - uses: actions/upload-pages-artifact@v3
+      - run: make site
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -42,4 +42,4 @@ jobs:
     concurrency: pages
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

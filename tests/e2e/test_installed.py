@@ -2,16 +2,20 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from markdown_it import MarkdownIt
 
+from hookbook.scaffold.shipment import WORKFLOW_PATH
+from hookbook.staging.interpreters import oldest_python
 from support.git import commit
-from support.repos import PROJECT_ROOT
+from support.repos import PROJECT_ROOT, Repo
 
 
 class Terminal:
@@ -114,17 +118,52 @@ def test_the_tutorial_leads_from_three_existing_hooks_to_a_live_deployment(termi
     assert not (home / ".claude").exists()
 
 
-@pytest.mark.traces("REQ-065-001", "REQ-065-003", "REQ-060-004")
-@pytest.mark.parametrize(
-    ("terminal", "source"), [("wheel", "SET THIS"), ("git", "'git+file://")], indirect=["terminal"]
-)
-def test_the_installed_package_works_at_once(terminal, source):
+@pytest.mark.traces("REQ-065-001", "REQ-065-003", "REQ-065-102", "REQ-060-004")
+@pytest.mark.parametrize("terminal", ["wheel", "git"], indirect=True)
+def test_the_installed_package_works_at_once(terminal):
     assert "Verdict: allow" in terminal.run("bash-authorize -c ls")
     assert "Verdict: deny, by intercept_bash/delete" in terminal.run("hookbook explain 'rm notes.md'")
     terminal.run("hookbook init team\ncd team\nhookbook check\nhookbook build\nhookbook deploy\nhookbook status")
     assert "all up to date" in terminal.run("hookbook upgrade")
-    assert source in (terminal.folder / ".github/workflows/hooks.yml").read_text()
+    assert "SET THIS" in (terminal.folder / ".github/workflows/hooks.yml").read_text()
     assert list(terminal.folder.glob("site/hooks/intercept_bash*"))
+
+
+def failing_step(terminal):
+    """Run the workflow's commands as a runner would, up to the first that fails. Returns its name and output."""
+    for step in yaml.safe_load((terminal.folder / WORKFLOW_PATH).read_text())["jobs"]["check"]["steps"]:
+        if "run" in step:
+            command = ["bash", "-e", "-c", step["run"]]
+            done = subprocess.run(
+                command, cwd=terminal.folder, env=terminal.environment, capture_output=True, text=True
+            )
+            if done.returncode:
+                return f"{step['name']}\n{done.stdout}{done.stderr}"
+    return ""
+
+
+@pytest.mark.traces("REQ-065-100", "REQ-065-101", "REQ-065-104")
+def test_the_workflow_is_green_only_while_the_tests_and_python_3_9_are(terminal, wheel):
+    if not (oldest := oldest_python()):
+        pytest.skip("needs Python 3.9")
+    terminal.run("hookbook init team --empty\ncd team")
+    [package] = wheel.parents[1].glob("hookbook-*.whl")
+    for_pip = {name: value for name, value in os.environ.items() if re.search("(?i)^PIP_|_PROXY$|CERT|_CA_", name)}
+    path = os.pathsep.join([str(wheel), os.path.dirname(oldest), os.defpath])
+    terminal.environment |= for_pip | {"HOOKBOOK_SOURCE": str(package), "PATH": path}
+    assert failing_step(terminal) == ""
+
+    terminal.run("hookbook new guard")
+    test = 'import pytest\n@pytest.mark.traces("REQ-100-001")\ndef test_it(): assert True'
+    repo = Repo(terminal.folder).write("tests/test_guard.py", test)
+    assert failing_step(terminal) == ""
+    assert "1 of 1 verified" in repo.read("site/reference/matrix/index.html")
+
+    repo.edit("tests/test_guard.py", "True", "False")
+    assert failing_step(terminal).startswith("Run the tests")
+
+    repo.edit("hooks/guard.py", "import sys\n", "import sys\nfrom itertools import pairwise\n")
+    assert failing_step(terminal).startswith("Run the examples on Python 3.9")
 
 
 def test_completion_works_in_bash(terminal):

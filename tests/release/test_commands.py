@@ -156,6 +156,11 @@ def test_only_an_upgrade_adds_the_roll_call_to_the_plugin(released, upgraded_onc
     assert "HOOKBOOK_STATUS" in (upgraded_once / "hooks/hooks.json").read_text()
 
 
+@pytest.mark.traces("REQ-065-103")
+def test_an_upgrade_has_git_ignore_the_results_of_pytest(upgraded):
+    assert upgraded.read(".gitignore") == "__pycache__/\n/.venv/\n/site/\n/build/\n"
+
+
 def test_a_second_upgrade_has_nothing_to_do(upgraded):
     assert "all up to date" in ok("upgrade").stdout
 

@@ -8,10 +8,15 @@ from unittest import mock
 
 import pytest
 
+# Loading these would take longer than most of the runs.
+_UNUSED = "doctest faulthandler legacypath logging monkeypatch pastebin recwarn stepwise subtests tmpdir".split()
+_UNUSED += ["threadexception", "unraisableexception"]
+
 
 def run_pytest(repo, *options, results="build/junit.xml", cwd="."):
     """Its exit status. The modules that it imported from the repository are forgotten afterwards."""
     settings = ["-p", "hookbook.evidence.pytest_plugin", "--assert=plain", "--tb=no"]
+    settings += [f"-pno:{plugin}" for plugin in _UNUSED]
     with (
         chdir(repo.root / cwd),
         redirect_stdout(io.StringIO()),

@@ -20,7 +20,7 @@ _LEFT = {
     "unregistered": "Scripts that nothing registers",
 }
 _ADVICE_ON_KEPT = {
-    ".gitignore": "; have it ignore /site/ and __pycache__/",
+    ".gitignore": "; have it ignore /build/, /site/ and __pycache__/",
     ".gitattributes": "; `hookbook upgrade` adds the line that marks hooklib as generated",
 }
 

@@ -46,7 +46,7 @@ def changed_files(before: Digest, after: Digest) -> list[str]:
 
 def code_files(root: Path) -> list[str]:
     left_out = GitIgnoreSpec.from_lines([*_LEFT_OUT, *_manual_folder(root)])
-    ignored = git_ignored(root)
+    ignored = ignore_patterns(_content(root / ".gitignore"))
 
     def walk(folder: str, above: tuple[Path, ...]) -> Iterator[str]:
         real, names = Path(os.path.realpath(root / folder)), _names_in(root / folder)
@@ -67,9 +67,9 @@ def code_files(root: Path) -> list[str]:
     return sorted({*walk("", ()), *python_files(root)})
 
 
-def git_ignored(root: Path) -> GitIgnoreSpec:
-    """What the repository's own `.gitignore` says. It needs no git, and reads the same on every machine."""
-    lines = _text(root / ".gitignore").splitlines()
+def ignore_patterns(gitignore: bytes) -> GitIgnoreSpec:
+    """Read without git, whose answer would depend on each machine's own settings."""
+    lines = gitignore.decode("utf-8-sig", "replace").splitlines()
     return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
 
 
@@ -83,7 +83,7 @@ def _is_pattern(line: str) -> bool:
 
 
 def _manual_folder(root: Path) -> list[str]:
-    settings = _text(root / "mkdocs.yml") or _text(root / "mkdocs.yaml")
+    settings = (_content(root / "mkdocs.yml") or _content(root / "mkdocs.yaml")).decode(errors="replace")
     return [f"/{name}" for name in re.findall(r"""(?m)^docs_dir: *["']?(?:\./)?(\w[\w./-]*)["']? *(?:#|$)""", settings)]
 
 
@@ -106,8 +106,8 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
-def _text(file: Path) -> str:
+def _content(file: Path) -> bytes:
     try:
-        return file.read_text("utf-8-sig", "replace")
+        return file.read_bytes()
     except OSError:
-        return ""
+        return b""

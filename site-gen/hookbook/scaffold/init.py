@@ -10,13 +10,13 @@ from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.copies import COPIES_PATH, Copies, digest
 from hookbook.catalog.model import POLICY_PATH
 from hookbook.catalog.root import is_root
-from hookbook.scaffold.shipment import ATTRIBUTES_PATH, install_source, shipment, with_library_marked
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, IGNORE_PATH, install_source, shipment, with_library_marked
 from hookbook.scaffold.writing import create_files, render, settle, slug
 from hookbook.shipped import installed_version, shipped_root
 from hookbook.staging.workspace import temporary_folder
 
-_FROM_TEMPLATES = ("pyproject.toml", "mkdocs.yml", "README.md", "docs/index.md", ".gitignore")
-_MAY_EXIST = ("README.md", "docs/index.md", ".gitignore", ATTRIBUTES_PATH)  # as in a forge's new repository
+_FROM_TEMPLATES = ("pyproject.toml", "mkdocs.yml", "README.md", "docs/index.md", IGNORE_PATH)
+_MAY_EXIST = ("README.md", "docs/index.md", IGNORE_PATH, ATTRIBUTES_PATH)  # as in a forge's new repository
 
 
 class Started(Struct, frozen=True):

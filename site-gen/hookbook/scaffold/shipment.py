@@ -9,19 +9,22 @@ from hookbook import traces
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog
 from hookbook.catalog.specs import RULING_ID
+from hookbook.evidence.digest import ignore_patterns
 from hookbook.scaffold.writing import render
 from hookbook.staging.copy import staged_files
+from hookbook.trace.results import RESULTS_FOLDER
 
 ATTRIBUTES_PATH = ".gitattributes"
+IGNORE_PATH = ".gitignore"
 WORKFLOW_PATH = ".github/workflows/hooks.yml"
 _REQUIREMENT = re.compile(r"^- \*\*(REQ-\d+-\d+).*\n(?: +\S.*\n)*", re.MULTILINE)
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-003"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-003", "REQ-065-102"])
 def install_source() -> str:
-    """What pip can install this very hookbook from; empty unless it came from git."""
+    """What pip can install this very hookbook from on another machine; empty unless it came from a git server."""
     origin = json.loads(distribution("hookbook").read_text("direct_url.json") or "{}")
-    if origin.get("vcs_info", {}).get("vcs") != "git":
+    if origin.get("vcs_info", {}).get("vcs") != "git" or origin["url"].startswith("file:"):
         return ""
     url = re.sub(r"(?<=//)[^/]*@", "", origin["url"]) if origin["url"].startswith("http") else origin["url"]
     folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
@@ -32,10 +35,22 @@ def with_library_marked(attributes: bytes) -> bytes:
     """A `.gitattributes` that has a forge fold hooklib away in a review, unless the team has decided otherwise."""
     if re.search(rb"hooks/hooklib.*linguist-generated", attributes):
         return attributes
-    ending = b"\n" if attributes and not attributes.endswith(b"\n") else b""
-    return attributes + ending + b"/hooks/hooklib/** linguist-generated gitlab-generated\n"
+    return _with_line(attributes, b"/hooks/hooklib/** linguist-generated gitlab-generated")
 
 
+@traces(spec="065", story="US-014", reqs=["REQ-065-103"])
+def with_results_ignored(ignored: bytes) -> bytes:
+    """A `.gitignore` that keeps the results of pytest out of git, unless the team has decided otherwise."""
+    is_decided = ignore_patterns(ignored).check_file(f"{RESULTS_FOLDER}/junit.xml").include is not None
+    return ignored if is_decided else _with_line(ignored, f"/{RESULTS_FOLDER}/".encode())
+
+
+def _with_line(content: bytes, line: bytes) -> bytes:
+    ending = b"\r\n" if b"\r\n" in content else b"\n"
+    return content + (ending if content and not content.endswith(b"\n") else b"") + line + ending
+
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-100", "REQ-065-101", "REQ-065-104"])
 def shipment(*, with_hooks: bool) -> dict[str, bytes]:
     """The files by path: hooklib, the workflow and, if wanted, the hooks with the specs and rulings that they cite."""
     catalog = Source.at(None, with_documents=True).catalog

@@ -19,7 +19,7 @@ from hookbook.evidence.runner import Progress
 from hookbook.files import remove_if_empty, replace_file
 from hookbook.scaffold.owners import with_team_owners
 from hookbook.scaffold.rehearsal import breakages
-from hookbook.scaffold.shipment import ATTRIBUTES_PATH, shipment, with_library_marked
+from hookbook.scaffold.shipment import ATTRIBUTES_PATH, IGNORE_PATH, shipment, with_library_marked, with_results_ignored
 from hookbook.scaffold.writing import settle
 from hookbook.shipped import installed_version, shipped_root
 from hookbook.staging.workspace import temporary_folder
@@ -66,9 +66,11 @@ def plan_upgrade(root: Path, restore: Collection[str] = ()) -> Upgrade:
         # A file that is left keeps the digest it was copied with, so it is refreshed once the edit is undone.
         if now := base if step and step.action == "kept" else _digest(shipped.get(path)):
             digests[path] = now
-    attributes = (root / ATTRIBUTES_PATH).read_bytes() if (root / ATTRIBUTES_PATH).exists() else b""
-    if (marked := with_library_marked(attributes)) != attributes:
-        steps.append(Step(ATTRIBUTES_PATH, "updated" if attributes else "added", content=marked))
+    # These files are the team's own, and only get a line.
+    for path, complete in ((ATTRIBUTES_PATH, with_library_marked), (IGNORE_PATH, with_results_ignored)):
+        lines = (root / path).read_bytes() if (root / path).exists() else b""
+        if (completed := complete(lines)) != lines:
+            steps.append(Step(path, "updated" if lines else "added", content=completed))
     return Upgrade(root, steps, Copies(version=version, with_hooks=recorded.with_hooks, files=digests))
 
 

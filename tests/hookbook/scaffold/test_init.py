@@ -7,8 +7,11 @@ import yaml
 from hookbook.catalog.load import load_catalog
 from hookbook.scaffold import shipment
 from hookbook.scaffold.writing import create_files
+from hookbook.trace.results import read_results
 from support.cli import hookbook
 from support.history import snapshot
+from support.pytest_runs import run_pytest
+from support.repos import Repo
 from support.shipping import ship
 
 
@@ -80,7 +83,7 @@ def test_a_name_that_cannot_name_a_plugin_is_refused(tmp_path, monkeypatch, argu
 GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123"}}
 
 
-@pytest.mark.traces("REQ-065-003")
+@pytest.mark.traces("REQ-065-003", "REQ-065-102")
 @pytest.mark.parametrize(
     ("origin", "source"),
     [
@@ -90,6 +93,7 @@ GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123"}}
             "git+ssh://git@example.com/h@abc123#subdirectory=a",
         ),
         ({"url": "file:///home/dev/hookbook.whl", "archive_info": {}}, ""),
+        ({"url": "file:///home/dev/hookbook", **GIT}, ""),
         ({}, ""),
     ],
 )
@@ -99,7 +103,35 @@ def test_the_workflow_installs_this_hookbook_and_never_a_bare_name(shipped, tmp_
     workflow = yaml.safe_load((tmp_path / "team" / shipment.WORKFLOW_PATH).read_text())
     fallback = f" || '{source}'" if source else ""
     assert workflow["env"]["HOOKBOOK_SOURCE"] == "${{ vars.HOOKBOOK_SOURCE" + fallback + " }}"
-    install, *commands = [step["run"] for step in workflow["jobs"]["check"]["steps"] if "run" in step]
+    install = next(step["run"] for step in workflow["jobs"]["check"]["steps"] if "run" in step)
     assert install.startswith('pip install "${HOOKBOOK_SOURCE:?')
-    assert commands == ["hookbook check", "hookbook test", "hookbook build"]
     assert f'pip install "{source or "${HOOKBOOK_SOURCE:?"}' in (tmp_path / "team/README.md").read_text()
+
+
+@pytest.mark.traces("REQ-065-103")
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (b"", b"/build/\n"),
+        (b"/site/\r\n.venv", b"/site/\r\n.venv\r\n/build/\r\n"),
+        (b"build\n", b"build\n"),
+        (b"!/build/junit.xml\n", b"!/build/junit.xml\n"),
+    ],
+)
+def test_the_results_of_pytest_are_kept_out_of_git(before, after):
+    assert shipment.with_results_ignored(before) == after
+
+
+@pytest.mark.traces("REQ-065-103")
+def test_a_new_repository_ignores_build(shipped, tmp_path):
+    hookbook("init", tmp_path / "team")
+    assert "/build/" in (tmp_path / "team/.gitignore").read_text().split()
+
+
+def test_plain_pytest_collects_the_examples_and_the_teams_tests_inside_another_project(shipped, tmp_path):
+    hookbook("init", tmp_path / "team")
+    repo = Repo(tmp_path / "team").write("../pytest.ini", "[pytest]\npython_files = other_*.py")
+    repo.write("checks/test_a.py", "import lists.words\ndef test_it(): ...").write("hooks/lists/words.py", "")
+    run_pytest(repo, "--collect-only")
+    results = read_results(repo.root)
+    assert results.files == {"checks/test_a.py": "collected", "hooks/guard.py": "collected"}
