@@ -25,7 +25,7 @@ def describe(item: pytest.Item, root: Path) -> Case:
         path=path_from(root, file),
         line=line,
         parameters=item.name.removeprefix(name),
-        traces=tuple(sorted(set(_requirements(item)))),
+        traces=requirements(item),
         example=str(dict(item.user_properties).get(EXAMPLE_PROPERTY, "")),
     )
 
@@ -38,7 +38,11 @@ def path_from(root: Path, file: Path) -> str:
     return f"…/{file.name}"
 
 
-def _requirements(item: pytest.Item) -> Iterator[str]:
+def requirements(item: pytest.Item) -> tuple[str, ...]:
+    return tuple(sorted(set(_cited(item))))
+
+
+def _cited(item: pytest.Item) -> Iterator[str]:
     for mark in item.iter_markers("traces"):
         for given in (*mark.args, mark.kwargs.get("reqs", ())):
             yield from map(str, given if isinstance(given, list | tuple | set) else [given])

@@ -9,12 +9,13 @@ from typing import Any
 
 import pytest
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.root import find_root
 from hookbook.evidence import record
 from hookbook.evidence.digest import code_digest
-from hookbook.evidence.pytest_cases import describe, path_from
+from hookbook.evidence.pytest_cases import describe, path_from, requirements
 from hookbook.evidence.record import Case, Collection, FileOutcome
 
 Node = pytest.Item | pytest.Collector
@@ -40,6 +41,7 @@ class Recorder:
         self.is_worker = hasattr(config, "workerinput")
         self.code = {} if self.is_worker else code_digest(root)
         self.children: dict[Node, list[Node]] = {}
+        self.cases: dict[pytest.Item, Case] = {}
         self.unreadable: dict[str, FileOutcome] = {}
         self.from_workers: list[Inventory] = []
         self.judged: set[str] = set()
@@ -57,10 +59,14 @@ class Recorder:
             self.children[collector] = list(report.result)
         return report
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        # Now, because a fixture may put mocks in place of the functions that read files.
+        self.cases = {item: describe(item, self.root) for item in session.items}
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        report.user_properties.append((record.CASE_PROPERTY, record.encode(describe(item, self.root))))
+        report.user_properties.append((record.CASE_PROPERTY, record.encode(self._case(item))))
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -93,12 +99,16 @@ class Recorder:
                 add(record.CODE_PROPERTY, record.encode(self.code))
                 add(record.COLLECTION_PROPERTY, record.encode(collection))
 
+    def _case(self, item: pytest.Item) -> Case:
+        """With the marks that it has by now, since a fixture may add one."""
+        return replace(self.cases.get(item) or describe(item, self.root), traces=requirements(item))
+
     def _inventory(self, session: pytest.Session) -> Inventory:
         found = (node for nodes in self.children.values() for node in nodes if isinstance(node, pytest.Item))
         items = dict.fromkeys([*found, *session.items])
         whole = (node for node in self.children if isinstance(node, pytest.File) and not any(self._unopened(node)))
         files: dict[str, FileOutcome] = {path_from(self.root, file.path): "collected" for file in whole}
-        return Inventory(files | self.unreadable, [(item.nodeid, describe(item, self.root)) for item in items])
+        return Inventory(files | self.unreadable, [(item.nodeid, self._case(item)) for item in items])
 
     def _unopened(self, node: Node) -> Iterator[Node]:
         """Given a test's id, pytest does not look into the other classes of its file."""

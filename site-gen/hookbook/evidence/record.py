@@ -14,6 +14,7 @@ EXAMPLE_PROPERTY = "hookbook_example"  # of a result: the id of the example that
 
 FileOutcome = Literal["failed", "collected", "skipped"]
 Recorded = TypeVar("Recorded")
+_ENCODER = json.JSONEncoder(separators=(",", ":"))  # its own, since a test may mock `json.dumps`
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -43,7 +44,7 @@ class Collection(Struct, frozen=True):
 
 def encode(value: object) -> str:
     """As JSON in ASCII, since pytest rewrites the characters that XML cannot hold."""
-    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"))
+    return _ENCODER.encode(msgspec.to_builtins(value))
 
 
 def decode(text: str, shape: type[Recorded]) -> Recorded | None:

@@ -135,6 +135,18 @@ def test_what_did_not_pass_is_missing(repo, test, missing):
     assert missing in found.missing[0]
 
 
+def test_mocks_in_a_fixture_do_not_disturb_the_record(repo):
+    mocks = """
+from unittest import mock
+@pytest.fixture(autouse=True)
+def mocks():
+    with mock.patch("json.dumps", side_effect=OSError), mock.patch("linecache.getlines", side_effect=OSError):
+        yield
+"""
+    assert run_pytest(write(repo, test_a=mocks + GOOD), "tests") == 0
+    assert row(repo).status == "verified"
+
+
 def test_a_helper_that_is_named_like_a_test_is_not_missed(repo):
     helper = "class Database:\n  def test_connection(self): ..."
     run_pytest(write(repo, test_a=f"pytestmark = {MARK}\n{helper}\ndef test_it(): ..."), "tests")
