@@ -23,13 +23,14 @@ _LEFT_OUT = (
     *("/docs/", "/rulings/", "/*.md", "/mkdocs.yml", "/mkdocs.yaml", "/.*/", "/.git*", "/.hookbook-copies.json"),
     *(f"/{name}/" for name in BUILT_FOLDERS),
     *INSTALLED_FOLDERS,
-    *(".git", ".hypothesis", "*.egg-info", ".coverage", ".coverage.*", "/coverage.xml", "/htmlcov/"),
+    *(".git", ".hypothesis", "*.egg-info", ".coverage", ".coverage.*", "/htmlcov/"),
     *(".DS_Store", ".*.sw?", ".#*", "*~"),
     # What `sync` writes for the client. It also writes policy.json, which counts because the hooks read it.
     *("/hooks/hooks.json", "/hooks/.claude-plugin/", "/hooks/commands/*.md", "/hooks/skills/*/SKILL.md"),
 )
 # A folder with one of these is an environment, a cache, a built site or an export, whatever its name.
 _MARKS_OF_OUTPUT = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "sitemap.xml.gz", EXPORT_MARK})
+_REPORT = re.compile(r"[^/.][^/]*\.(csv|html|json|log|out|txt|xml)")
 _LARGEST_READ = 32 * 2**20
 _MOST_BEHIND_A_LINK = 2000  # a link may lead to a folder of the system
 
@@ -64,7 +65,22 @@ def code_files(root: Path) -> list[str]:
             elif os.path.isfile(file) and not is_results_file(file):
                 yield path
 
-    return sorted({*walk("", ()), *python_files(root)})
+    python = list(python_files(root))
+    files = {*walk("", ()), *python}
+    return sorted(files - _reports(root, files, python))
+
+
+def _reports(root: Path, files: set[str], python: list[str]) -> set[str]:
+    """Output that was saved in the root, as by `hookbook trace > matrix.txt`. A test's data is told by being named."""
+    saved = {path for path in files if _REPORT.fullmatch(path)}
+    sources = b"".join(_content(root / path) for path in python if not path.startswith("hooks/")) if saved else b""
+
+    def is_named(path: str) -> bool:
+        stem, suffix = map(os.fsencode, os.path.splitext(path))
+        # In full, or as in `*.json`, `f"{name}.json"` and `name + ".json"`.
+        return any(start + suffix in sources for start in (stem, b"*", b"}", b'"', b"'"))
+
+    return {path for path in saved if not is_named(path)}
 
 
 def ignore_patterns(gitignore: bytes) -> GitIgnoreSpec:

@@ -34,7 +34,7 @@ class Sources:
     """A repository's Python files, apart from the hooks."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._tags = catalog.tags
+        self._tags, self._requirements = catalog.tags, catalog.requirements
         self._texts: dict[str, str] = {}
         hooks = {hook.path for hook in catalog.hooks.values()}
         for path in python_files(catalog.root):
@@ -52,9 +52,15 @@ class Sources:
         explained = {citation.location for citation in known}
         for path, text in self._texts.items():
             # Most files have only plain decorators, and need not be parsed again.
-            mentions = (Location(path, text.count("\n", 0, found.start()) + 1) for found in _MENTION.finditer(text))
-            if not explained.issuperset(mentions) and (tree := parse_python(text, path, [])):
+            mentions = (_place(path, text, found.start()) for found in _MENTION.finditer(text))
+            if explained.issuperset(mentions):
+                continue
+            if tree := parse_python(text, path, []):
                 yield from (mark for mark in _marks_in(tree, path) if Citation(mark.id, mark.location) not in known)
+            elif is_named_as_test(path) or "mark.traces" in text:
+                # A syntax error must not make a file's tests vanish, so each id in it is taken for a mark.
+                named = [id for id in self._requirements if id in text]
+                yield from (Mark(id, _place(path, text, text.index(id))) for id in named or [""])
 
     @traces(spec="045", story="US-008", reqs=["REQ-045-104"])
     def reach(self, path: str) -> set[str]:
@@ -94,6 +100,10 @@ def _marks_in(tree: ast.Module, path: str) -> Iterator[Mark]:
         else:
             body = node.body if isinstance(node, FUNCTIONS) else []
             waiting += [(child, is_late or child in body) for child in ast.iter_child_nodes(node)]
+
+
+def _place(path: str, text: str, offset: int) -> Location:
+    return Location(path, text.count("\n", 0, offset) + 1)
 
 
 def _is_conftest(path: str) -> bool:

@@ -8,7 +8,7 @@ from support.repos import Repo
 
 CODE = """
     hooks/guard.sh hooks/policy.toml hooks/policy.json hooks/lists/words.log hooks/skills/a/run.sh
-    conftest.py pytest.ini .pytest.toml tox.ini cases.json .env docs/macros.py ignored/helper.py
+    conftest.py pytest.ini .pytest.toml tox.ini cases.yaml .env docs/macros.py ignored/helper.py
     tests/data/a.md tests/data/app.log tests/data/.claude/settings.json tests/docs/a.txt tests/build/a.txt
     tests/fixture/pyproject.toml tests/data/report.xml
 """.split()
@@ -16,7 +16,7 @@ NOT_CODE = """
     README.md docs/a.md docs/specs/reviewed.toml rulings/RUL-001-a.md manual/a.md .github/workflows/a.yml .git/HEAD
     build/a.txt site/index.html public/sitemap.xml.gz public/index.html env/pyvenv.cfg env/lib/a.py
     tests/__pycache__/a.pyc tests/.pytest_cache/CACHEDIR.TAG tests/.test_a.py.swp .coverage coverage.xml
-    hooks/hooks.json hooks/.claude-plugin/plugin.json hooks/skills/a/SKILL.md run.log ignored/a.txt
+    hooks/hooks.json hooks/.claude-plugin/plugin.json hooks/skills/a/SKILL.md run.log matrix.csv core.dump ignored/a.txt
 """.split()
 
 
@@ -33,8 +33,15 @@ def changes(repo, change):
 
 @pytest.mark.traces("REQ-045-106", "REQ-045-107")
 def test_what_is_code(repo):
-    repo.write(".gitignore", "*.log\n/ignored/\n!\n[z-a]\n").write("mkdocs.yml", "docs_dir: manual\n")
+    repo.write(".gitignore", "*.log\n*.dump\n/ignored/\n!\n[z-a]\n").write("mkdocs.yml", "docs_dir: manual\n")
     assert changes(repo, lambda: [repo.write(path, "[tool.hookbook]") for path in CODE + NOT_CODE]) == sorted(CODE)
+
+
+@pytest.mark.traces("REQ-045-106")
+@pytest.mark.parametrize("test", ["open('cases.json')", "glob('*.json')", "open(f'{name}.json')"])
+def test_a_file_in_the_root_is_no_report_if_a_test_names_it(repo, test):
+    repo.write("tests/test_a.py", test)
+    assert changes(repo, lambda: repo.write("cases.json", "[]").write("matrix.csv", "")) == ["cases.json"]
 
 
 @pytest.mark.traces("REQ-045-106")

@@ -135,6 +135,13 @@ def test_what_did_not_pass_is_missing(repo, test, missing):
     assert missing in found.missing[0]
 
 
+@pytest.mark.traces("REQ-045-002")
+def test_a_syntax_error_does_not_make_a_test_vanish(repo):
+    assert row(write(repo, test_a=f"{GOOD}def test_(")).status == PARTLY
+    run_pytest(repo, "tests")
+    assert row(repo).status == "failing"
+
+
 def test_mocks_in_a_fixture_do_not_disturb_the_record(repo):
     mocks = """
 from unittest import mock
