@@ -64,6 +64,7 @@ if (JSON.parse(require("fs").readFileSync(0)).tool_input.command.includes("old-N
 # What the hooks are written in, their suffix and code, the smaller number of them, and how often each set is timed.
 SETS = [
     ("hooklib", "py", HOOKLIB, 3, 3),
+    ("hooklib", "py", HOOKLIB, 10, 1),
     ("hooklib", "py", HOOKLIB, 20, 1),
     ("plain Python", "py", PYTHON, 3, 3),
     ("bash", "sh", BASH, 3, 3),
@@ -95,9 +96,11 @@ def _round(root, turn):
     """The seconds of each command. The home is new, so that `deploy` has all its work to do."""
     home = root.with_name(f"{root.name}-home-{turn}")
     home.mkdir()
-    environment = {**os.environ, "HOME": str(home), "CLAUDE_CONFIG_DIR": f"{home}/.claude"}
     # With a client on the PATH, `status` would start it, and time that too.
-    environment["PATH"] = os.pathsep.join(each for each in os.get_exec_path() if not shutil.which("claude", path=each))
+    (home / "bin").mkdir()
+    for program in filter(None, map(shutil.which, ("bash", "git", "grep", "node"))):
+        (home / "bin" / os.path.basename(program)).symlink_to(program)
+    environment = {"HOME": str(home), "CLAUDE_CONFIG_DIR": f"{home}/.claude", "PATH": f"{home}/bin"}
     seconds = {}
     for command in COMMANDS:
         start = _children_seconds()

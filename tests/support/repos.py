@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from hookbook.catalog.load import load_catalog
+from hookbook.evidence.results import Result
 from hookbook.repository.generated import sync
 
 PROJECT_ROOT = Path(__file__).parents[2]
@@ -112,6 +113,11 @@ class Repo:
 
     def catalog(self):
         return load_catalog(self.root)
+
+    def passing(self, *ids):
+        """Made-up results by which these examples passed; without ids, all of them."""
+        examples = (example for claim in self.catalog().claims for example in claim.examples)
+        return {example.id: Result(example, "passed") for example in examples if example.id in ids or not ids}
 
     def findings(self):
         return [str(finding) for finding in self.catalog().findings]

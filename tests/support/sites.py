@@ -53,6 +53,8 @@ summary = "Where to write."
     both = refusing("mkfs", "[bash_authorize/quiet] No.") + "\n"
     both = both.replace("esac", '*terraform*) echo "[bash_authorize/""no-apply] Use the pipeline." >&2; exit 2;; esac')
     repo.hook("bash_authorize.sh", team, both)
+    idle = _header("Does nothing.", "active", 'id = "idle"\npasses = ["ls"]').replace('"block"', '"observe"')
+    repo.hook("idle.sh", idle, "")
     sketch = _header("A sketch.", "draft", 'id = "later"\ntraces = ["REQ-001-003"]\nblocks = ["x"]')
     repo.hook("sketch.js", sketch, "console.log(1);\n").hook("index.sh", _header("Gone.", "retired", 'id = "a"'), "")
     policy = """
@@ -68,6 +70,12 @@ summary = "Where to write."
         match = ["terraform apply"]
         verdict = "deny"
         blocks = ["terraform apply"]
+
+        [[expect]]
+        command = "terraform apply -var '<b>'"
+        verdict = "deny"
+        why = "It has <i> to be reviewed."
+        traces = ["REQ-001-004"]
     """
     more = """\
 - **REQ-001-002**: The helper MUST keep <b>bold</b>

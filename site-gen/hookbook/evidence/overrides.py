@@ -8,7 +8,8 @@ from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.answers import DECISIONS, Answer, strictest
 from hookbook.evidence.expectations import unmet
 from hookbook.evidence.results import Override
-from hookbook.text import first_few
+
+_MOST_NAMED = 3  # of the changes that may be the cause
 
 
 def policy_may_affect(catalog: Catalog, hook: Hook) -> bool:
@@ -23,19 +24,26 @@ def override_by_own_hook(
     catalog: Catalog, rule: Rule, example: Example, documented: Answer, deployed: Answer
 ) -> Override | None:
     """`documented` is the hook's answer that meets the example, and `deployed` its answer under the policy."""
-    if deployed.verdict == documented.verdict and not unmet(rule, example, deployed):
+    keeps_verdict = deployed.verdict == documented.verdict
+    if keeps_verdict and not unmet(rule, example, deployed):
         return None
+    return Override(deployed, _cause(catalog, rule, documented, deployed), keeps_verdict)
+
+
+def _cause(catalog: Catalog, rule: Rule, documented: Answer, deployed: Answer) -> str:
     hook = catalog.hooks[rule.hook]
     team_rule = team_rule_in(catalog, deployed)
     if team_rule and team_rule.name != rule.name:
-        return Override(deployed, _answers_instead(team_rule))
+        return _answers_instead(team_rule)
     if rule.team_verdict == "passthrough" and rule.name in documented.rules:
-        return Override(deployed, "the rule is switched off")
-    if hook.is_on_trial(rule) and deployed.verdict == "passthrough":
-        return Override(deployed, f"the {'hook' if hook.status == 'trial' else 'rule'} is on trial")
+        return "the rule is switched off"
+    if hook.status == "trial":
+        return "the hook is on trial"
+    if rule.trial and rule.name in documented.rules:
+        return "the rule is on trial"
     if rule.team_verdict == deployed.verdict and rule.name in deployed.rules:
-        return Override(deployed, "the team changed the rule's verdict")
-    return Override(deployed, changed_in(catalog, hook))
+        return "the team changed the rule's verdict"
+    return changed_in(catalog, hook)
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-122"])
@@ -57,7 +65,7 @@ def changed_in(catalog: Catalog, hook: Hook) -> str:
     changes = list(_changes(hook))
     if catalog.team_rules and (hook.name == TEAM_RULES_HOOK or not changes):
         changes.append("the team's rules")
-    return f"of {first_few(changes)}"
+    return f"of {' or '.join(changes)}" if 0 < len(changes) <= _MOST_NAMED else "of the team's changes"
 
 
 def _answers_instead(team_rule: Rule) -> str:

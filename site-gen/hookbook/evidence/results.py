@@ -24,10 +24,12 @@ class Override(Struct, frozen=True):
 
     answer: Answer
     cause: str  # reads after "because"
+    keeps_verdict: bool = False  # so it is the message that no longer meets the example
 
     def __str__(self) -> str:
         """Reads after the call, or after "this"."""
-        return f"{_HAPPENS[self.answer.verdict]}, because {self.cause}"
+        how = " with another message" if self.keeps_verdict else ""
+        return f"{_HAPPENS[self.answer.verdict]}{how}, because {self.cause}"
 
 
 class Result(Struct, frozen=True):
@@ -37,6 +39,7 @@ class Result(Struct, frozen=True):
     problem: str = ""  # why it failed or was skipped
     warning: str = ""
     override: Override | None = None
+    decided_by: str = ""  # for an `[[expect]]`, the hook whose answer prevailed
 
     def __str__(self) -> str:
         return f"{self.example.location}: {self.example.id}: {self.problem}"

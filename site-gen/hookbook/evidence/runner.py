@@ -10,16 +10,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Claim, Example, Expectation, Hook, Rule
+from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Claim, Example, Expectation, Hook, Rule
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.catalog.registration import registrations
-from hookbook.clients.claude_code.answers import Answer, strictest
+from hookbook.clients.claude_code.answers import DECISIONS, Answer, strictest
 from hookbook.clients.claude_code.matchers import firing
 from hookbook.evidence.advice import judge_advice
 from hookbook.evidence.asking import Asked, Asker
 from hookbook.evidence.calls import Probe, call_each
-from hookbook.evidence.expectations import shows_at_work, unmet, unmet_by_set
-from hookbook.evidence.hook_set import HookSet, Judgement, opinion_of
+from hookbook.evidence.expectations import unmet, unmet_by_set
+from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
 from hookbook.evidence.overrides import override_by_own_hook, override_by_team_rule, policy_may_affect
 from hookbook.evidence.results import Result
 from hookbook.staging.copy import compile_bytecode, temporary_copy
@@ -91,9 +91,10 @@ class Runner:
     def _run_expectation(self, expectation: Expectation) -> Result:
         judgement = self.judge(expectation.example, "deployed")
         problem = unmet_by_set(expectation, judgement)
-        decisive = judgement.decisive or next((each for each in judgement.opinions if each.verdict == "note"), None)
-        answer = Answer(judgement.verdict, decisive.reason if decisive else "")
-        return Result(expectation.example, "failed" if problem else "passed", answer, problem)
+        notes = (opinion for opinion in judgement.opinions if opinion.verdict == "note")
+        speaker = judgement.decisive or next(notes, Opinion("", "passthrough"))
+        answer = Answer(judgement.verdict, speaker.reason)
+        return Result(expectation.example, "failed" if problem else "passed", answer, problem, decided_by=speaker.hook)
 
     def _run_advice(self, rule: Rule, example: Example) -> Result:
         judgement = self.judge(example, "policy")
@@ -117,16 +118,19 @@ class Runner:
             if answer and answer.verdict == "error":
                 return Result(example, "failed", answer, f"under the team's policy, {name} {answer.message}")
         override = theirs and override_by_team_rule(self._catalog, own, theirs)
-        return replace(result, override=override or override_by_own_hook(self._catalog, rule, example, documented, own))
+        override = override or override_by_own_hook(self._catalog, rule, example, documented, own)
+        # Even where the outcome stays, a setting may reword the message that the team's agents get.
+        return replace(result, override=override) if override else replace(result, answer=own)
 
     def _affected(self, rule: Rule, example: Example) -> Asked:
         hook = self._hooks[rule.hook]
         return self._firing(hook, example) if policy_may_affect(self._catalog, hook) else []
 
     def _applying_team_rules(self, rule: Rule, example: Example) -> Asked:
-        """A team's rule can outrank what another hook says. It does not change that a hook says nothing."""
+        """A team's rule can outrank another hook's decision. That hook's note, or its silence, stays as it is."""
         host = self._hooks.get(TEAM_RULES_HOOK)
-        may_outrank = self._catalog.team_rules and rule.hook != TEAM_RULES_HOOK and shows_at_work(rule, example)
+        is_decision = VERDICT_OF_KIND.get(example.kind) in DECISIONS
+        may_outrank = self._catalog.team_rules and rule.hook != TEAM_RULES_HOOK and is_decision
         return self._firing(host, example) if host and may_outrank else []
 
     def _ask(self, example: Example, asked: Asked) -> Answer | None:

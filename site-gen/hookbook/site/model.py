@@ -75,7 +75,7 @@ def _anonymous(result: Result, root: Path) -> Result:
 
 
 def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str = "docs", repo_url: str = "") -> Site:
-    matrix = build_matrix(catalog, {id: result.outcome for id, result in observed.results.items()}, tests)
+    matrix = build_matrix(catalog, observed.results, tests)
     rows_by_file = defaultdict(list)
     for row in matrix.values():
         for path in paths_of(row) - {row.requirement.location.path}:

@@ -19,6 +19,7 @@ from hookbook.catalog.python_source import read_functions
 from hookbook.catalog.specs import LIST_ITEM, prose_lines, requirement_lines
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
+from hookbook.evidence.expectations import shows_at_work
 from hookbook.site import flow, highlight, markup, prose, reference, relations
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import link_mentions
@@ -80,7 +81,7 @@ class Renderer:
         """For a repository whose manual has none."""
         return self._page("home.md", "index.md")[1]
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122"])
     def pages(self) -> Iterator[tuple[str, str]]:
         site, catalog = self.site, self.site.catalog
         for asset in (STYLE_SHEET, SCRIPT):
@@ -103,7 +104,7 @@ class Renderer:
         context = {"site": self.site, "catalog": self.site.catalog, "to": self.links(page), **values}
         return page, _environment().get_template(f"{template}.j2").render(context)
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016", "REQ-040-120", "REQ-040-121"])
     def _hook_page(self, hook: Hook) -> tuple[str, str]:
         rules, name, header = self.site.catalog.rules_of(hook), self.site.catalog.name, find_header(hook.source)
         return self._page(
@@ -111,6 +112,7 @@ class Renderer:
             self.addresses[hook.path],
             hook=hook,
             rules=rules,
+            is_shown_at_work=any(shows_at_work(rule, example) for rule in rules for example in rule.examples),
             flow=flow.lay_out(hook, rules),
             fellows=relations.fellow_hooks(self.site.catalog, hook),
             skills=[skill for skill in self.site.skills if hook.name in skill.words],

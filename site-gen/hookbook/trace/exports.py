@@ -27,7 +27,7 @@ def summary(rows: list[Row]) -> str:
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-101"])
 def as_overview(catalog: Catalog, rows: list[Row]) -> str:
-    """A line for each requirement, under its spec. One that is partly verified is followed by what is missing."""
+    """A line for each requirement, under its spec. One that lacks evidence is followed by what is missing."""
     lines, path = [], ""
     titles = {spec.location.path: spec.title for spec in catalog.specs}
     id_width = max((len(row.requirement.id) for row in rows), default=0)
@@ -38,7 +38,7 @@ def as_overview(catalog: Catalog, rows: list[Row]) -> str:
             lines += ["", f"{titles[path]} ({path})"]
         text = textwrap.shorten(row.requirement.text, 72, placeholder="…")
         lines.append(f"  {row.requirement.id:{id_width}}  {row.status:{status_width}}  {text}")
-        if row.status == "partly verified":
+        if row.is_held_back:
             lines += [f"  {'missing':>{id_width}}  {what}" for what in row.missing]
     return "\n".join([*lines, "", summary(rows)]).lstrip()
 
@@ -76,6 +76,10 @@ def as_json(catalog: Catalog, rows: list[Row]) -> list[dict[str, Any]]:
             "examples": [
                 {"rule": e.rule, "kind": e.kind, "example": e.name, **asdict(e.location), "outcome": e.outcome}
                 for e in row.examples
+            ],
+            "overridden": [
+                {"example": r.example.text, **asdict(r.example.location), "happens": str(r.override)}
+                for r in row.overrides
             ],
             "tests": [{"name": t.name, **asdict(t.location), "outcome": t.outcome, "note": t.note} for t in row.tests],
             "registrations": [
@@ -145,6 +149,8 @@ def _examples(row: Row) -> Iterator[str]:
             if example.outcome == "failed" or example.kind == "misses":
                 what = "failed" if example.outcome == "failed" else "known miss"
                 yield f"{what} ({example.location}): {textwrap.shorten(example.name, 80, placeholder='…')}"
+    for result in row.overrides:
+        yield f"overridden ({result.example.location}): {result.example.label} {result.override}"
 
 
 def _registrations(catalog: Catalog, row: Row) -> Iterator[str]:

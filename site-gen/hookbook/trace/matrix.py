@@ -8,7 +8,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.model import LIBRARY, Catalog, Citation, Hook, Location, Requirement, Rule, Status, Tag
+from hookbook.catalog.model import (
+    LIBRARY,
+    Catalog,
+    Citation,
+    Claim,
+    Expectation,
+    Hook,
+    Location,
+    Requirement,
+    Rule,
+    Status,
+    Tag,
+)
+from hookbook.evidence.expectations import shows_at_work
+from hookbook.evidence.results import Result
 from hookbook.text import breakdown
 from hookbook.trace.declarations import declarations
 from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined, listed
@@ -19,21 +33,21 @@ STATUSES = {
     "verified": "Every example and every test of it ran on this code and passed.",
     "verified with known misses": "Verified, and its rules list cases that they do not catch.",
     "partly verified": "Something passed and nothing failed, but not every example and test of it has run and passed.",
-    "overridden": "Something passed and nothing failed, but a rule is on trial, switched off or given another verdict.",
+    "overridden": "Nothing failed, but a trial or the team's policy changes a rule, or the outcome of an example.",
     "linked": "It has examples or tests, but no result shows one of them passing.",
-    "untested": "It is implemented, but nothing that can run tests it.",
+    "untested": "It is implemented, but nothing that can run tests it, or only examples that an empty script passes.",
     "copied": "It was copied from another repository with its code, and its tests stayed there.",
     "failing": "An example or test of it failed.",
     "suspect": "It was reworded after its code and tests were checked against it.",
     "uncovered": "No rule or function implements it.",
     "planned": "It is marked as planned, so nothing is demanded of it yet.",
 }
-# That a known defect is still there, or that advice is not refused, does not show the rule at work.
-_SHOWS_NOTHING = ("misses", "overblocks", "instead")
+_WHOLE_SET = "[[expect]]"  # stands where an example's rule would
+_NOTHING_AT_WORK = "a test, or an example of a hook at work; one that an empty script would pass verifies nothing"
 
 
 class Implementation(Struct, frozen=True):
-    kind: Literal["rule", "declaration", "function"]
+    kind: Literal["rule", "declaration", "function", "set"]
     name: str
     location: Location
     hook: str = ""  # the hook that it is part of
@@ -70,11 +84,7 @@ class Evidence(Struct, frozen=True):
     outcome: Outcome
     rule: str = ""
     note: str = ""  # what the outcome alone does not say
-
-    @property
-    def is_telling(self) -> bool:
-        """Whether a pass shows the requirement to hold."""
-        return self.kind not in _SHOWS_NOTHING
+    is_telling: bool = True  # whether a pass shows the requirement to hold
 
 
 class Row(Struct, frozen=True):
@@ -84,6 +94,12 @@ class Row(Struct, frozen=True):
     evidence: tuple[Evidence, ...]
     in_force: tuple[str, ...]  # the hooks whose registrations put it in force
     missing: tuple[str, ...] = ()  # what has yet to run and pass, in words
+    overrides: tuple[Result, ...] = ()  # of its examples, those whose outcome the policy changes
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether what is `missing` explains the status."""
+        return self.status in ("partly verified", "untested") and bool(self.missing)
 
     @property
     def tests(self) -> list[Evidence]:
@@ -105,15 +121,17 @@ def count_statuses(rows: Iterable[Row]) -> dict[str, int]:
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-001"])
-def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: TestResults) -> dict[str, Row]:
-    """The rows by requirement, from the outcomes of the examples just run and from pytest's results."""
+def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: TestResults) -> dict[str, Row]:
+    """The rows by requirement, from the results of the examples just run, by their id, and from those of pytest."""
     implemented = implementations(catalog, declarations(catalog))
     evidence: dict[str, list[Evidence]] = defaultdict(list)
-    for rule in catalog.rules:
-        if _rule_implementation(rule, catalog.hooks.get(rule.hook)).runs:
-            found = list(_evidence_of(rule, examples, results))
-            for id in {citation.id for citation in rule.traces}:
-                evidence[id].extend(found)
+    ran: dict[str, list[Result]] = defaultdict(list)
+    for claim in catalog.claims:
+        runs = isinstance(claim, Expectation) or _rule_implementation(claim, catalog.hooks.get(claim.hook)).runs
+        found = list(_evidence_of(claim, examples, results)) if runs else []
+        for id in {citation.id for citation in claim.traces}:
+            evidence[id].extend(found)
+            ran[id].extend(examples[example.id] for example in claim.examples if example.id in examples)
     tagged = tagged_tests(catalog, results)
     for id, each in tagged.items():
         evidence[id].extend(Evidence("test", t.name, t.location, t.outcome, note=t.note) for t in each.tests)
@@ -126,7 +144,9 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Outcome], results: Tes
         copied = all(map(catalog.is_as_copied, (requirement.location.path, *(p.location.path for p in parts))))
         drafts = [part.name for part in parts if part.status == "draft" and part.name in rules_with_examples]
         missing = tuple(dict.fromkeys([*_missing(shown, drafts), *tagged[id].doubts]))
-        row = Row(requirement, "", parts, shown, _in_force(parts, library_users), missing)
+        deciding = (result.decided_by for result in ran[id] if result.decided_by and result.outcome == "passed")
+        in_force = tuple(dict.fromkeys([*_in_force(parts, library_users), *deciding]))
+        row = Row(requirement, "", parts, shown, in_force, missing, tuple(r for r in ran[id] if r.override))
         rows[id] = replace(row, status=_status(row, suspect=is_suspect(requirement, recorded), copied=copied))
     return rows
 
@@ -147,6 +167,11 @@ def implementations(catalog: Catalog, declared: Mapping[str, list[Citation]]) ->
     for tag in catalog.tags:
         for id in {citation.id for citation in tag.reqs} if tag.kind == "code" else ():
             found[id].append(_function_implementation(tag, owners))
+    # A team cannot cite its own requirement in a copied header. Its `[[expect]]` says that the set implements it.
+    for expectation in catalog.expectations:
+        for id in {citation.id for citation in expectation.traces}:
+            if not any(part.runs for part in found[id]):
+                found[id].append(Implementation("set", catalog.name, expectation.location))
     return {id: [replace(p, is_edited=p.location.path in catalog.edits) for p in parts] for id, parts in found.items()}
 
 
@@ -175,10 +200,14 @@ def _function_implementation(tag: Tag, owners: Mapping[str, Hook]) -> Implementa
     return Implementation("function", tag.name, tag.location, hook.name, hook.status)
 
 
-def _evidence_of(rule: Rule, examples: Mapping[str, Outcome], results: TestResults) -> Iterator[Evidence]:
-    for example in rule.examples:
-        outcome = combined(examples.get(example.id, "not run"), results.examples.get(example.id, "not run"))
-        yield Evidence(example.kind, example.text, example.location, outcome, rule.name)
+@traces(spec="045", story="US-008", reqs=["REQ-045-120", "REQ-045-123"])
+def _evidence_of(claim: Claim, examples: Mapping[str, Result], results: TestResults) -> Iterator[Evidence]:
+    owner = _WHOLE_SET if isinstance(claim, Expectation) else claim.name
+    for example in claim.examples:
+        just_now: Outcome = examples[example.id].outcome if example.id in examples else "not run"
+        outcome = combined(just_now, results.examples.get(example.id, "not run"))
+        is_telling = shows_at_work(claim, example)
+        yield Evidence(example.kind, example.text, example.location, outcome, owner, is_telling=is_telling)
 
 
 def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...]) -> tuple[str, ...]:
@@ -187,8 +216,10 @@ def _in_force(parts: tuple[Implementation, ...], library_users: tuple[str, ...])
     return library_users if any(part.location.path.startswith(f"{LIBRARY}/") for part in parts) else ()
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-101"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-101", "REQ-045-121"])
 def _missing(evidence: tuple[Evidence, ...], drafts: list[str]) -> Iterator[str]:
+    if evidence and not any(item.is_telling for item in evidence):
+        yield _NOTHING_AT_WORK
     for outcome in ("not run", "skipped"):
         if names := [_mention(item) for item in evidence if item.outcome == outcome]:
             yield f"{outcome}: {listed(names)}"
@@ -202,20 +233,22 @@ def _mention(item: Evidence) -> str:
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-002", "REQ-045-003", "REQ-045-012", "REQ-045-013", "REQ-045-100"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-122"])
 def _status(row: Row, *, suspect: bool, copied: bool) -> str:
     """The first status that applies. So "verified" is what is left when nothing speaks against it."""
     parts, evidence = row.implementations, row.evidence
     runs = any(part.runs for part in parts)
     telling = [item for item in evidence if item.is_telling]
+    is_shown = runs and any(item.outcome == "passed" for item in telling)
     applies = {
         "planned": row.requirement.planned,
         "uncovered": not is_covered(parts),
         "failing": any(item.outcome == "failed" for item in evidence),
         "suspect": suspect,
+        "overridden": bool(row.overrides) or (is_shown and any(part.is_overridden for part in parts)),
         "copied": copied and runs and not telling,
         "untested": not runs or not telling,
-        "linked": not any(item.outcome == "passed" for item in telling),
-        "overridden": any(part.is_overridden for part in parts),
+        "linked": not is_shown,
         "partly verified": bool(row.missing),
         "verified with known misses": any(item.kind == "misses" for item in evidence),
     }

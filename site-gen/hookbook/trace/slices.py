@@ -19,8 +19,8 @@ def trace(catalog: Catalog, name: str | None, results: TestResults, progress: Pr
     claims = [claim for claim in catalog.claims if any(citation.id in wanted for citation in claim.traces)]
     if claims:
         with staged_runner(catalog) as runner:
-            outcomes = {result.example.id: result.outcome for result in runner.run_all(claims, progress)}
-        rows = list(build_matrix(catalog, outcomes, results).values())
+            examples = {result.example.id: result for result in runner.run_all(claims, progress)}
+        rows = list(build_matrix(catalog, examples, results).values())
     return [row for row in rows if row.requirement.id in wanted]
 
 

@@ -9,24 +9,27 @@ summary = "Guards."
 type = "block"
 status = "active"
 on = [{ event = "PreToolUse", matcher = "Bash" }]
-settings.banned = { summary = "Programs.", default = ["rm"] }
+settings.banned = { summary = "Programs.", default = ["rm", "dd"] }
 rule = [
-  { id = "banned", summary = "x", blocks = ["rm x"], passes = ["cp x y", "ls"] },
+  { id = "banned", summary = "x", blocks = ["rm x", { command = "dd", expect = "rm" }], passes = ["cp x y", "ls"] },
   { id = "softened", summary = "x", blocks = ["soften"] },
   { id = "off", summary = "x", blocks = ["off 1", "off 2"] },
   { id = "tried", summary = "x", status = "trial", blocks = ["try"] },
   { id = "careful", summary = "x", asks = ["deploy prod", "deploy test"], instead = ["cp a b"] },
+  { id = "remark", summary = "x", notes = ["cd x && deploy prod"] },
 ]
 """
 GUARD = """\
 import sys
 sys.path.insert(0, __file__.rpartition("/")[0])
-from hooklib import ask, deny, run
+from hooklib import ask, deny, note, run
 
 def decide(event, settings):
     program = event.command.split()[0]
     if program in settings["banned"]:
-        return deny("banned", "No.")
+        return deny("banned", f"None of {settings['banned']}.")
+    if program == "cd":
+        return note("remark", f"Mind {settings['banned']}.")
     others = {"soften": deny("softened", "No."), "off": deny("off", "No."), "try": deny("tried", "No.")}
     return ask("careful", "Sure?") if program == "deploy" else others.get(program)
 
@@ -42,7 +45,7 @@ run(lambda event, settings: team_decisions(event.effects, settings))
 """
 POLICY = """\
 [hook.guard]
-settings.banned = ["cp"]
+settings.banned = ["cp", "dd"]
 verdicts = { softened = "ask", off = "off" }
 
 [[rule]]
@@ -70,9 +73,10 @@ def results(team):
 @pytest.mark.parametrize(
     ("example", "happens"),
     [
-        ("guard/banned/blocks[rm x]", "gets no answer from this hook, because of the setting banned"),
-        ("guard/banned/passes[cp x y]", "is denied, because of the setting banned"),
-        ("guard/careful/instead[cp a b]", "is denied, because of the setting banned"),
+        ("guard/banned/blocks[rm x]", "gets no answer from this hook, because of the team's changes"),
+        ("guard/banned/blocks[dd]", "is denied with another message, because of the team's changes"),
+        ("guard/banned/passes[cp x y]", "is denied, because of the team's changes"),
+        ("guard/careful/instead[cp a b]", "is denied, because of the team's changes"),
         ("guard/softened/blocks[soften]", "is asked about, because the team changed the rule's verdict"),
         ("guard/off/blocks[off 1]", "gets no answer from this hook, because the rule is switched off"),
         ("guard/tried/blocks[try]", "gets no answer from this hook, because the rule is on trial"),
@@ -92,6 +96,16 @@ def test_the_result_says_what_the_policy_makes_of_an_example(results, example, h
 )
 def test_an_example_that_holds_under_the_policy_is_not_overridden(results, example):
     assert results[example].override is None
+
+
+@pytest.mark.traces("REQ-015-122")
+def test_a_team_rule_does_not_replace_a_note(results):
+    assert results["guard/remark/notes[cd x && deploy prod]"].override is None
+
+
+@pytest.mark.traces("REQ-015-014")
+def test_the_message_of_an_example_that_holds_is_the_one_under_the_policy(results):
+    assert results["guard/remark/notes[cd x && deploy prod]"].answer.message == "[guard/remark] Mind ['cp', 'dd']."
 
 
 @pytest.mark.traces("REQ-015-122")

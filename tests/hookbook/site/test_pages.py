@@ -66,6 +66,26 @@ def test_examples_show_what_really_happened(page):
     assert "Retired." in page("hooks/index_").text
 
 
+@pytest.mark.traces("REQ-040-120")
+def test_a_page_says_when_nothing_shows_its_hook_at_work(page):
+    assert "No example shows this hook at work." in page("hooks/idle").text
+    assert "No example shows" not in page("hooks/push").text
+
+
+@pytest.mark.traces("REQ-040-121")
+def test_an_example_says_what_the_policy_makes_of_it(page):
+    said = "rm x Under the team's policy this gets no answer from this hook, because the hook is on trial."
+    assert said in page("hooks/guard").text
+
+
+@pytest.mark.traces("REQ-040-122")
+def test_the_policy_page_shows_each_expected_verdict(page):
+    policy = page("reference/team-policy")
+    assert "terraform apply -var '<b>' by bash_authorize It has <i> to be reviewed." in policy.text
+    assert "[bash_authorize/no-apply] Use the pipeline." in policy.text
+    assert "../team-policy/#expected-verdicts" in page("reference/matrix").links
+
+
 @pytest.mark.traces("REQ-040-003")
 def test_the_diagram_follows_the_header_and_the_policy(page):
     def drawn(hook):

@@ -8,7 +8,7 @@ from hookbook.trace.matrix import build_matrix
 from hookbook.trace.results import read_results
 from support.cli import hookbook
 from support.pytest_runs import run_pytest
-from support.repos import HEADER, Repo
+from support.repos import HEADER, NO_EXAMPLES, Repo, says
 from support.sites import simple_repo
 
 ID, SPEC, HOOK = "REQ-001-001", "docs/specs/001-guards.md", "hooks/guard.sh"
@@ -105,7 +105,7 @@ def test_a_rule_that_is_off_or_only_has_its_defects_shown_verifies_nothing(tmp_p
     repo = Repo(tmp_path).guard().edit("hooks/guard.py", "passes", "instead")
 
     def status(*passed):
-        outcomes = {f"guard/delete/{example}": "passed" for example in passed}
+        outcomes = repo.passing(*(f"guard/delete/{example}" for example in passed))
         return build_matrix(repo.catalog(), outcomes, read_results(repo.root, []))[ID].status
 
     assert status("instead[ls]") == "linked"
@@ -125,7 +125,7 @@ def test_a_rule_that_does_not_decide_as_tested_leaves_its_requirement_unverified
     repo = (
         Repo(tmp_path).guard().hook("guard.py", HEADER + second).write("hooks/policy.toml", f"[hook.guard]\n{policy}")
     )
-    found = build_matrix(repo.catalog(), {"guard/delete/blocks[rm x]": "passed"}, read_results(repo.root, []))[ID]
+    found = build_matrix(repo.catalog(), repo.passing("guard/delete/blocks[rm x]"), read_results(repo.root, []))[ID]
     assert found.status == "overridden"
     assert found.in_force == in_force
 
@@ -134,6 +134,55 @@ def test_a_rule_that_does_not_decide_as_tested_leaves_its_requirement_unverified
 def test_a_copy_without_its_tests_is_not_the_teams_to_test(repo, copies, status):
     repo.edit(HOOK, f'"{ID}"', "").write("lib.py", CODE).edit("pyproject.toml", "name", f"copied = {copies}\nname")
     assert row()["status"] == status
+
+
+@pytest.mark.traces("REQ-045-120", "REQ-045-121")
+def test_a_hook_that_does_nothing_is_not_verified(repo):
+    repo.hook("guard.sh", NO_EXAMPLES.replace('"block"', '"observe"') + 'passes = ["ls"]\ninstead = ["ls"]', "")
+    assert row()["status"] == "untested"
+    assert "missing  a test, or an example of a hook at work" in hookbook("trace").stdout
+
+
+@pytest.mark.traces("REQ-045-120")
+def test_silence_is_not_verified_by_another_rule_of_the_hook(repo):
+    quiet = f'# [[rule]]\n# id = "quiet"\n# summary = "S."\n# traces = ["{ID}"]\n# passes = ["ls"]\n# ---\n'
+    repo.edit(HOOK, f'"{ID}"', "").edit(HOOK, "# ---\n", quiet)
+    assert row()["status"] == "untested"
+
+
+@pytest.mark.traces("REQ-045-002")
+def test_an_example_that_verifies_nothing_still_counts_when_it_fails(repo):
+    assert row()["status"] == "verified"
+    repo.edit(HOOK, "*'rm '*", "*")
+    assert row()["status"] == "failing"
+
+
+@pytest.mark.traces("REQ-045-122")
+@pytest.mark.parametrize(
+    "examples", ['passes = ["ls"]', 'passes = ["ls"]\nblocks = [{ command = "rm x", expect = "No" }]']
+)
+def test_a_setting_that_changes_an_outcome_overrides_the_requirement(repo, examples):
+    header = f'{NO_EXAMPLES}{examples}\n[settings.strict]\nsummary = "S."\ndefault = false'
+    body = "grep -qE 'rm x|deployed' || exit 0\n" + says("deny", "No.")
+    repo.hook("guard.sh", header.replace('"block"', '"observe"'), body)
+    repo.write("hooks/policy.toml", "[hook.guard]\nsettings.strict = true")
+    found = row()
+    assert found["status"] == "overridden"
+    assert [each["happens"] for each in found["overridden"]] == ["is denied, because of the setting strict"]
+
+
+@pytest.mark.traces("REQ-045-123")
+@pytest.mark.parametrize(
+    ("command", "verdict", "status"),
+    [("rm y", "deny", "verified"), ("ls", "deny", "failing"), ("ls", "passthrough", "untested")],
+)
+def test_an_expected_verdict_is_evidence_enough(repo, command, verdict, status):
+    expect = f'[[expect]]\ncommand = "{command}"\nverdict = "{verdict}"\ntraces = ["{ID}"]'
+    repo.edit(HOOK, f'"{ID}"', "").write("hooks/policy.toml", expect).sync()
+    assert hookbook("check").status == 0
+    found = row()
+    assert found["status"] == status
+    assert [each["hook"] for each in found["registrations"]] == (["guard"] if status == "verified" else [])
 
 
 @pytest.mark.traces("REQ-045-009")

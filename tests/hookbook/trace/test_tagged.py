@@ -51,9 +51,7 @@ def write(repo, **files):
 
 
 def matrix(repo):
-    catalog = repo.catalog()
-    examples = {example.id: "passed" for rule in catalog.rules for example in rule.examples}
-    return build_matrix(catalog, examples, read_results(repo.root))
+    return build_matrix(repo.catalog(), repo.passing(), read_results(repo.root))
 
 
 def row(repo):
