@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from hookbook import traces
 from hookbook.clients.claude_code.hooks_table import Registration, read_table
-from hookbook.clients.claude_code.loading import Carrier, SettingsFile, settings_files, switches
+from hookbook.clients.claude_code.loading import SettingsFile, settings_files, switches
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.clients.claude_code.places import Places
-from hookbook.clients.claude_code.plugins import Plugin, hook_documents, plugins, side_loaded
+from hookbook.clients.claude_code.plugins import Plugin, hook_documents, plugins, registrations_in, side_loaded
 from hookbook.clients.claude_code.settings import Json, table
 
 # What `claude --init-only` fires, each with what is known of its payload.
@@ -24,6 +24,7 @@ _HELPERS = (
     *("agent", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "customHeadersHelper"),
     *("gcpAuthRefresh", "otelHeadersHelper", "policyHelper", "proxyAuthHelper"),
 )
+_NEVER_FETCHED = ("@builtin", "@skills-dir", "@inline")  # the client's own plugins, and the side-loaded ones
 
 
 class HookSource(NamedTuple):
@@ -43,20 +44,17 @@ def hook_sources(places: Places) -> Iterator[HookSource]:
         loads = file.places is None or not (file.mistakes or switches(files, "settings"))
         helpers = [f"`{key}`" for key in _HELPERS if file.written.get(key)]
         yield HookSource(str(file.path), None, read_table(table(file.written, "hooks")), loads, helpers)
-    is_on: dict[Carrier, bool] = {"plugin": not switches(files, "plugin")}
-    is_on["managed plugin"] = not switches(files, "managed plugin")
     for plugin in plugins(places):
-        place, loads = f"the plugin {plugin.id}", plugin.enabled and not plugin.decided_in.mistakes
         if not _is_ever_enabled(plugin, files):
             continue
+        place = f"the plugin {plugin.id}"
         if plugin.root:
-            yield _of_plugin(
-                place, plugin.root, hook_documents(plugin.root, plugin.listing), loads and is_on[plugin.carrier]
-            )
-        else:
-            yield HookSource(place, None, [], False, ["whatever the client may fetch"])
+            loads = plugin.enabled and not (plugin.decided_in.mistakes or switches(files, plugin.carrier))
+            yield _of_plugin(place, plugin.root, plugin.listing, loads=loads)
+        elif not plugin.id.endswith(_NEVER_FETCHED):
+            yield HookSource(place, None, [], False, ["hooks that are yet to be fetched"])
     for root in side_loaded(places):
-        yield _of_plugin(f"the plugin {root}", root, hook_documents(root, {}), is_on["plugin"])
+        yield _of_plugin(f"the plugin {root}", root, {}, loads=not switches(files, "plugin"))
 
 
 def _is_ever_enabled(plugin: Plugin, files: list[SettingsFile]) -> bool:
@@ -64,10 +62,10 @@ def _is_ever_enabled(plugin: Plugin, files: list[SettingsFile]) -> bool:
     return any(table(file.written, "enabledPlugins").get(plugin.id) for file in files)
 
 
-def _of_plugin(place: str, root: Path, documents: list[Json], loads: bool) -> HookSource:
-    registrations = [each for document in documents for each in read_table(table(document, "hooks"))]
+def _of_plugin(place: str, root: Path, listing: Json, *, loads: bool) -> HookSource:
+    documents = hook_documents(root, listing)
     modules = ["a hooks module" for document in documents if document.get("modules")]
-    return HookSource(place, root, registrations, loads, modules)
+    return HookSource(place, root, registrations_in(documents), loads, modules)
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-166"])

@@ -41,8 +41,11 @@ class Plugin(NamedTuple):
 
     @property
     def registrations(self) -> list[Registration]:
-        documents = hook_documents(self.root, self.listing) if self.root else []
-        return [each for document in documents for each in read_table(table(document, "hooks"))]
+        return registrations_in(hook_documents(self.root, self.listing)) if self.root else []
+
+
+def registrations_in(documents: list[Json]) -> list[Registration]:
+    return [each for document in documents for each in read_table(table(document, "hooks"))]
 
 
 def hook_documents(root: Path, listing: Json) -> list[Json]:

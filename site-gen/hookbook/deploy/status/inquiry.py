@@ -40,7 +40,15 @@ def inquire(
     answers = _answers(marks, reply)
     if reply.outcome != "answered":
         return Inquiry(reply.outcome, f"The client gave no full answer: {reply.trouble}. {_FROM_THE_FILES}"), answers
-    return Inquiry("answered", " ".join([f"The client was asked which hooks it loads in {start}.", *unmarked])), answers
+    return Inquiry("answered", " ".join([f"The client was asked in {start}{_gist(answers)}.", *unmarked])), answers
+
+
+def _gist(answers: Answers) -> str:
+    sets = [
+        f"{'loads' if loads else 'does not load'} {each.layout.name} ({each.layout.scope} scope)"
+        for each, loads in answers.items()
+    ]
+    return f", and it {' and '.join(sets)}" if sets else ""
 
 
 def _without_roll_call(installation: Installation) -> str:
@@ -62,7 +70,7 @@ def _answers(marks: dict[Installation, str], reply: asking.Reply) -> Answers:
 def _side_effects(sets: list[DeployedSet], sources: list[HookSource]) -> Iterator[str]:
     """What else would run. A deployed hook of the type `context` only informs the model, so it may."""
     harmless = {
-        (each.installation.plugin and each.folder, registration.key)
+        (each.installation.plugin_root, registration.key)
         for each in sets
         for hook in each.headers.values()
         if hook.type == "context"

@@ -29,9 +29,7 @@ def doubles(sets: list[DeployedSet], foreign: list[Installation]) -> Iterator[Pr
 @traces(spec="030", story="US-006", reqs=["REQ-030-171"])
 def blockers(sets: list[DeployedSet], sources: list[HookSource], start: Path) -> Iterator[Problem]:
     """Other tools' entries whose script is gone. A script of ours is reported with its set."""
-    ours = {
-        (each.installation.plugin and each.folder, entry.key) for each in sets for entry in each.installation.entries
-    }
+    ours = {(each.installation.plugin_root, entry.key) for each in sets for entry in each.installation.entries}
     for source in sources:
         others = [each for each in source.registrations if source.loads and (source.root, each.key) not in ours]
         for each in others:

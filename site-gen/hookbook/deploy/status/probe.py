@@ -49,7 +49,7 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
         command = registration.running([past_shim(program), *arguments])
         answer = call_hook(command, example, "deployed")
         problem = unmet(rule, example, answer)
-        if problem and answer.verdict != "error" and hook.uses_hooklib:
+        if problem and answer.verdict != "error":
             # An example describes the defaults. If it holds there, the hook works, and the team chose the difference.
             problem = unmet(rule, example, call_hook(command, example, "defaults"))
             if not policy.get("trial") and shows_at_work(rule, example):
@@ -62,7 +62,11 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
 def _chosen(registration: Registration, cases: list[Case], policy: Json) -> list[Case]:
     """One example that shows the hook at work, and one for each rule that the team's changes may reach."""
     fired = [case for case in cases if fires(registration.event, registration.matcher, case[1].call)]
-    showing = list({rule.id: (rule, e) for rule, e in reversed(fired) if shows_at_work(rule, e)}.values())[::-1]
+    first_of_rule: dict[str, Case] = {}
+    for rule, example in fired:
+        if shows_at_work(rule, example):
+            first_of_rule.setdefault(rule.id, (rule, example))
+    showing = list(first_of_rule.values())
     passing = [case for case in fired if case[1].kind == "passes"][:1]
     if not showing or policy.get("settings"):
         return showing + passing  # A setting can break any rule, and the path on which none applies.

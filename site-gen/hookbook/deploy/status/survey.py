@@ -41,6 +41,10 @@ class Installation:
         return [each for each in self.entries if not mark_of(each.handler)]
 
     @property
+    def plugin_root(self) -> Path | None:
+        return self.plugin.root if self.plugin else None
+
+    @property
     def enabled(self) -> bool:
         return self.plugin is None or self.plugin.enabled
 
