@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 
 from hookbook import traces
 from hookbook.clients.claude_code.places import Places, Scope, managed_files, state_file
-from hookbook.clients.claude_code.settings import Json, read_json, table
-from hookbook.clients.claude_code.validity import reasons_to_drop
+from hookbook.clients.claude_code.settings import InvalidSettings, Json, read_json, read_settings, table
+from hookbook.clients.claude_code.validity import mistakes
 
 ASK_THE_ADMINISTRATOR = "Ask whoever manages this machine."
 MEND_THE_FILE = "Mend it; `claude doctor` lists such mistakes."
@@ -47,13 +47,26 @@ class SettingsFile(NamedTuple):
 @traces(spec="030", story="US-006", reqs=["REQ-030-163"])
 def settings_files(places: Places) -> list[SettingsFile]:
     """Those of a session that starts in `places.project`, the weakest first. They need not exist."""
-    files = []
-    for each in places.read_at_start():
-        causes = (f"{why}, so the client drops every hook in this file." for why in reasons_to_drop(each.settings))
-        mistakes = [Obstacle(cause, MEND_THE_FILE) for cause in causes]
-        files.append(SettingsFile(each.settings, each, read_json(each.settings), mistakes))
+    files = [
+        SettingsFile(each.settings, each, read_json(each.settings), _reasons_to_drop(each.settings))
+        for each in places.read_at_start()
+    ]
     # In managed settings a mistake costs only its own key.
     return [*files, *(SettingsFile(path, None, read_json(path), []) for path in managed_files())]
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-015"])
+def _reasons_to_drop(path: Path) -> list[Obstacle]:
+    dropped = "so the client drops every hook in this file"
+    try:
+        causes = [f"{path}: {mistake}" for mistake in mistakes(read_settings(path).value)]
+    except InvalidSettings as error:
+        causes = [error.cause]
+    except NotADirectoryError:
+        return []
+    except OSError as error:
+        return [Obstacle(f"{path} cannot be read ({error.strerror}), {dropped}.", "Make it a readable file.")]
+    return [Obstacle(f"{cause}, {dropped}.", MEND_THE_FILE) for cause in causes]
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-164"])

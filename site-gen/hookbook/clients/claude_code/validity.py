@@ -1,7 +1,6 @@
 """The mistakes that make the client silently drop a whole settings file."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -9,7 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from hookbook import traces
 from hookbook.clients.claude_code.hooks_table import read_groups
-from hookbook.clients.claude_code.settings import InvalidSettings, Json, read_settings, table
+from hookbook.clients.claude_code.settings import Json, table
 from hookbook.clients.claude_code.settings_types import TYPES
 
 # A mistake under another event costs only that entry.
@@ -33,19 +32,7 @@ class _Group(Struct):
     matcher: str = ""
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-015"])
-def reasons_to_drop(path: Path) -> list[str]:
-    """Why the client would take nothing from this file. Each reason starts with the place."""
-    try:
-        return [f"{path}: {mistake}" for mistake in mistakes(read_settings(path).value)]
-    except InvalidSettings as error:
-        return [error.cause]
-    except NotADirectoryError:
-        return []
-    except OSError as error:
-        return [f"{path} cannot be read ({error.strerror})"]
-
-
+@traces(spec="030", story="US-006", reqs=["REQ-030-015", "REQ-030-164"])
 def mistakes(settings: Json) -> Iterator[str]:
     events = {event: groups for event, groups in table(settings, "hooks").items() if event in _GUARDING_EVENTS}
     typed = [(key, settings[key], shape) for key, shape in TYPES.items() if key in settings]
