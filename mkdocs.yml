@@ -8,6 +8,7 @@ nav:
   - tutorial.md
   - policy.md
   - deployment.md
+  - status.md
   - explain-and-replay.md
   - writing-hooks.md
   - team-repository.md
