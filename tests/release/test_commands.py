@@ -58,11 +58,19 @@ def test_the_team_s_own_hook_passes_its_examples(team):
 
 
 def test_the_stored_fingerprints_still_tell_a_rewording(team):
-    assert ok("review", "REQ-100-002").stdout == "REQ-100-002 has not changed.\n"
+    assert ok("review", "REQ-100-001").stdout == "REQ-100-001 has not changed.\n"
     team.edit("docs/specs/100-team.md", "printed whole", "printed")
     assert "REQ-100-001 is suspect" in hookbook("check").stdout
     ok("review", "REQ-100-001")
     assert "REQ-100-001: verified" in ok("trace", "REQ-100-001").stdout
+
+
+@pytest.mark.traces("REQ-045-141", "REQ-045-142")
+def test_a_stored_fingerprint_covers_a_code_block_once_it_is_reviewed(released):
+    assert "code block of REQ-100-002 would go unnoticed" in ok("check").stdout
+    ok("review", "REQ-100-002")
+    released.edit("docs/specs/100-team.md", "terraform apply", "terraform destroy")
+    assert "REQ-100-002 is suspect" in hookbook("check").stdout
 
 
 @pytest.mark.traces("REQ-045-050")

@@ -214,6 +214,14 @@ class Story(Struct, frozen=True):
     location: Location
 
 
+class Layout(Struct, frozen=True):
+    """A requirement as it stands on its page."""
+
+    lines: tuple[int, ...]  # their indexes in the file
+    opening: str  # Markdown on one line: its first paragraph, or its title
+    rest: str  # Markdown
+
+
 class Requirement(Struct, frozen=True):
     id: str
     text: str  # Markdown on one line, however it was wrapped
@@ -222,14 +230,20 @@ class Requirement(Struct, frozen=True):
     planned: bool
     rulings: tuple[Citation, ...]
     location: Location
+    blocks: str  # what it says beyond `text`, such as code blocks, in a form to compare
+    layout: Layout
 
 
 class Spec(Struct, frozen=True):
-    number: str
+    number: str  # or, where neither its name nor an id gives one, its path in docs/specs without the ending
     title: str
     location: Location
     stories: tuple[Story, ...]
     requirements: tuple[Requirement, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.title}" if self.number.isdigit() else self.title
 
 
 class Ruling(Struct, frozen=True):
@@ -334,6 +348,13 @@ class Catalog(Struct, frozen=True):
     def rules_of(self, hook: Hook) -> list[Rule]:
         """The rules of its header, then those of the team that it evaluates."""
         return [*hook.rules, *(rule for rule in self.team_rules if rule.hook == hook.name)]
+
+    def requirement(self, id: str) -> Requirement:
+        """The requirement that a user named, in capitals or not."""
+        for spelling in (id, id.upper(), id[:-1].upper() + id[-1:].lower()):
+            if spelling in self.requirements:
+                return self.requirements[spelling]
+        raise UsageError(f"there is no requirement `{id}`; {suggest(id, self.requirements)}")
 
     def hook(self, name: str) -> Hook:
         """The hook that a user named."""

@@ -110,9 +110,8 @@ def review(
     from hookbook.catalog.load import load_catalog
     from hookbook.trace import reviews
 
-    recorded = reviews.review(load_catalog(repository_root(root)), ids)
-    for id in dict.fromkeys(id.upper() for id in ids):
-        print(f"Recorded {id} in {reviews.REVIEWS_PATH}" if id in recorded else f"{id} has not changed.")
+    for id, is_new in reviews.review(load_catalog(repository_root(root)), ids).items():
+        print(f"Recorded {id} in {reviews.REVIEWS_PATH}" if is_new else f"{id} has not changed.")
 
 
 def _warn(notices: list[str]) -> None:

@@ -4,7 +4,7 @@ from hookbook import traces
 from hookbook.catalog.edits import check_library
 from hookbook.catalog.model import Catalog, Finding
 from hookbook.repository.generated import stale_files
-from hookbook.trace.gaps import requirement_gaps
+from hookbook.trace.gaps import requirement_gaps, unwatched_blocks
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-003", "REQ-010-016"])
@@ -16,4 +16,5 @@ def check(catalog: Catalog) -> list[Finding]:
 @traces(spec="065", story="US-014", reqs=["REQ-065-142"])
 def remarks(catalog: Catalog) -> list[str]:
     """What is no problem, and still limits what a clean check means."""
-    return [f"{edit.path} was {edit.how} by the team: {edit.why}" for edit in catalog.library_edits if edit.why]
+    edits = [f"{edit.path} was {edit.how} by the team: {edit.why}" for edit in catalog.library_edits if edit.why]
+    return [*edits, *unwatched_blocks(catalog)]

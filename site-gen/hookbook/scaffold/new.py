@@ -50,7 +50,7 @@ def new_hook(catalog: Catalog, name: str, event: str | None, type: str | None, m
         "name": name,
         "type": type,
         "on": {"event": event, **({"matcher": matcher} if matcher else {}), "timeout": 10},
-        "number": max([FIRST_TEAM_NUMBER, *(int(number) + 1 for number in used)]),
+        "number": max([FIRST_TEAM_NUMBER, *(int(number) + 1 for number in used if number.isdigit())]),
         "sample": _sample(name, event, type, matcher),
     }
     files = {

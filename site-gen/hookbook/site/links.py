@@ -18,6 +18,11 @@ def _page(folder: str, name: str) -> str:
     return f"{folder}/{name}_.md" if name in ("index", "README") else f"{folder}/{name}.md"
 
 
+def _spec_page(path: str) -> str:
+    """MkDocs takes no `.MD` for a page."""
+    return posixpath.splitext(path.removeprefix("docs/"))[0] + ".md"
+
+
 def page_addresses(site: Site) -> dict[str, str]:
     """The page of every file that has one, by the file's path."""
     catalog = site.catalog
@@ -26,7 +31,7 @@ def page_addresses(site: Site) -> dict[str, str]:
         **{hook.path: _page("hooks", hook.name) for hook in catalog.hooks.values()},
         **{skill.path: _page(f"{skill.kind}s", skill.name) for skill in site.skills},
         **{ruling.location.path: ruling.location.path for ruling in catalog.rulings.values()},
-        **{spec.location.path: spec.location.path.removeprefix("docs/") for spec in catalog.specs},
+        **{spec.location.path: _spec_page(spec.location.path) for spec in catalog.specs},
     }
 
 

@@ -6,7 +6,7 @@ import re
 from markupsafe import Markup
 
 from hookbook import traces
-from hookbook.catalog.specs import prose_lines
+from hookbook.catalog.markdown import read_lines
 from hookbook.site.links import Links
 from hookbook.site.prose import ID
 
@@ -40,13 +40,15 @@ def link_mentions(source: str, origin: str, links: Links) -> list[str]:
     masked = _OPENS_A_BOX.sub(r"\1- ", _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), source))
     return [
         _PIECE.sub(rewrite, line) if prose and not _LEFT_ALONE.match(line) else line
-        for line, prose in zip(source.split("\n"), prose_lines(masked, origin, []), strict=True)
+        for line, prose in zip(source.split("\n"), read_lines(masked, origin, []).prose, strict=True)
     ]
 
 
 def _leaves_the_manual(target: str, origin: str, links: Links) -> bool:
     """Whether a link works in the repository and would not on the site. A broken one is left for MkDocs to report."""
     path, docs = links.resolve(target, origin), f"{links.site.docs}/"
-    if target.startswith(("/", "#")) or ":" in target or (path.startswith(docs) and origin.startswith(docs)):
+    if target.startswith(("/", "#")) or ":" in target:
         return False
+    if path.startswith(docs) and origin.startswith(docs):
+        return path in links.addresses and not path.endswith(".md")  # a spec whose page has another ending
     return os.path.exists(links.site.catalog.root / path)

@@ -56,7 +56,7 @@ def _generated(site: Site, addresses: dict[str, str]) -> dict[str, list[Entry]]:
         "Traceability": [
             {"Matrix": "reference/matrix.md"},
             {"By file": "reference/files.md"},
-            *group("Specs", ((f"{spec.number} {spec.title}", spec.location.path) for spec in catalog.specs)),
+            *group("Specs", ((spec.name, spec.location.path) for spec in catalog.specs)),
         ],
         "Rulings": [
             {"Rulings": "rulings/index.md"},

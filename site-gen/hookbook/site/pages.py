@@ -2,11 +2,10 @@
 
 import json
 import shlex
-import textwrap
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import dropwhile
+from itertools import takewhile
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,9 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from hookbook import traces
 from hookbook.catalog import schema
 from hookbook.catalog.header import find_header
+from hookbook.catalog.markdown import read_lines, table_rows
 from hookbook.catalog.model import Hook, Spec
 from hookbook.catalog.python_source import read_functions
-from hookbook.catalog.specs import LIST_ITEM, prose_lines, requirement_lines
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.evidence.expectations import shows_at_work
@@ -122,25 +121,31 @@ class Renderer:
             deployed=f"{layout.shown_folder(name)}/{hook.filename}",
         )
 
+    @traces(spec="040", story="US-007", reqs=["REQ-040-141"])
     def _spec_page(self, spec: Spec) -> tuple[str, str]:
-        """The spec as it was written, with each requirement's list item replaced by its card."""
+        """The spec as it was written, with each requirement replaced by its card."""
         path, page = spec.location.path, self.addresses[spec.location.path]
         source = self.site.spec_texts[path]
-        lines: list[str | None] = [*link_mentions(source, path, self.links(page))]
-        visible = prose_lines(source, path, [])
+        lines = dict(enumerate(link_mentions(source, path, self.links(page))))
+        cards = {}
         for requirement in spec.requirements:
-            first, row = requirement.location.line - 1, self.site.matrix[requirement.id]
+            row = self.site.matrix[requirement.id]
             if row.requirement == requirement:  # A duplicate id has its finding, and no row.
-                rest = list(requirement_lines(visible, first))
-                for index in rest:
-                    lines[index] = None
-                opening, nested = _split_off_list(requirement.text, [visible[index] for index in rest])
-                lines[first] = self._page("requirement.md", page, row=row, opening=opening, nested=nested)[1]
-        return page, "\n".join(line for line in lines if line is not None)
+                cards[requirement.location.line - 1] = self._page("requirement.md", page, row=row)[1]
+                lines |= dict.fromkeys(requirement.layout.lines, "")
+        _keep_tables_whole(lines, cards, read_lines(source, path, []).prose)
+        return page, "\n".join(line + cards.get(index, "") for index, line in lines.items())
 
 
-def _split_off_list(text: str, lines: list[str]) -> tuple[str, str]:
-    """A requirement's text is one line; a list in it reads better as the list that it was."""
-    nested = list(dropwhile(lambda line: not LIST_ITEM.match(line), lines))
-    words = text.split()
-    return " ".join(words[: len(words) - len(" ".join(nested).split())]), textwrap.dedent("\n".join(nested))
+def _keep_tables_whole(lines: dict[int, str], cards: dict[int, str], prose: list[str]) -> None:
+    """A card cannot stand in a table. So the other rows stay together under the header, and the cards follow."""
+    rows = table_rows(prose)
+    for first in (index for index in rows if index - 1 not in rows):
+        body = list(takewhile(rows.__contains__, range(first, len(prose))))
+        if not any(index in cards for index in body):
+            continue
+        kept = "\n".join(lines[index] for index in body if lines[index])
+        lines.update(dict.fromkeys(body, ""))
+        lines[first] = kept and f"{kept}\n"
+        if rows[first] and not kept:
+            lines[first - 2] = lines[first - 1] = ""

@@ -11,10 +11,11 @@ from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup
 
 from hookbook import traces
+from hookbook.catalog import labels
 from hookbook.site import markup
 from hookbook.site.links import Links
 
-ID = re.compile(r"(?<![\w/#=-])(REQ-\d+-\d+|RUL-\d+)(?![\w/]|-\w|\.\w)")
+ID = re.compile(rf"(?<![\w/#=-])({labels.ID})(?![\w/]|-\w|\.\w)")  # only one that the catalog knows is linked
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 

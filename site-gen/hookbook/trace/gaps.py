@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Finding, Requirement
+from hookbook.text import first_few
 from hookbook.trace.matrix import implementations, is_covered
-from hookbook.trace.reviews import is_suspect, read_reviews
+from hookbook.trace.reviews import Reviews, read_reviews
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-008", "REQ-045-017", "REQ-045-018"])
@@ -24,10 +25,10 @@ def requirement_gaps(catalog: Catalog) -> list[Finding]:
     if (recorded := read_reviews(catalog.root, findings)) is None:
         return findings
     for r in demanded:
-        if is_suspect(r, recorded):
+        if recorded.is_suspect(r):
             fix = f"see that its code and tests still fit (`hookbook trace {r.id}`), then run `hookbook review {r.id}`"
             findings.append(Finding(r.location, f"{r.id} is suspect: it was reworded; {fix}"))
-    return [*findings, *_unrecorded([r for r in own if r.id not in recorded])]
+    return [*findings, *_unrecorded([r for r in own if r.id not in recorded.fingerprints])]
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-016"])
@@ -39,3 +40,13 @@ def _unrecorded(requirements: list[Requirement]) -> Iterator[Finding]:
         which = f"{first.id} and {len(others)} more here have" if others else f"{first.id} has"
         message = f"{which} no fingerprint yet, so a rewording would go unnoticed; run `hookbook sync`"
         yield Finding(first.location, message)
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-142"])
+def unwatched_blocks(catalog: Catalog) -> Iterator[str]:
+    reviews = read_reviews(catalog.root, []) or Reviews()
+    if ids := [r.id for r in catalog.requirements.values() if reviews.misses_blocks(r) and not r.planned]:
+        yield (
+            f"a change to a code block of {first_few(ids)} would go unnoticed, since an earlier hookbook took the "
+            "fingerprint; see that each block is right, then run `hookbook review ID`"
+        )

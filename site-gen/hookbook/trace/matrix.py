@@ -26,7 +26,7 @@ from hookbook.evidence.results import Result
 from hookbook.text import breakdown
 from hookbook.trace.declarations import declarations
 from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined, listed
-from hookbook.trace.reviews import is_suspect, read_reviews
+from hookbook.trace.reviews import Reviews, read_reviews
 from hookbook.trace.tagged import tagged_tests
 
 STATUSES = {
@@ -136,7 +136,7 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: Test
     for id, each in tagged.items():
         evidence[id].extend(Evidence("test", t.name, t.location, t.outcome, note=t.note) for t in each.tests)
     rules_with_examples = {rule.name for rule in catalog.rules if rule.examples}
-    recorded = read_reviews(catalog.root, []) or {}
+    recorded = read_reviews(catalog.root, []) or Reviews()
     library_users = tuple(hook.name for hook in catalog.deployable_hooks if hook.uses_hooklib)
     rows = {}
     for id, requirement in catalog.requirements.items():
@@ -147,7 +147,7 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: Test
         deciding = (result.decided_by for result in ran[id] if result.decided_by and result.outcome == "passed")
         in_force = tuple(dict.fromkeys([*_in_force(parts, library_users), *deciding]))
         row = Row(requirement, "", parts, shown, in_force, missing, tuple(r for r in ran[id] if r.override))
-        rows[id] = replace(row, status=_status(row, suspect=is_suspect(requirement, recorded), copied=copied))
+        rows[id] = replace(row, status=_status(row, suspect=recorded.is_suspect(requirement), copied=copied))
     return rows
 
 

@@ -35,8 +35,8 @@ def select(catalog: Catalog, rows: Iterable[Row], name: str) -> list[Row]:
         *catalog.hooks,
         *(rule.name for rule in catalog.rules),
     }
-    for spelling in (name.strip("[]"), name.upper()):  # a refusal writes `[hook/rule]`
-        if spelling in known:
+    for spelling in (name.strip("[]"), *(each for each in known if each.upper() == name.upper())):
+        if spelling in known:  # A refusal writes `[hook/rule]`.
             return [row for row in rows if spelling in _names(catalog, row)]
     for file in (Path(os.path.realpath(base / name)) for base in (Path.cwd(), catalog.root)):
         if os.path.exists(file) and file.is_relative_to(catalog.root):

@@ -71,14 +71,15 @@ def test_a_planned_requirement(repo, start):
 @pytest.mark.parametrize(
     "line",
     [
-        "- REQ-001-002: No bold.",
-        "- **REQ-001-002** No colon.",
-        "- **REQ-002**: Short.",
+        "- **REQ-001-002** no colon.",
+        "- SEC\u201112: The hyphen MUST be plain.",
         "- **req-001-002**: Lower case.",
         "- **REQ-001-002**:",
-        "### REQ-001-002 A heading",
-        "| REQ-001-002 | A table |",
-        "REQ-001-002: Bare.",
+        "- FR-2 says that it MUST be so.",
+        "- The id MUST come first (FR-2).",
+        "> **FR-2**: A quotation MUST not count.",
+        "<li>FR-2: HTML MUST not count.</li>",
+        "| ABC-1 | XYZ-2 | One of them MUST be the id. |",
     ],
 )
 def test_an_unreadable_requirement_is_reported(repo, line):

@@ -1,3 +1,4 @@
+import hashlib
 import unicodedata
 
 import pytest
@@ -96,3 +97,66 @@ def test_a_file_that_cannot_be_read_is_reported_and_kept(repo, old, new, message
     assert hookbook("review", ID).status == 1
     assert hookbook("trace").status == 1
     assert repo.read(REVIEWS_PATH) == before
+
+
+def with_a_block(repo, block="\n  ```sh\n  rm old\n  ```"):
+    (repo.root / REVIEWS_PATH).unlink()
+    return add(repo.edit(SPEC, "déletion.", "déletion:"), block).sync()
+
+
+def as_first_released(repo):
+    """The file as it was before fingerprints covered blocks."""
+    text = repo.catalog().requirements[ID].text
+    return repo.write(REVIEWS_PATH, f'format = 1\n{ID} = "{hashlib.sha256(text.encode()).hexdigest()[:16]}"\n')
+
+
+@pytest.mark.traces("REQ-045-140")
+@pytest.mark.parametrize(
+    "block",
+    [
+        "\n  ```sh\n  rm old\n  ```",
+        "```\nx\n\nrm old\n```",
+        "\n~~~\nrm old\n~~~",
+        "  - ```\n    rm old\n    ```",
+        "\n| a |\n|---|\n| rm old |",
+        "> rm old",
+        "  - **REQ-001-002** (planned): Nested.\n  - rm old",
+    ],
+)
+def test_a_change_in_any_part_makes_it_suspect(repo, block):
+    assert hookbook("check", "--root", with_a_block(repo, block).root).status == 0
+    repo.edit(SPEC, "old", "new")
+    assert f"{ID} is suspect" in hookbook("check").stdout
+
+
+@pytest.mark.traces("REQ-045-140")
+def test_a_block_that_is_added_makes_it_suspect(repo):
+    add(repo, "\n  ```\n  rm old\n  ```")
+    assert f"{ID} is suspect" in hookbook("check").stdout
+
+
+@pytest.mark.traces("REQ-045-015")
+def test_what_stands_beside_a_requirement_is_not_part_of_it(repo):
+    with_a_block(repo).write(SPEC, repo.read(SPEC).replace("\n  ", "\n    "))
+    add(repo, "  <!-- A comment. -->\n\nOther prose.\n\n```\nother code\n```")
+    assert hookbook("check").status == 0
+
+
+@pytest.mark.traces("REQ-045-141", "REQ-045-142")
+def test_only_a_review_makes_an_old_fingerprint_cover_a_block(repo):
+    add(as_first_released(with_a_block(repo)), "- **REQ-001-002**: New.")
+    repo.edit("hooks/guard.sh", f'"{ID}"', f'"{ID}", "REQ-001-002"').edit(SPEC, "old", "older").sync()
+    run = hookbook("check")
+    assert run.status == 0
+    assert f"a change to a code block of {ID} would go unnoticed" in run.stdout
+    assert hookbook("review", ID).stdout.startswith(f"Recorded {ID}")
+    assert "unnoticed" not in hookbook("check").stdout
+    repo.edit(SPEC, "older", "new")
+    assert f"{ID} is suspect" in hookbook("check").stdout
+
+
+@pytest.mark.traces("REQ-045-141")
+def test_another_id_that_is_nested_stays_in_the_text_that_was_fingerprinted(repo):
+    requirements = add(repo, "  - FR-1: It MUST be so.").catalog().requirements
+    assert requirements[ID].text == "The guard MUST refuse a déletion. - FR-1: It MUST be so."
+    assert requirements["FR-1"].text == "It MUST be so."
