@@ -53,7 +53,12 @@ def _details(catalog: Catalog, row: Row) -> Iterator[str]:
     yield f"{requirement.id}: {row.status}"
     yield textwrap.fill(requirement.text, 100, initial_indent="  ", subsequent_indent="  ")
     story = f", story {requirement.story}" if requirement.story else ""
-    parts = {"stated in": [f"{requirement.location} (spec {requirement.spec}{story})"], **_chain(catalog, row)}
+    cited = (catalog.rulings[each.id] for each in dict.fromkeys(requirement.rulings) if each.id in catalog.rulings)
+    parts = {
+        "stated in": [f"{requirement.location} (spec {requirement.spec}{story})"],
+        "cites": [f"{ruling.id}, which is {ruling.standing}" for ruling in cited if ruling.standing],
+        **_chain(catalog, row),
+    }
     for label, entries in parts.items():
         for index, entry in enumerate(entries):
             yield f"  {'' if index else label:16}{entry}"

@@ -127,3 +127,4 @@ def test_a_ruling_that_does_not_hold_is_shown_as_that(repo):
     assert "RUL-001 (superseded by RUL-002): Keep files" in said
     assert "RUL-002: Keep files" in said
     assert "RUL-003 (rejected): Keep files" in said
+    assert "RUL-003, which is rejected" in hookbook("trace", "REQ-001-001").stdout
