@@ -82,7 +82,7 @@ def simple(value):
         ({"user": simple("1"), "managed": simple("0")}, set()),
         ({"user": {"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}}, UNMANAGED),
     ],
-    ids=str,
+    ids=lambda value: str(sorted(value) if isinstance(value, set) else value),
 )
 def test_what_each_switch_turns_off(home, contents, stopped):
     files = settings_files(session_with(home, contents))
