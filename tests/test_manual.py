@@ -6,6 +6,8 @@ import shlex
 
 import pytest
 
+from hookbook.catalog.load import load_hooks
+from hookbook.evidence.runner import staged_runner
 from hooklib import Event
 from hooklib.paths.patterns import matches_file
 from hooklib.runtime.policy import HookPolicy, load_policy
@@ -103,6 +105,15 @@ def test_the_policy_samples_pass_their_own_examples(team):
     (team / "hooks/policy.toml").write_text("\n".join(with_rules), "utf-8")
     tested = hookbook("test", "--root", team, "bash_authorize")
     assert tested.status == 0, tested.stdout
+
+
+@pytest.mark.traces("REQ-055-120")
+def test_the_sample_verdicts_are_those_of_the_shipped_hooks(team):
+    [sample] = [sample for sample in samples("policy.md", "toml") if "[[expect]]" in sample]
+    (team / "hooks/policy.toml").write_text(sample, "utf-8")
+    catalog = load_hooks(team)
+    with staged_runner(catalog) as runner:
+        assert [result.outcome for result in runner.run_all(catalog.expectations)] == ["passed", "passed"]
 
 
 def test_the_sample_hook_passes_its_own_examples(team):
