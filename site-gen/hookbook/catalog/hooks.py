@@ -1,6 +1,7 @@
 """Reading each script in hooks/, with its header, into a `Hook`."""
 
 import ast
+import os
 import posixpath
 import re
 import sys
@@ -30,6 +31,8 @@ LANGUAGES = {
 }
 _DEFAULT_RUNNERS = {"python": (), "bash": ("bash",), "javascript": ("node",)}
 _NOT_SCRIPTS = (".md", ".json", ".toml", ".txt", ".bak", ".orig", ".rej", "~")
+_NOT_THE_TEAM_S = ("hooklib", "node_modules", "__pycache__")
+_RETIRED = re.compile(r"""^\s*status\s*=\s*["']retired["']""", re.MULTILINE)
 _ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)  # as `adopt` writes it in a header
 
 
@@ -55,7 +58,22 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
     support = {f"hooks/{file}" for hook in hooks.values() for file in hook.files}
     message = "this script has no header; add one (`hookbook adopt` drafts it), or list the script in a hook's `files`"
     findings.extend(Finding(Location(path, 1), message) for path in headless if path not in support)
+    findings.extend(_in_subfolders(root, support))
     return hooks, tags
+
+
+@traces(spec="010", story="US-001", reqs=["REQ-010-180"])
+def _in_subfolders(root: Path, support: set[str]) -> Iterator[Finding]:
+    message = "a hook in a subfolder is never deployed; move it into hooks/, retire it, or list it in a hook's `files`"
+    for parent, folders, names in os.walk(root / "hooks"):
+        folder = Path(parent).relative_to(root)
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_THE_TEAM_S]
+        for path in (
+            folder / name for name in names if folder != Path("hooks") and _may_be_script(root / folder / name)
+        ):
+            header = find_header((root / path).read_text("utf-8-sig", "replace"))
+            if header and not _RETIRED.search(header.toml) and support.isdisjoint(map(str, (path, *path.parents))):
+                yield Finding(Location(str(path), header.first_line), message)
 
 
 def hidden_module(filename: str) -> str:
@@ -66,10 +84,12 @@ def hidden_module(filename: str) -> str:
 
 def _scripts(root: Path) -> Iterator[str]:
     for file in sorted(root.glob("hooks/*")):
-        if file.name.startswith(".") or file.name.endswith(_NOT_SCRIPTS) or not file.is_file():
-            continue
-        if file.suffix in LANGUAGES or find_header(file.read_text("utf-8-sig", "replace")):
+        if _may_be_script(file) and (file.suffix in LANGUAGES or find_header(file.read_text("utf-8-sig", "replace"))):
             yield f"hooks/{file.name}"
+
+
+def _may_be_script(file: Path) -> bool:
+    return not file.name.startswith(".") and not file.name.endswith(_NOT_SCRIPTS) and file.is_file()
 
 
 def _header_table(path: str, header: Header, findings: list[Finding]) -> Table | None:

@@ -7,6 +7,7 @@ from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.hooks_table import HooksTable, Registration, command_handler, write_table
 
 PORTABLE_PYTHON = "python3"  # for what is committed: found on each machine's PATH
+PYTHON_OPTIONS = ("-I", "-S")
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-013"])
@@ -16,7 +17,7 @@ def registrations(hook: Hook, python: str, folder: str) -> Iterator[Registration
     `folder` may start with `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_PROJECT_DIR}`; the client does not expand `~`.
     `python` runs plain Python hooks, and replaces a runner named `python3`.
     """
-    program, *options = hook.runner or (PORTABLE_PYTHON, "-I", "-S")
+    program, *options = hook.runner or (PORTABLE_PYTHON, *PYTHON_OPTIONS)
     command = [python if program == PORTABLE_PYTHON else program, *options, f"{folder}/{hook.filename}"]
     for on in hook.on:
         argv = [*command, *on.args]

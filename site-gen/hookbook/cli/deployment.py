@@ -30,7 +30,9 @@ def deploy(
     plugin: Annotated[bool, typer.Option("--plugin", help="Install a plugin through `claude`.")] = False,
     python: Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for Python hooks.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the diff, and change nothing.")] = False,
-    force: ForceOption = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that were edited by hand, or another repository's set.")
+    ] = False,
     root: RootOption = None,
 ) -> None:
     """Test a copy of the hooks, then register it in Claude Code.

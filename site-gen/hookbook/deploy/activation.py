@@ -1,11 +1,12 @@
 """Changing what the client runs: putting a staged copy into service, and taking a deployed one out."""
 
 import itertools
+import re
 from pathlib import Path
 
-from hookbook import files
+from hookbook import files, traces
 from hookbook.catalog.hooks import LANGUAGES
-from hookbook.clients.claude_code.hooks_table import are_same, our_registrations
+from hookbook.clients.claude_code.hooks_table import are_same
 from hookbook.clients.claude_code.sessions import any_running
 from hookbook.deploy.layout import Route
 from hookbook.deploy.routes import links, plugin_route
@@ -13,6 +14,8 @@ from hookbook.deploy.store import switch
 from hookbook.deploy.store.record import Copy, Record
 from hookbook.deploy.store.stand_ins import add_stand_ins
 from hookbook.deploy.target import Target
+
+_SHELL_OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
 
 
 def activate(target: Target, route: Route, record: Record, staged: Path | None) -> None:
@@ -26,14 +29,14 @@ def activate(target: Target, route: Route, record: Record, staged: Path | None) 
     if staged:
         _keep_edits(target, copy)
         add_stand_ins(staged, _stand_ins(target, copy, record))
-        found = our_registrations(target.editor.read().value, target.is_ours)
+        found = target.ours(target.editor.read().value)
         same = route is Route.plugin or are_same(found, target.wanted(record, target.layout.folder))
         switch.switch(staged, copy.folder, register, same_registrations=same)
     register(copy.folder)
-    running = any_running(target.layout.config)
-    switch.tidy(copy.folder, record, keep_bridges=running)
-    for script in copy.stand_ins if not (staged or running) else ():
-        (copy.folder / script).unlink()
+    switch.tidy(copy.folder, record, keep_bridges=any_running(target.layout.config))
+    if not staged:
+        for script in set(copy.stand_ins).difference(_stand_ins(target, copy, record)):
+            (copy.folder / script).unlink()
 
 
 def remove_settings_copy(target: Target) -> None:
@@ -60,12 +63,26 @@ def _keep_edits(target: Target, copy: Copy) -> None:
 
 
 def _stand_ins(target: Target, old: Copy, new: Record | None) -> list[str]:
-    """The scripts that are going, and that a running session may still start."""
+    """The scripts that are going, and that a running session or an entry of the user's may still start."""
     scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
-    if not scripts or not any_running(target.layout.config):
-        return []
-    target.notes.append(
-        f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "
-        "Run this again once its sessions have ended, and they go too."
-    )
-    return sorted(script for script in scripts if Path(script).suffix in LANGUAGES)
+    needed = {script for script in sorted(scripts) if _is_run_by_the_user(target, old.folder / script)}
+    if scripts and any_running(target.layout.config):
+        needed = scripts
+        target.notes.append(
+            f"Claude Code is running, so empty scripts stand in for the removed hooks in {old.folder}. "
+            "Run this again once its sessions have ended, and they go too."
+        )
+    return sorted(script for script in needed if Path(script).suffix in LANGUAGES)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-186"])
+def _is_run_by_the_user(target: Target, script: Path) -> bool:
+    """A longer shell line is only pointed out, since it may test whether the script is there."""
+    entries = target.others_running(script)
+    is_run = any("args" in each.handler or not _SHELL_OPERATOR.search(each.handler["command"]) for each in entries)
+    if entries:
+        outcome = "is now an empty script, so that it blocks nothing" if is_run else "is now gone"
+        target.notes.append(
+            f"An entry of your own in {target.layout.settings} names {script}, which {outcome}. Remove that entry."
+        )
+    return is_run

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
+from hookbook.catalog.load import Source
 from hookbook.clients.claude_code.places import Scope
 from hookbook.clients.claude_code.plugins import installs, marketplace_folder, plugins
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route, plugin_name
 from hookbook.deploy.routes import plugin_route
 from hookbook.deploy.status.survey import Installation, repeated, survey
 from hookbook.deploy.store.bundle import Bundle
+from hookbook.deploy.store.origin import is_from_another, read_origin
+from hookbook.deploy.store.record import Copy
 from hookbook.deploy.target import Target
 from hookbook.text import first_few
 
@@ -30,6 +33,29 @@ def require_room(target: Target, route: Route, bundle: Bundle) -> None:
             f"the client already has a marketplace named {market} from another source; keep it and run "
             f"`claude plugin update {layout.plugin_id}`, or run `claude plugin marketplace remove {market}` first"
         )
+
+
+def from_other_repositories(target: Target, route: Route, source: Source) -> list[Copy]:
+    """The copies that this deploy would replace or remove, and that another repository of this name has deployed."""
+    in_use = {Route.settings: not target.neighbour, Route.plugin: route is Route.plugin or target.has_plugin}
+    return [copy for each, copy in target.copies.items() if in_use[each] and is_from_another(copy, source)]
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-187"])
+def takeovers(copies: list[Copy], bundle: Bundle, *, force: bool, dry_run: bool) -> Iterator[str]:
+    """Refuses to replace another repository's deployment without `force`. One with the same files loses nothing."""
+    for copy in copies:
+        if copy.record is None or copy.record.files == bundle.record.files:
+            continue
+        origin = read_origin(copy.folder)
+        whose = f"{copy.folder} holds {first_few(list(copy.record.hooks))} from another repository named "
+        whose += f"{copy.record.name} ({origin.folder})" if origin and origin.folder else copy.record.name
+        if not (force or dry_run):
+            raise HookbookError(
+                f"{whose}. To keep both, give this one another `name` under [tool.hookbook] in pyproject.toml; "
+                "to replace that one, pass --force"
+            )
+        yield f"{whose}, so this deploy needs --force." if not force else f"{whose}, and this deploy replaces that."
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-012", "REQ-030-026"])

@@ -12,17 +12,17 @@ from hookbook.clients.claude_code.places import Scope
 from hookbook.deploy import conflicts
 from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route
-from hookbook.deploy.preview import preview
-from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.preview import hook_changes, preview
+from hookbook.deploy.routes import git_exclude, links, plugin_route
 from hookbook.deploy.routes.plugin_route import RESTART
 from hookbook.deploy.status.survey import survey
 from hookbook.deploy.store import switch
 from hookbook.deploy.store.bundle import Bundle, choose_python, make_bundle
+from hookbook.deploy.store.origin import origin_of, read_origin, write_origin
 from hookbook.deploy.store.record import Choice, Copy, Record
 from hookbook.deploy.target import Target, opened
 from hookbook.evidence.results import Result
 from hookbook.evidence.runner import Progress
-from hookbook.git import git_text
 from hookbook.text import first_few
 
 
@@ -53,24 +53,41 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
         for folder in (layout.base, layout.copy(route).parent.parent):
             folder.mkdir(parents=True, exist_ok=True)
     with opened(layout, lock=not options.dry_run) as target:
-        last = _last_record(target, route)
-        python = choose_python(layout, route, options.python, last.python if last else None)
-        bundle = make_bundle(source, layout, route, options.choice or (last.choice if last else Choice()), python)
-        conflicts.require_room(target, route, bundle)
-        target.require_unedited(route, force=options.force or options.dry_run)
-        warnings = [*conflicts.second_runs(target, route, bundle), *_warnings(target, route, bundle, last)]
-        changes = preview(target, route, bundle)
-        _require_writable_settings(target, route, bundle.record)
-        if options.dry_run:
-            if target.copies[route].edited and not options.force:
-                warnings.append(f"{layout.copy(route)} was edited by hand, so this deploy needs --force.")
-            return Output([*changes, "Nothing was changed." if changes else "Nothing would change."], warnings)
-        staged, results = _stage(target.copies[route], bundle, progress)
-        warnings += dict.fromkeys(f"{each.example.location}: {each.warning}" for each in results if each.warning)
-        _register(target, route, bundle.record, staged)
-        lines = [f"Examples passed: {sum(each.outcome == 'passed' for each in results)}."] if staged else []
-        lines += _summary(target, route, bundle.record, changed=bool(staged or changes))
-        return Output([*lines, *_left_out(bundle), *target.notes], warnings)
+        return _deploy_to(target, source, options, progress)
+
+
+def _deploy_to(target: Target, source: Source, options: Options, progress: Progress | None) -> Output:
+    layout, route, copy = target.layout, options.route, target.copies[options.route]
+    last, foreign = _last_record(target, route), conflicts.from_other_repositories(target, route, source)
+    choice = options.choice or (last.choice if last and not foreign else Choice())
+    python = choose_python(layout, route, options.python, last.python if last else None)
+    bundle = make_bundle(source, layout, route, choice, python)
+    record = bundle.record
+    target.expect(record)
+    conflicts.require_room(target, route, bundle)
+    warnings = list(conflicts.takeovers(foreign, bundle, force=options.force, dry_run=options.dry_run))
+    target.require_unedited(route, force=options.force or options.dry_run)
+    warnings += [*conflicts.second_runs(target, route, bundle), *_warnings(target, route, bundle, last)]
+    changes = preview(target, route, bundle)
+    _require_writable_settings(target, route, record)
+    named = hook_changes(last, record, is_done=not options.dry_run)
+    named += target.doubtful_removals(record if route is Route.settings else None)
+    if options.dry_run:
+        if copy.edited and not options.force:
+            warnings.append(f"{copy.folder} was edited by hand, so this deploy needs --force.")
+        return Output([*changes, *named, "Nothing was changed." if changes else "Nothing would change."], warnings)
+
+    staged, results = _stage(copy, bundle, progress)
+    warnings += dict.fromkeys(f"{each.example.location}: {each.warning}" for each in results if each.warning)
+    if staged or record.scope is not Scope.project:  # A committed copy that is up to date stays as it is.
+        origin = origin_of(source, record.scope, None if foreign else read_origin(copy.folder))
+        write_origin(staged or copy.folder, origin)
+    _register(target, route, record, staged)
+    if layout.scope is Scope.local and (visible := git_exclude.visible(layout)):
+        warnings.append(f"a .gitignore makes git see {first_few(visible)}; keep that out of your commits.")
+    lines = [f"Examples passed: {sum(each.outcome == 'passed' for each in results)}."] if staged else []
+    lines += _summary(target, route, record, changed=bool(staged or changes))
+    return Output([*lines, *named, *_left_out(bundle), *target.notes], warnings)
 
 
 def _last_record(target: Target, route: Route) -> Record | None:
@@ -86,6 +103,8 @@ def _require_writable_settings(target: Target, route: Route, record: Record) -> 
     if route is Route.plugin:
         plugin_route.require_installable(target.layout, target.editor, target.unregister)
         return
+    if target.layout.scope is Scope.local:
+        git_exclude.require_untracked(target.layout)
     target.editor.require_possible(target.registering(record, target.layout.folder))
     if target.has_plugin:
         plugin_route.require_removable(target.layout, target.editor)
@@ -97,13 +116,18 @@ def _stage(copy: Copy, bundle: Bundle, progress: Progress | None) -> tuple[Path 
         return None, []
     with switch.staging(copy, bundle.record) as staged:
         bundle.write(staged)
-        return staged, bundle.prove(staged, progress)
+        results = bundle.prove(staged, progress)
+        bundle.seal(staged)
+        return staged, results
 
 
 def _register(target: Target, route: Route, record: Record, staged: Path | None) -> None:
     """Put the set on this route, and take it off the other."""
     layout = target.layout
     switch.forget_rollbacks(layout.copy(route))
+    if layout.scope is Scope.local:
+        own_links = [*links.our_links(layout), *links.missing_links(layout)] if route is Route.settings else []
+        git_exclude.exclude(layout, sorted(set(own_links)))
     activate(target, route, record, staged)
     if route is Route.plugin:
         plugin_route.install(layout, target.editor, target.unregister)
@@ -140,14 +164,9 @@ def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None)
     if route is Route.settings:
         for link in links.taken_links(target.layout):
             yield f"{link} is not installed, since something that is not ours is in its place and stays."
-        if target.layout.scope is Scope.project and (ignored := _ignored_by_git(target.layout, bundle.record)):
+        needed = [target.layout.settings, *(target.layout.folder / path for path in bundle.record.files)]
+        if target.layout.scope is Scope.project and (ignored := git_exclude.ignored(target.layout, needed)):
             yield f"git ignores {first_few(ignored)}, so the hooks will not work in a clone; mend your .gitignore."
-
-
-def _ignored_by_git(layout: Layout, record: Record) -> list[str]:
-    files = [layout.settings, *(layout.folder / path for path in record.files)]
-    names = b"\0".join(bytes(file.relative_to(layout.project)) for file in files)
-    return git_text(layout.project, "check-ignore", "--stdin", "-z", stdin=names).split("\0")[:-1]
 
 
 def _left_out(bundle: Bundle) -> list[str]:

@@ -1,4 +1,4 @@
-"""The diff that `deploy --dry-run` prints."""
+"""What a deploy changes: the diff that `--dry-run` prints, and the hooks that come and go."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from hookbook.deploy.layout import Route
 from hookbook.deploy.routes import links, plugin_route
 from hookbook.deploy.routes.editor import Change, Editor
 from hookbook.deploy.store.bundle import Bundle
-from hookbook.deploy.store.record import files_in
+from hookbook.deploy.store.record import Record, files_in
 from hookbook.deploy.target import Target
 from hookbook.text import diff
 
@@ -35,6 +35,16 @@ def preview(target: Target, route: Route, bundle: Bundle) -> list[str]:
     if layout.scope is not Scope.user:
         lines += _settings(Editor(layout.in_scope(Scope.user)), declare)
     return [*lines, *_settings(target.editor, change)]
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-189"])
+def hook_changes(old: Record | None, new: Record, *, is_done: bool = True) -> list[str]:
+    before = old.hooks if old else {}
+    changes = {
+        "added" if is_done else "to add": [hook for hook in new.hooks if hook not in before],
+        "removed" if is_done else "to remove": [hook for hook in before if hook not in new.hooks],
+    }
+    return [f"Hooks {what}: {', '.join(hooks)}." for what, hooks in changes.items() if hooks]
 
 
 def _files(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from hookbook import HookbookError, files, traces
 from hookbook.clients.claude_code.hooks_table import read_table
+from hookbook.clients.claude_code.places import Scope
 from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
 from hookbook.deploy.layout import Layout, Route, spare_folder
-from hookbook.deploy.routes import links, plugin_route
+from hookbook.deploy.preview import hook_changes
+from hookbook.deploy.routes import git_exclude, links, plugin_route
 from hookbook.deploy.routes.plugin_route import RESTART
 from hookbook.deploy.status.survey import survey
 from hookbook.deploy.store import switch
@@ -39,8 +41,10 @@ def rollback(layout: Layout, report: Callable[[list[str]], None], *, force: bool
             target.editor.require_possible(target.registering(record, current.folder))
         elif plugin_route.has_moved(layout):
             plugin_route.follow_move(layout, target.editor)
+        named = hook_changes(previous.record if is_half_done else current.record, record)
+        named += target.doubtful_removals(record) if route is Route.settings else []
         activate(target, route, record, None if is_half_done else _stage(previous, current, record))
-        lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}."]
+        lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}.", *named]
         if route is Route.plugin:
             lines.append(RESTART)
         report([*lines, *target.notes])
@@ -81,12 +85,15 @@ def undeploy(layout: Layout) -> list[str]:
         leftovers = copy.stand_ins or links.our_links(layout) or spare_folder(copy.folder).exists()
         has_files = copy.record or copy.edited or leftovers
         if target.is_registered or (has_files and not target.neighbour):
+            target.notes += target.doubtful_removals(None)
             target.editor.apply(target.unregister)
             remove_settings_copy(target)
             lines.append(f"Removed {layout.name} from {layout.settings} ({layout.scope} scope).")
         if target.has_plugin or (unused and plugin_route.has_claude()):
             remove_plugin(target)
             lines += [f"Uninstalled the plugin {layout.plugin_id} ({layout.scope} scope).", RESTART]
+        if layout.scope is Scope.local:
+            git_exclude.take_back(layout)
         if lines:
             target.editor.forget_original()
         return [*(lines or [_nothing_here(layout)]), *target.notes, *_elsewhere(layout)]

@@ -1,4 +1,4 @@
-"""Finding the Python, or other runner, for a hook: one that starts, and that outlasts a virtual environment."""
+"""Finding the Python or other runner for a hook: one that starts, and outlasts a virtual environment and an upgrade."""
 
 import os
 import re
@@ -16,6 +16,13 @@ from hookbook.catalog.registration import PORTABLE_PYTHON
 OLDEST_PYTHON = (3, 9)  # what macOS ships
 _REPORT = "import sys; print(*sys.version_info[:2], sys.executable)"
 _REPORT_BASE = "import os, sys; print(os.path.realpath(sys._base_executable))"
+# A folder that an upgrade removes, and the symlink that leads to it and is kept.
+_LASTING_NAMES = (
+    (r"/Cellar/([^/]+)/[^/]+/", r"/opt/\1/"),  # Homebrew
+    (r"^(/snap/[^/]+)/\d+/", r"\1/current/"),
+    (r"/node-versions/[^/]+/installation/", "/aliases/default/"),  # fnm
+    (r"(/(?:\w+-)?\d+\.\d+)\.\d+(?=[-+/])", r"\1"),  # mise and uv: 3.12 for 3.12.4
+)
 
 
 class Interpreter(Struct, frozen=True):
@@ -54,7 +61,7 @@ def lasting_python(command: str) -> str | None:
     if python and _in_virtual_environment(python.path):
         python = inspect_python(_output(python.path, "-I", "-c", _REPORT_BASE))
     usable = python and python.version >= OLDEST_PYTHON and not _in_virtual_environment(python.path)
-    return python.path if python and usable else None
+    return _past_upgrades(python.path) if python and usable else None
 
 
 def default_python() -> str | None:
@@ -70,11 +77,22 @@ def lasting_program(name: str) -> str | None:
     if re.fullmatch(r"python[\d.]*", name):
         return lasting_python(name)
     if name == "node" and (real := _output(name, "-p", "process.execPath")):
-        return real
+        return _past_upgrades(real)
     found = [
         path for folder in os.get_exec_path() if os.path.isabs(folder) and (path := shutil.which(name, path=folder))
     ]
-    return min(found, key=lambda path: Path(path).parent.name == "shims" or _in_virtual_environment(path), default=None)
+    best = min(found, key=lambda path: Path(path).parent.name == "shims" or _in_virtual_environment(path), default=None)
+    return best and _past_upgrades(best)
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-192"])
+def _past_upgrades(program: str) -> str:
+    """The program by a name that its package manager keeps when it upgrades it, if there is one."""
+    for versioned, lasting in _LASTING_NAMES:
+        path = re.sub(versioned, lasting, program, count=1)
+        if path != program and os.path.exists(path) and os.path.samefile(path, program):
+            return path
+    return program
 
 
 def _in_virtual_environment(program: str) -> bool:

@@ -59,6 +59,14 @@ def test_a_script_needs_a_header_unless_it_is_a_support_file(repo):
     assert repo.edit(GUARD, "# rulings", '# files = ["util.py"]\n# rulings').findings() == []
 
 
+@pytest.mark.traces("REQ-010-180")
+def test_a_hook_in_a_subfolder_is_reported_unless_it_is_retired_or_a_support_file(repo):
+    repo.hook("more/lost.py").hook("old/gone.py", HEADER.replace("active", "retired")).write("hooks/more/util.py", "")
+    [finding] = repo.findings()
+    assert finding.startswith("hooks/more/lost.py:1: a hook in a subfolder is never deployed")
+    assert repo.edit(GUARD, "# rulings", '# files = ["more"]\n# rulings').findings() == []
+
+
 @pytest.mark.traces("REQ-010-004", "REQ-010-006", "REQ-010-007", "REQ-010-008", "REQ-010-017")
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),

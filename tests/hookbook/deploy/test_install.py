@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from hookbook.staging.interpreters import lasting_program
 from support.cli import hookbook
 from support.deployments import THEIRS, snapshot
 from support.git import commit, git
@@ -63,6 +64,48 @@ def test_other_runners_get_their_absolute_path_and_their_support_files(team):
     assert answer(handler).stderr == "[shell/delete] No."
     team.repo.edit("hooks/shell.sh", "files =", 'runner = ["no-such-runner"]\n# files =')
     assert "`no-such-runner`, which is not on the PATH" in team.run("deploy").stderr
+
+
+@pytest.mark.traces("REQ-030-192")
+@pytest.mark.parametrize(
+    ("versioned", "lasting"),
+    [
+        ("Cellar/python@3.12/3.12.4_1", "opt/python@3.12"),
+        ("mise/installs/python/3.12.4", "mise/installs/python/3.12"),
+        ("uv/python/cpython-3.12.4-linux-x86_64-gnu", "uv/python/cpython-3.12-linux-x86_64-gnu"),
+        ("fnm/node-versions/v22.1.0/installation", "fnm/aliases/default"),
+    ],
+)
+def test_an_interpreter_gets_the_name_that_an_upgrade_keeps(tmp_path, monkeypatch, versioned, lasting):
+    folder, link = tmp_path / versioned / "bin", tmp_path / lasting
+    folder.mkdir(parents=True)
+    for name, answer in {"python3": "3 12 ", "node": ""}.items():
+        (folder / name).write_text(f'#!/bin/sh\necho "{answer}{folder / name}"\n')
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
+    assert lasting_program("python3") == str(folder / "python3")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(folder.parent)
+    assert lasting_program("python3") == str(link / "bin/python3")
+    assert lasting_program("node") == str(link / "bin/node")
+
+
+@pytest.mark.traces("REQ-030-189")
+def test_the_hooks_that_come_and_go_are_named(team, unproven):
+    team.add("old").ok("deploy")
+    (team.repo.root / "hooks/old.py").unlink()
+    team.add("new")
+    assert "Hooks to add: new.\nHooks to remove: old.\n" in team.ok("deploy", "--dry-run").stdout
+    assert "Hooks added: new.\nHooks removed: old.\n" in team.ok("deploy").stdout
+    assert "Hooks added: old.\nHooks removed: new.\n" in team.ok("rollback").stdout
+
+
+@pytest.mark.traces("REQ-010-180")
+def test_a_hook_that_was_moved_into_a_subfolder_stops_a_deploy(team, unproven):
+    team.add("other").ok("deploy")
+    os.renames(team.repo.root / "hooks/other.py", team.repo.root / "hooks/more/other.py")
+    assert "hooks/more/other.py:1: a hook in a subfolder is never deployed" in team.run("deploy").stderr
+    assert team.names() == ["guard", "other"]
 
 
 @pytest.mark.traces("REQ-030-020")

@@ -6,7 +6,7 @@ Under each event it lists groups. A group has a matcher and handlers, and a hand
 import json
 import re
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,6 @@ from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.settings import Json, table
 
 HooksTable = dict[str, list[Json]]
-IsOurs = Callable[[Any], bool]  # of a handler
 
 _KNOWN_KEYS = {
     *("matcher", "hooks", "type", "if", "timeout", "once", "statusMessage", "onFailure"),
@@ -141,30 +140,26 @@ def words(handler: Any, project: Path, plugin_root: Path | None = None) -> list[
     return [re.sub(variable, lambda name: str(places.get(name[1]) or name[0]), word) for word in found]
 
 
-def our_registrations(settings: Json, is_ours: IsOurs) -> list[Registration]:
-    return [each for each in read_table(table(settings, "hooks")) if is_ours(each.handler)]
-
-
 def are_same(found: Iterable[Registration], wanted: HooksTable) -> bool:
     return sorted(each.key for each in found) == sorted(each.key for each in read_table(wanted))
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-004", "REQ-030-007"])
-def with_registrations(settings: Json, wanted: HooksTable, is_ours: IsOurs) -> Json:
-    """The settings with `wanted` in the place of our registrations."""
-    if are_same(our_registrations(settings, is_ours), wanted):
+def with_registrations(settings: Json, wanted: HooksTable, ours: list[Registration]) -> Json:
+    """The settings with `wanted` in the place of `ours`."""
+    if are_same(ours, wanted):
         return settings
-    hooks = dict(table(settings, "hooks"))
+    hooks, keys = dict(table(settings, "hooks")), {each.key for each in ours}
     for event in {**hooks, **wanted}:
         if isinstance(listed := hooks.get(event, []), list):
-            hooks[event] = _replace_groups(listed, wanted.get(event, []), is_ours)
+            hooks[event] = _replace_groups(event, listed, wanted.get(event, []), keys)
     return {**settings, "hooks": hooks}
 
 
-def _replace_groups(listed: list[Any], wanted: list[Json], is_ours: IsOurs) -> list[Any]:
+def _replace_groups(event: str, listed: list[Any], wanted: list[Json], ours: set[str]) -> list[Any]:
     result = []
     for group in read_groups(listed):
-        others = [handler for handler in group.handlers if not is_ours(handler)]
+        others = [each for each in group.handlers if Registration(event, str(group.matcher), each).key not in ours]
         if len(others) == len(group.handlers):
             result.append(group.written)
             continue

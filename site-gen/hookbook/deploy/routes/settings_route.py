@@ -1,38 +1,131 @@
-"""Telling a set's registrations in a settings file from everyone else's."""
+"""Telling the entries that hookbook registered for a set from everyone else's.
+
+The client strips any marker from an entry, so they are compared with what the deployments' records list (RUL-061).
+"""
 
 import os
-import re
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from hookbook import traces
-from hookbook.clients.claude_code.hooks_table import IsOurs, words
+from hookbook.catalog.registration import PYTHON_OPTIONS
+from hookbook.clients.claude_code.hooks_table import Registration, read_table, words
+from hookbook.clients.claude_code.places import PLUGIN_ROOT
 from hookbook.clients.claude_code.roll_call import answers_for
 from hookbook.deploy.layout import Layout, spare_folder
+from hookbook.deploy.store.record import Copy, Record, read_record
+from hookbook.deploy.store.switch import other_records
 
-_SHELL_OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
+
+class Claim(NamedTuple):
+    plain: list[Registration]  # exactly as a record lists them
+    inferred: list[Registration]  # edited, made for another place, or with their record gone
+
+    @property
+    def entries(self) -> list[Registration]:
+        return [*self.plain, *self.inferred]
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-024"])
-def ownership(layout: Layout, strangers: Collection[str] = ()) -> IsOurs:
-    """Knows our handlers by their path, since the client strips any marker. `strangers` are others' files there."""
-    folder = Path(os.path.realpath(layout.folder))
-    # After a project has moved, or with dotfiles from another machine, only the end of the path is still right.
-    elsewhere = re.compile(rf"/\.claude/hooks/{re.escape(layout.name)}/[^/]+$")
+class _Candidate(NamedTuple):
+    """An entry in the form that hookbook writes, for a script in a folder that has the set's name."""
 
-    def is_our_script(word: str) -> bool:
-        if "/" not in word or "\0" in word or Path(word).name in strangers:
-            return False
-        parent = Path(os.path.realpath(layout.project / Path(word).parent))
-        return folder == parent or spare_folder(folder) == parent.parent or bool(elsewhere.search(word))
+    entry: Registration
+    script: Path
+    is_here: bool
+    portable: Registration  # as a record would list it
 
-    def is_ours(handler: Any) -> bool:
-        if answers_for(handler) == layout.name:
+    def resembles(self, recorded: Registration) -> bool:
+        return self.entry.event == recorded.event and f"{PLUGIN_ROOT}/{self.script.name}" in recorded.argv
+
+    def has_arguments_of(self, recorded: Registration) -> bool:
+        """The interpreter is left out, since each machine has its own."""
+        return self.portable.argv[1:] == recorded.argv[1:]
+
+    @property
+    def has_our_options(self) -> bool:
+        return self.portable.argv[1:4] == (*PYTHON_OPTIONS, f"{PLUGIN_ROOT}/{self.script.name}")
+
+
+class Ownership:
+    """Knows a set's entries in one scope's settings file."""
+
+    def __init__(self, layout: Layout, copy: Copy) -> None:
+        self._layout, self._copy = layout, copy
+        self._folder = Path(os.path.realpath(layout.folder))
+        self._deployed = read_table(copy.record.events) if copy.record else []
+        self._recorded = {each.key: each for each in self._deployed}
+        self._was_deployed = layout.backups.exists()
+        for record in other_records(copy.folder):
+            self.expect(record)
+
+    def expect(self, record: Record) -> None:
+        """Know the entries of `record` too."""
+        self._recorded |= {each.key: each for each in read_table(record.events)}
+
+    @traces(spec="030", story="US-006", reqs=["REQ-030-184"])
+    def claim(self, entries: Iterable[Registration]) -> Claim:
+        entries = list(entries)
+        candidates = [found for entry in entries if (found := self._candidate(entry))]
+        plain = [each for each in candidates if each.is_here and each.portable.key in self._recorded]
+        rest = [each for each in candidates if each.is_here and each.portable.key not in self._recorded]
+        # After a move, or with dotfiles from another machine, all of our entries name another place.
+        moved = [] if plain else [each for each in candidates if not each.is_here]
+        inferred = [*filter(self._is_orphan, rest), *self._edited(plain, rest), *self._from_elsewhere(moved)]
+        roll_calls = [entry for entry in entries if answers_for(entry.handler) == self._layout.name]
+        unique = {each.entry.key: each.entry for each in inferred}
+        return Claim([*(each.entry for each in plain), *roll_calls], list(unique.values()))
+
+    def _candidate(self, entry: Registration) -> _Candidate | None:
+        line = words(entry.handler, self._layout.project) if isinstance(entry.handler.get("args"), list) else []
+        for position, word in enumerate(line[1:], 1):
+            if not os.path.isabs(word) or "\0" in word:
+                continue
+            script = Path(word)
+            folder = Path(os.path.realpath(script.parent))
+            is_here = self._folder == folder or spare_folder(self._folder) == folder.parent
+            if is_here or self._has_our_name(script.parent):
+                argv = [*entry.argv[:position], f"{PLUGIN_ROOT}/{script.name}", *entry.argv[position + 1 :]]
+                return _Candidate(entry, script, is_here, entry.running(argv))
+        return None
+
+    def _has_our_name(self, folder: Path) -> bool:
+        usual = self._layout.folder
+        return folder.parts[-2:] == usual.parts[-2:] or folder.parent.parts[-2:] == spare_folder(usual).parts[-2:]
+
+    def _is_orphan(self, candidate: _Candidate) -> bool:
+        """Whether it ran a script of a copy whose record is gone."""
+        if self._copy.record is None and candidate.script.name in self._copy.edited:
             return True
-        line = words(handler, layout.project)
-        if line and "args" not in handler and _SHELL_OPERATOR.search(handler["command"]):
-            return False  # Someone's own script, even if it calls one of ours.
-        return any(map(is_our_script, line))
+        has_lost_copy = self._copy.record is None and self._was_deployed
+        return not os.path.exists(candidate.script) and (has_lost_copy or candidate.has_our_options)
 
-    return is_ours
+    def _edited(self, plain: list[_Candidate], rest: list[_Candidate]) -> Iterator[_Candidate]:
+        """For each deployed entry that is missing, one that stands in its place. A further one is the user's."""
+        present, rest = {each.portable.key for each in plain}, list(rest)
+        for recorded in (each for each in self._deployed if each.key not in present):
+            if alike := [each for each in rest if each.resembles(recorded)]:
+                nearest = next((each for each in alike if each.entry.matcher == recorded.matcher), alike[0])
+                rest.remove(nearest)
+                yield nearest
+
+    def _from_elsewhere(self, moved: list[_Candidate]) -> Iterator[_Candidate]:
+        """Those that a record lists, and beside them the dead ones of a revision that this machine never had."""
+        listed = [
+            each
+            for each in moved
+            for recorded in self._listed_for(each.script)
+            if each.resembles(recorded) and each.has_arguments_of(recorded)
+        ]
+        yield from listed
+        former = {each.script.parent for each in listed or ([] if self._recorded else moved)}
+        for each in moved:
+            if each.script.parent in former and each.has_our_options and not os.path.exists(each.script):
+                yield each
+
+    def _listed_for(self, script: Path) -> Iterable[Registration]:
+        """A script that is still there, as after a project was copied, must have a record of this scope beside it."""
+        if not os.path.exists(script):
+            return self._recorded.values()
+        record = read_record(script.parent)
+        return read_table(record.events) if record and record.scope is self._layout.scope else ()

@@ -18,7 +18,7 @@ from hookbook.clients.claude_code.roll_call import mark_of
 from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
 from hookbook.deploy.routes.plugin_route import is_our_copy
-from hookbook.deploy.routes.settings_route import ownership
+from hookbook.deploy.routes.settings_route import Ownership
 from hookbook.deploy.store.record import RECORD, inspect_copy, read_record, set_name
 
 _PROJECT_SCRIPT = re.compile(rf"{re.escape(PROJECT_DIR)}/\.claude/hooks/(\w[\w.-]*)/[^/]+")
@@ -135,8 +135,7 @@ def _plugin_set(layout: Layout, plugin: Plugin) -> str:
 def _in_settings(layout: Layout, rest: list[Registration], start: Path) -> Iterator[Installation]:
     for name in sorted({*_set_names(layout), *_uncommitted_sets(layout, rest)}):
         one = replace(layout, name=name)
-        is_ours = ownership(one, inspect_copy(one.folder, name).strangers)
-        ours = [each for each in rest if is_ours(each.handler)]
+        ours = Ownership(one, inspect_copy(one.folder, name)).claim(rest).entries
         taken = {each.key for each in ours}
         rest = [each for each in rest if each.key not in taken]
         found, record = Installation(one, Route.settings, one.folder, ours, start), read_record(one.folder)

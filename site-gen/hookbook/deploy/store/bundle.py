@@ -40,7 +40,12 @@ class Bundle(NamedTuple):
     contents: dict[str, bytes]
 
     def write(self, folder: Path) -> None:
-        write_copy(self.catalog, {**self.contents, RECORD: self.record.encode()}, folder)
+        write_copy(self.catalog, self.contents, folder)
+
+    @traces(spec="030", story="US-006", reqs=["REQ-030-194"])
+    def seal(self, folder: Path) -> None:
+        """The record makes a folder a deployment, in which hooklib looks out for the next deploy."""
+        (folder / RECORD).write_bytes(self.record.encode())
 
     @traces(spec="030", story="US-006", reqs=["REQ-030-001"])
     def prove(self, folder: Path, progress: Progress | None) -> list[Result]:

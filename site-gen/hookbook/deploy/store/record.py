@@ -18,6 +18,7 @@ from hookbook.files import stored_format
 
 RECORD = ".deployment.json"
 RECORD_FORMAT = 1
+ORIGIN = ".origin.json"
 
 
 class Choice(Struct, frozen=True):
@@ -83,13 +84,13 @@ def set_name(folder: Path) -> str | None:
 
 
 def files_in(folder: Path) -> list[str]:
-    """Every file but the bytecode and the record, as a path from the folder."""
+    """Every file but the bytecode, the record and the origin, as a path from the folder."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != "__pycache__"]
         links = [name for name in folders if Path(parent, name).is_symlink()]
         found += [Path(parent, name).relative_to(folder).as_posix() for name in (*names, *links)]
-    return sorted(path for path in found if path != RECORD)
+    return sorted(path for path in found if path not in (RECORD, ORIGIN))
 
 
 def file_digest(file: Path) -> str | None:

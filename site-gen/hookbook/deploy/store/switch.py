@@ -23,6 +23,11 @@ def previous_folder(folder: Path, record: Record) -> Path:
     return spare_folder(folder) / f"before-{record.id}"
 
 
+def other_records(folder: Path) -> list[Record]:
+    """Those of the previous copy and of any bridge."""
+    return [record for copy in spare_folder(folder).glob("*/") if (record := read_record(copy))]
+
+
 def rollback_mark(folder: Path, record: Record) -> Path:
     """It is there from the start of a rollback to `record` until that rollback has reported its success."""
     return spare_folder(folder) / f"rollback-to-{record.id}"
