@@ -124,6 +124,21 @@ def test_removing_a_hook_does_not_lock_out_a_running_session(claude, tiny_repo, 
     assert [outcome.text for outcome in running.result().outcomes if outcome.refused] == []
 
 
+@pytest.mark.parametrize("on_failure", ["allow", "block"])
+def test_what_a_missing_script_or_interpreter_does_to_a_call(claude, on_failure):
+    """The table in docs/deployment.md says the same."""
+    runners = {"python": ["python3", "-I", "-S"], "bash": ["bash"], "node": ["node"], "nothing": ["/gone/python3"]}
+    failure = {"onFailure": "block"} if on_failure == "block" else {}
+    handlers = [
+        {"type": "command", "command": program, "args": [*options, "/gone/hook"], "if": f"Bash(echo {name})", **failure}
+        for name, (program, *options) in runners.items()
+    ]
+    (claude.config / "settings.json").write_text(json.dumps({"hooks": {"PreToolUse": [{"hooks": handlers}]}}))
+    outcomes = claude.session(*(bash(f"echo {name}") for name in runners), allow=["Bash"]).outcomes
+    blocked = [name for name, outcome in zip(runners, outcomes, strict=True) if outcome.refused]
+    assert blocked == (list(runners) if failure else ["python"])
+
+
 @pytest.mark.traces("REQ-030-020")
 def test_project_scope_guards_a_teammates_clone(claude, new_client, tiny_repo):
     git(claude.project, "init")

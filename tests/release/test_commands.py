@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -135,6 +136,21 @@ def test_a_deploy_replaces_the_release_s_and_rolls_back_to_it(team):
     ok("status")
     ok("rollback")
     assert deployed_verdicts(team, "rm -rf src")["intercept_bash"] == "deny"
+
+
+@pytest.mark.traces("REQ-030-194")
+def test_a_call_of_the_release_s_script_that_meets_the_new_hooklib_starts_again(upgraded, monkeypatch):
+    monkeypatch.setattr("hookbook.deploy.store.bundle.Bundle.prove", lambda *_: [])
+    script = upgraded.root.parent / "home/.claude/hooks/team/intercept_bash.py"
+    pause = "print(flush=True); os.read(0, 1)\nsys.path.insert"
+    script.write_text(script.read_text().replace("sys.path.insert", pause))
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-I", "-S", script], text=True, **pipes) as call:
+        call.stdout.readline()
+        ok("deploy", "--force")
+        answer, errors = call.communicate("." + json.dumps(payload("rm -rf src", upgraded.root)))
+    assert errors == ""
+    assert '"deny"' in answer
 
 
 def test_rollback_finds_the_release_s_previous_deployment(team):

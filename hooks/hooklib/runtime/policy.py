@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from ..model.decision import STRICTEST_FIRST, Decision
 from ..model.settings import Settings
 from ..model.tags import traces
-from . import quick_json
+from . import FOLDER, quick_json, restart_if_replaced
 from .event import Event
 
 TYPE_CHECKING = False
@@ -25,11 +23,13 @@ PROBE_KEY = "hookbook_probe"
 @traces(spec="055", story="US-012", reqs=["REQ-055-006"])
 def load_policy() -> dict[str, Any]:
     """Read the policy that was deployed beside hooklib, never one from the guarded project."""
-    path = str(__spec__.origin).removesuffix("hooklib/runtime/policy.py") + "policy.json"
-    if not os.path.exists(path):
+    try:
+        with open(f"{FOLDER}policy.json", "rb", buffering=0) as file:
+            policy: dict[str, Any] = quick_json.loads(file.read().decode())
+    except FileNotFoundError:
         return {"format": FORMAT, "name": "hookbook", "hooks": {}, "rules": []}
-    with open(path, "rb") as file:
-        policy: dict[str, Any] = quick_json.loads(file.read().decode())
+    finally:
+        restart_if_replaced()
     if policy["format"] > FORMAT:
         raise ValueError(f"policy.json has format {policy['format']}, and this hooklib reads {FORMAT}")
     return policy

@@ -1,4 +1,4 @@
-"""`run`, which reads the event and prints the hook's answer. No other code in hooklib prints or exits."""
+"""`run`, which reads the event and prints the hook's answer. No other code in hooklib prints."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import sys
 
 from ..model.tags import traces
 from ..model.text import shorten, text_at
-from . import quick_json
+from . import quick_json, read_event
 from .activity import claim, describe_failure, leave_mark
 from .event import Event
 from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
@@ -51,9 +51,11 @@ def _answer(decide: Decide, hook: str) -> int:
             leave_mark(event.places.config, marked_as, f"{hook}.fired")
         answer = policy.settle(decide, event)
         spoken, error = answer.decision or answer.on_trial, answer.error
-        is_repeat = spoken and spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}")
-        if spoken and not is_repeat:
-            _print(hook, event, answer)
+        # Rendering loads a module, which can start the call again. So a note is counted as said only after that.
+        if spoken and (output := _render(hook, event, answer)):
+            is_repeat = spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}")
+            if not is_repeat:
+                print(quick_json.dumps(output))
     except Exception as raised:
         error = raised
     if error is None:
@@ -65,11 +67,10 @@ def _answer(decide: Decide, hook: str) -> int:
     return 1 if fails_closed else 0
 
 
-def _print(hook: str, event: Event, answer: Answer) -> None:
+def _render(hook: str, event: Event, answer: Answer) -> dict[str, Any] | None:
     from ..clients.claude_code import render
 
-    if output := render(hook, event.name, answer.decision, answer.on_trial):
-        print(quick_json.dumps(output))
+    return render(hook, event.name, answer.decision, answer.on_trial)
 
 
 def _is_first(event: Event, set_name: str, topic: str) -> bool:
@@ -79,7 +80,7 @@ def _is_first(event: Event, set_name: str, topic: str) -> bool:
 
 def _read_payload() -> dict[str, Any] | None:
     try:
-        payload = quick_json.loads(sys.stdin.buffer.read().decode("utf-8", "surrogateescape"))
+        payload = quick_json.loads(read_event().decode("utf-8", "surrogateescape"))
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None
