@@ -16,6 +16,10 @@ from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import SourceFileLoader
 from io import FileIO
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+
 FOLDER = str(__spec__.origin).removesuffix("hooklib/runtime/__init__.py")
 _RESTARTED_IN = "HOOKLIB_RESTARTED_IN"
 _CLOCK_ERROR = 0.05  # seconds; files and processes get their times from coarse clocks
@@ -51,9 +55,16 @@ def _note_deployment() -> None:
         return
     folder = os.fstat(os.open(FOLDER, os.O_RDONLY))  # It stays open, so that no later folder gets its number.
     _inode = folder.st_ino
+    sys.excepthook = _restart_or_report
     is_recent = time.time() - folder.st_ctime < _age() + _CLOCK_ERROR
     if is_recent and os.environ.pop(_RESTARTED_IN, "") != f"{folder.st_ino} {folder.st_ctime_ns}":
         _restart()
+
+
+def _restart_or_report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """The old script can crash on the new folder, for example by importing a support file that has gone."""
+    restart_if_replaced()
+    sys.__excepthook__(kind, error, trace)
 
 
 def _age() -> float:
@@ -112,8 +123,6 @@ class _OwnModules(SourceFileLoader):
                     spec.submodule_search_locations = subfolders
                     return spec
             restart_if_replaced()
-        elif _event is None:
-            restart_if_replaced()  # It may be one of the hook's support files.
         return None
 
     def get_data(self, path: str) -> bytes:

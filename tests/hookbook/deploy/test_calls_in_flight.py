@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import subprocess
 import time
 
@@ -64,6 +65,9 @@ def two_deployments(team, script=SCRIPT):
     deploy(team, "one", script)
     deploy(team, "two", script)
     team.ok("rollback")
+    # Python takes two sources of one size and one second for the same, and real deploys are further apart.
+    for source in team.folder.rglob("*.py"):
+        os.utime(source, (0, 0))
     return previous_folder(team.folder, read_record(team.folder))
 
 

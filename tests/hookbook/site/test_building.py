@@ -52,7 +52,7 @@ def test_what_mkdocs_yml_sets_is_respected(repo):
     ("path", "text", "message"),
     [
         ("docs/a.md", "[gone](hooks/guard.md#rule-gone)", "does not contain an anchor '#rule-gone'"),
-        ("docs/specs/002-more.md", "- REQ-002-001: No bold.", "002-more.md:1: this looks like a requirement"),
+        ("docs/specs/002-more.md", "> **REQ-002-001**: It MUST.", "002-more.md:1: this looks like a requirement"),
         ("docs/hooks.md", "# Ours", "docs/hooks.md has the address of the generated page hooks/index.md"),
         ("mkdocs.yml", "site_name: [", "error parsing the configuration file"),
         ("mkdocs.yml", "site_name: A", "add `hookbook` to its `plugins`"),
