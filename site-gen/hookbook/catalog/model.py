@@ -10,7 +10,8 @@ from hookbook.clients.claude_code.matchers import call_of
 from hookbook.errors import HookbookError, UsageError, suggest
 
 HookType = Literal["block", "approve", "context", "feedback", "observe"]
-Status = Literal["draft", "trial", "active", "retired"]
+HeaderStatus = Literal["draft", "trial", "active", "retired"]
+Status = HeaderStatus | Literal["off"]  # Only the policy switches a hook off.
 ExampleKind = Literal["blocks", "asks", "allows", "notes", "passes", "instead", "misses", "overblocks"]
 
 LIBRARY = "hooks/hooklib"
@@ -175,6 +176,7 @@ class Hook(Struct, frozen=True):
     settings: tuple[Setting, ...]
     rules: tuple[Rule, ...]
     fails_closed: bool = False
+    locked: bool = False  # it cannot be paused, overridden or left out of a deploy
     adopted_from: str = ""  # the name of the script that `adopt` copied
 
     @property

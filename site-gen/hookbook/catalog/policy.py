@@ -45,6 +45,7 @@ class Policy(NamedTuple):
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-011"])
+@traces(spec="055", story="US-012", reqs=["REQ-055-310"])
 def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> Policy:
     findings.extend(_stray_policies(root))
     text = read_text(root, POLICY_PATH, findings) if (root / POLICY_PATH).exists() else None
@@ -79,6 +80,8 @@ def _apply(table: Table, hook: Hook) -> Hook:
         table.report(f"{hook.name} is {hook.status}; change `status` in its header instead", "status")
     if values["status"] == "trial" and not hook.uses_hooklib:
         table.report(f"cannot be on trial: {NEEDS_HOOKLIB}", "status")
+    if values["locked"] and (values["status"] == "off" or not hook.deployable):
+        table.report(f"{hook.name} is not deployed, so it cannot be locked; remove either", "locked")
     if values["verdicts"] and not hook.uses_hooklib:
         table.report(f"cannot change a verdict: {NEEDS_HOOKLIB}", "verdicts")
     settings = dict(_read_settings(table.child("settings"), hook))
@@ -88,6 +91,7 @@ def _apply(table: Table, hook: Hook) -> Hook:
         status=(hook.deployable and values["status"]) or hook.status,
         owners=values["owners"] if "owners" in table.values else hook.owners,
         fails_closed=values["on_failure"] == "block",
+        locked=values["locked"],
         settings=tuple(replace(setting, team_value=settings.get(setting.name)) for setting in hook.settings),
         rules=tuple(replace(rule, team_verdict=verdicts.get(rule.id, "")) for rule in hook.rules),
     )
@@ -98,10 +102,27 @@ def _read_settings(table: Table, hook: Hook) -> Iterator[tuple[str, Any]]:
     for name, value in table.values.items():
         if name not in known:
             table.report(f"{hook.name} has no setting `{name}`; {suggest(name, known)}", name)
+        elif not table.require_json(name):
+            continue
+        elif isinstance(value, dict) and isinstance(known[name].default, list):
+            yield name, _changed_list(table.child(name), known[name])
         elif problem := setting_problem(known[name], value):
             table.report(problem, name)
-        elif table.require_json(name):
+        else:
             yield name, value
+
+
+@traces(spec="055", story="US-012", reqs=["REQ-055-312"])
+def _changed_list(table: Table, setting: Setting) -> list[Any]:
+    values, before = table.read(schema.LIST_CHANGE), setting.default
+    if problem := setting_problem(setting, list(values["add"])):
+        table.report(problem, "add")
+    for index, entry in enumerate(values["remove"]):
+        if entry not in before:
+            fix = suggest(str(entry), [*map(str, before)])
+            table.report(f"`{setting.name}` does not hold `{entry}`; {fix}", "remove", index)
+    kept = [entry for entry in before if entry not in values["remove"]]
+    return kept + [entry for entry in values["add"] if entry not in kept]
 
 
 def setting_problem(setting: Setting, value: Any) -> str | None:
@@ -176,6 +197,7 @@ def compile_policy(catalog: Catalog) -> str:
             "trial": hook.status == "trial",
             "trial_rules": [rule.id for rule in hook.rules if rule.trial],
             "on_failure": "block" if hook.fails_closed else "pass",
+            **({"locked": True} if hook.locked else {}),
         }
         for hook in catalog.hooks.values()
     }

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from hookbook.catalog.model import HookType, Status
+from hookbook.catalog.model import HeaderStatus, HookType
 from hookbook.clients.claude_code.events import EVENTS
 
 
@@ -46,7 +46,7 @@ EDITED = {
 HEADER = {
     "summary": Key(TEXT, "What the hook does, in one sentence.", required=True),
     "type": Key(TEXT, "What the hook may do to a call.", required=True, choices=get_args(HookType)),
-    "status": Key(TEXT, "Only active and trial hooks are tested and deployed.", True, get_args(Status)),
+    "status": Key(TEXT, "Only active and trial hooks are tested and deployed.", True, get_args(HeaderStatus)),
     "owners": Key(TEXTS, "Who answers for the hook."),
     "on": Key(LIST, "The events that the hook is registered for.", required=True),
     "rulings": Key(TEXTS, "The rulings behind the hook."),
@@ -110,11 +110,17 @@ POLICY = {
 }
 
 POLICY_HOOK = {
-    "status": Key(TEXT, "Put the hook on trial, or take it off.", choices=("active", "trial")),
+    "status": Key(TEXT, "A hook that is `off` is neither tested nor deployed.", choices=("active", "trial", "off")),
+    "locked": Key(FLAG, "The hook cannot be paused, overridden or left out of a deploy."),
     "owners": Key(TEXTS, "Who answers for the hook in this team, in place of the header's owners."),
     "on_failure": Key(TEXT, "With `block`, a hook that fails stops the call.", choices=("pass", "block")),
-    "settings": Key(TABLE, "The team's values for the hook's settings."),
+    "settings": Key(TABLE, "The team's values for the hook's settings. A list also takes `add` and `remove`."),
     "verdicts": Key(TABLE, "Another verdict for a rule: deny, ask, passthrough or off."),
+}
+
+LIST_CHANGE = {
+    "add": Key(LIST, "Entries to add to the list."),
+    "remove": Key(LIST, "Entries to take out of the list."),
 }
 
 POLICY_RULE = {

@@ -61,14 +61,14 @@ class Implementation(Struct, frozen=True):
 
     @property
     def is_overridden(self) -> bool:
-        return self.status == "trial" or (self.status == "active" and bool(self.team_verdict))
+        return self.status in ("trial", "off") or (self.status == "active" and bool(self.team_verdict))
 
     @property
     def note(self) -> str:
         """For a reader: why it does nothing, or less than its examples show."""
         if self.status in ("draft", "retired"):
             return self.status
-        if self.team_verdict == "passthrough":
+        if self.status == "off" or self.team_verdict == "passthrough":
             return "switched off"
         if self.status == "trial":
             return "on trial"

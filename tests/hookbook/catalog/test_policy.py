@@ -3,6 +3,8 @@ import json
 import pytest
 
 from hookbook.catalog.policy import compile_policy
+from hookbook.repository.generated import generated_files
+from support.cli import hookbook
 from support.repos import HEADER, Repo
 
 PATH = "hooks/policy.toml"
@@ -58,6 +60,9 @@ def test_the_compiled_policy(repo):
         ("= []", '= "tee"', "`kinds` must be a list"),
         ("= []", "= [1]", "each entry of `kinds` must be a string"),
         ("= []", '= ["delet"]', "did you mean `delete`?"),
+        ("= []", '= { add = ["delet"] }', "did you mean `delete`?"),
+        ("= []", '= { remove = ["te"] }', "`kinds` does not hold `te`"),
+        ("= []", '= { append = ["tee"] }', "unknown key `append`"),
         ("verdicts.delete", "verdicts.delte", "did you mean `delete`?"),
         ('"off"', '"allow"', "cannot be turned into an approval"),
         ('"off"', '["ask"]', "unknown verdict"),
@@ -120,3 +125,33 @@ def test_a_hook_that_decides_nothing_takes_no_verdict(repo):
 def test_the_policy_can_name_other_owners(tmp_path, line, owners):
     repo = Repo(tmp_path).guard().edit("hooks/guard.py", "# on =", '# owners = ["@platform"]\n# on =')
     assert repo.write("hooks/policy.toml", f"[hook.guard]\n{line}\n").catalog().hooks["guard"].owners == owners
+
+
+@pytest.mark.traces("REQ-055-310")
+def test_a_hook_that_is_off_is_not_registered(repo):
+    assert "guard.py" in generated_files(repo.catalog())["hooks/hooks.json"]
+    repo.write(PATH, '[hook.guard]\nstatus = "off"')
+    assert repo.findings() == []
+    assert "guard.py" not in generated_files(repo.catalog())["hooks/hooks.json"]
+
+
+@pytest.mark.traces("REQ-055-311")
+@pytest.mark.parametrize("option", [("--without", "guard"), ("--only", "bash_authorize")])
+def test_a_deploy_cannot_leave_out_a_locked_hook(repo, option):
+    repo.write(PATH, "[hook.guard]\nlocked = true")
+    assert "locks guard, so a deploy cannot" in hookbook("deploy", "--root", repo.root, *option).stderr
+
+
+def test_a_hook_that_is_off_cannot_be_locked(repo):
+    [finding] = repo.write(PATH, '[hook.guard]\nstatus = "off"\nlocked = true').findings()
+    assert finding.startswith(f"{PATH}:3: guard is not deployed")
+
+
+@pytest.mark.traces("REQ-055-312")
+@pytest.mark.parametrize(
+    ("change", "value"),
+    [('{ add = ["delete", "tee"] }', ["tee", "delete"]), ('{ add = ["delete"], remove = ["tee"] }', ["delete"])],
+)
+def test_a_list_is_changed_without_copying_it(repo, change, value):
+    [setting] = repo.edit(PATH, "[]", change).catalog().hooks["bash_authorize"].settings
+    assert setting.team_value == value

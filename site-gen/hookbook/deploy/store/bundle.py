@@ -69,6 +69,7 @@ class Bundle(NamedTuple):
 def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, python: str) -> Bundle:
     catalog = source.catalog
     hooks = chosen_hooks(catalog, choice)
+    _require_locked(catalog, choice)
     if not hooks:
         raise HookbookError("that choice leaves nothing to deploy; pass --all, or use `hookbook undeploy`")
     if python != PORTABLE_PYTHON:
@@ -101,6 +102,13 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
 @traces(spec="030", story="US-006", reqs=["REQ-030-002"])
 def chosen_hooks(catalog: Catalog, choice: Choice) -> list[Hook]:
     return [hook for hook in catalog.deployable_hooks if choice.takes(hook.name)]
+
+
+@traces(spec="055", story="US-012", reqs=["REQ-055-311"])
+def _require_locked(catalog: Catalog, choice: Choice) -> None:
+    for hook in catalog.deployable_hooks:
+        if hook.locked and not choice.takes(hook.name):
+            raise HookbookError(f"{POLICY_PATH} locks {hook.name}, so a deploy cannot leave it out; pass --all")
 
 
 def read_choice(catalog: Catalog, only: Sequence[str], without: Sequence[str]) -> Choice:
