@@ -23,7 +23,8 @@ pytestmark = pytest.mark.xdist_group("site")
 expect.set_options(timeout=30_000)
 
 PAGES = """
-    / /hooks/ /hooks/guard/ /hooks/sketch/ /reference/rules/ /reference/misses/ /reference/team-policy/
+    / /hooks/ /hooks/guard/ /hooks/guard/delete/ /hooks/sketch/
+    /reference/rules/ /reference/misses/ /reference/team-policy/
     /reference/matrix/ /reference/files/ /specs/001-guards/ /rulings/ /rulings/RUL-001-keep-files/ /skills/guards/
     /source/lib/helper.py/ /reference/header/ /reference/commands/ /404.html
 """.split()
@@ -82,9 +83,9 @@ def first_cells(page):
 @pytest.mark.parametrize(
     ("pasted", "place"),
     [
-        ("[guard/delete]", "hooks/guard/#rule-delete"),
-        ("[bash_authorize/no-apply] Use the pipeline.", "hooks/bash_authorize/#rule-no-apply"),
-        ("REQ-001-004", "specs/001-guards/#REQ-001-004"),
+        ("[guard/delete]", "hooks/guard/delete/"),
+        ("[bash_authorize/no-apply] Use the pipeline.", "hooks/bash_authorize/no-apply/"),
+        ("REQ-001-004", "specs/001-guards/"),
     ],
 )
 def test_search_finds_what_was_pasted(page, address, pasted, place):
@@ -92,7 +93,7 @@ def test_search_finds_what_was_pasted(page, address, pasted, place):
     expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching")
     page.get_by_role("textbox", name="Search").fill(pasted)
     page.keyboard.press("End")
-    best = page.locator(".md-search-result__item").first.locator("> a[href*='#']").first
+    best = page.locator(".md-search-result__item").first.locator("> a").first
     expect(best).to_have_attribute("href", f"{address}/{place}")
 
 
@@ -140,8 +141,9 @@ def test_from_the_matrix_to_a_requirements_source_line(page):
 
 @pytest.mark.traces("REQ-040-010")
 def test_examples_and_source_are_copied_as_typed(page, repo):
-    page.goto("/hooks/guard/")
+    page.goto("/hooks/guard/delete/")
     assert page.locator(".hb-example code").nth(1).inner_text() == AWKWARD
+    page.goto("/hooks/guard/")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.locator(".hb-source button").click()
     assert page.evaluate("navigator.clipboard.readText()") == repo.read("hooks/guard.py").rstrip()

@@ -82,6 +82,7 @@ def test_the_site_builds(team):
     page = team.read("site/hooks/bash_authorize/index.html")
     assert "kubectl get" in page
     is_upgraded = (team.root / "hooks/hooklib/runtime").exists()
+    page = team.read("site/hooks/bash_authorize/git-push/index.html")
     assert ("source/hooks/hooklib/programs/git_changes.py/#L" in page) == is_upgraded
 
 

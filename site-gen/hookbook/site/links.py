@@ -6,6 +6,7 @@ import re
 from urllib.parse import quote, unquote, urlsplit
 
 from markupsafe import Markup
+from mkdocs.structure.files import File
 
 from hookbook import traces
 from hookbook.catalog.model import Location, Rule, Ruling
@@ -24,9 +25,10 @@ def _spec_page(path: str) -> str:
 
 
 def page_addresses(site: Site) -> dict[str, str]:
-    """The page of every file that has one, by the file's path."""
+    """The page of every file that has one, by the file's path, and of every rule, by `[hook/rule]`."""
     catalog = site.catalog
     return {
+        **{f"[{r.name}]": _page(_page("hooks", r.hook).removesuffix(".md"), r.id) for r in catalog.rules},
         **{path: _page("source", path) for path in site.sources},
         **{hook.path: _page("hooks", hook.name) for hook in catalog.hooks.values()},
         **{skill.path: _page(f"{skill.kind}s", skill.name) for skill in site.skills},
@@ -48,6 +50,11 @@ class Links:
         if anchor:
             return f"{'' if page == self.page else self._urls[page]}#{anchor}"
         return self._urls[page]
+
+    def href(self, page: str) -> str:
+        """For a link in plain HTML, which MkDocs does not translate as it does one in Markdown."""
+        there, here = (File(each, None, "", self.site.directory_urls) for each in (page, self.page))
+        return there.url_relative_to(here)
 
     def to(self, page: str | None, label: object, anchor: str = "", query: str = "") -> Markup:
         if page is None:
@@ -84,8 +91,10 @@ class Links:
 
     def rule(self, rule: Rule | str, label: object = None) -> Markup:
         name = rule if isinstance(rule, str) else rule.name
-        hook, _, id = name.partition("/")
-        return self.hook(hook, label or name, f"rule-{id}")
+        return self.to(self.rule_page(name), label or name)
+
+    def rule_page(self, name: str) -> str | None:
+        return self.addresses.get(f"[{name}]")
 
     def moved(self, target: str, origin: str) -> str:
         """A link written in the file `origin`, as it must read on this page; empty if the site cannot follow it."""

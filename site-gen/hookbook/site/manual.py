@@ -3,6 +3,7 @@
 import os
 import re
 
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from hookbook import traces
@@ -10,6 +11,7 @@ from hookbook.catalog.markdown import read_lines
 from hookbook.site.links import Links
 from hookbook.site.prose import ID
 
+HOME_PAGES = ("index.md", "README.md")
 _PIECE = re.compile(
     rf"""(?P<ticks>`+)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)
     | (?P<image>!?)\[(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*)\](?:\((?P<target>[^()\s]*)(?P<title>[^()]*)\)|\[[^\]]*\])?
@@ -42,6 +44,20 @@ def link_mentions(source: str, origin: str, links: Links) -> list[str]:
         _PIECE.sub(rewrite, line) if prose and not _LEFT_ALONE.match(line) else line
         for line, prose in zip(source.split("\n"), read_lines(masked, origin, []).prose, strict=True)
     ]
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-444"])
+def with_lead(source: str, lead: str) -> str:
+    """A home page, with `lead` after its title and its first paragraph."""
+    lines, end = source.split("\n"), 0
+    if front_matter := _FRONT_MATTER.match(source):
+        end = front_matter[0].count("\n") + 1
+    parsed = MarkdownIt().enable("table").parse("\n" * end + "\n".join(lines[end:]))
+    blocks = [(token.tag, token.map[1]) for token in parsed if token.level == 0 and token.map]
+    title = next((index + 1 for index, (tag, _) in enumerate(blocks) if tag == "h1"), 0)
+    opening = title + 1 if [tag for tag, _ in blocks[title : title + 1]] == ["p"] else title
+    end = blocks[opening - 1][1] if opening else end
+    return "\n".join([*lines[:end], "", lead, *lines[end:]])
 
 
 def _leaves_the_manual(target: str, origin: str, links: Links) -> bool:

@@ -39,6 +39,7 @@ class Observed(Struct, frozen=True):
 class Site(Struct, frozen=True):
     catalog: Catalog
     docs: str  # the manual's folder, from the root
+    directory_urls: bool  # whether the page `a.md` is served as `a/`, or as `a.html`
     observed: Observed
     tests: TestResults
     notices: list[str]  # about those results
@@ -74,7 +75,14 @@ def _anonymous(result: Result, root: Path) -> Result:
     return result
 
 
-def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str = "docs", repo_url: str = "") -> Site:
+def gather(
+    catalog: Catalog,
+    observed: Observed,
+    tests: TestResults,
+    docs: str = "docs",
+    repo_url: str = "",
+    directory_urls: bool = True,
+) -> Site:
     matrix = build_matrix(catalog, observed.results, tests)
     rows_by_file = defaultdict(list)
     for row in matrix.values():
@@ -92,6 +100,7 @@ def gather(catalog: Catalog, observed: Observed, tests: TestResults, docs: str =
     return Site(
         catalog=catalog,
         docs=docs,
+        directory_urls=directory_urls,
         observed=observed,
         tests=tests,
         notices=notices(catalog, tests),

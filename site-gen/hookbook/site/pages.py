@@ -14,14 +14,15 @@ from hookbook import traces
 from hookbook.catalog import schema
 from hookbook.catalog.header import find_header
 from hookbook.catalog.markdown import read_lines, table_rows
-from hookbook.catalog.model import Hook, Spec
+from hookbook.catalog.model import Hook, Rule, Spec
 from hookbook.catalog.python_source import read_functions
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.evidence.expectations import shows_at_work
 from hookbook.site import flow, highlight, markup, prose, reference, relations
+from hookbook.site.excerpts import excerpts
 from hookbook.site.links import Links, page_addresses
-from hookbook.site.manual import link_mentions
+from hookbook.site.manual import HOME_PAGES, link_mentions, with_lead
 from hookbook.site.model import Site
 from hookbook.text import count
 from hookbook.trace import matrix
@@ -52,6 +53,7 @@ def _environment() -> Environment:
         prose=prose.line,
         blocks=prose.blocks,
         json=lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
+        toml_key=lambda name: f'"{name}"' if "." in name else name,
         count=count,
         lookup=lambda key, table: table[key],
         shell=lambda words: " ".join(word if word.startswith(("~/", "${")) else shlex.quote(word) for word in words),
@@ -67,18 +69,22 @@ def _environment() -> Environment:
 
 
 class Renderer:
-    def __init__(self, site: Site) -> None:
-        self.site, self.addresses = site, page_addresses(site)
+    def __init__(self, site: Site, leads_home: bool = True) -> None:
+        self.site, self.addresses, self.leads_home = site, page_addresses(site), leads_home
 
     def links(self, page: str) -> Links:
         return Links(self.site, self.addresses, page)
 
     def manual_page(self, page: str, source: str) -> str:
-        return "\n".join(link_mentions(source, f"{self.site.docs}/{page}", self.links(page)))
+        linked = "\n".join(link_mentions(source, f"{self.site.docs}/{page}", self.links(page)))
+        return self._led(page, linked) if page in HOME_PAGES and self.leads_home else linked
 
     def home_page(self) -> str:
         """For a repository whose manual has none."""
-        return self._page("home.md", "index.md")[1]
+        return self._led(*self._page("home.md", "index.md"))
+
+    def _led(self, page: str, source: str) -> str:
+        return with_lead(source, self._page("home-lead.md", page)[1])
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122"])
     def pages(self) -> Iterator[tuple[str, str]]:
@@ -88,6 +94,7 @@ class Renderer:
         backlinks = relations.ruling_backlinks(catalog)
         yield self._page("hooks.md", "hooks/index.md")
         yield from map(self._hook_page, catalog.hooks.values())
+        yield from map(self._rule_page, catalog.rules)
         yield self._page("rulings.md", "rulings/index.md", backlinks=backlinks)
         for id, ruling in catalog.rulings.items():
             yield self._page("ruling.md", ruling.location.path, ruling=ruling, backlinks=backlinks[id])
@@ -103,7 +110,7 @@ class Renderer:
         context = {"site": self.site, "catalog": self.site.catalog, "to": self.links(page), **values}
         return page, _environment().get_template(f"{template}.j2").render(context)
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016", "REQ-040-120", "REQ-040-121"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016", "REQ-040-120", "REQ-040-443"])
     def _hook_page(self, hook: Hook) -> tuple[str, str]:
         rules, name, header = self.site.catalog.rules_of(hook), self.site.catalog.name, find_header(hook.source)
         return self._page(
@@ -119,6 +126,18 @@ class Renderer:
             registrations={route.value: layout.shown_registrations([hook], name, route) for route in layout.Route},
             code_starts=header.last_line + 1 if header else 1,
             deployed=f"{layout.shown_folder(name)}/{hook.filename}",
+        )
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-121", "REQ-040-440", "REQ-040-442"])
+    def _rule_page(self, rule: Rule) -> tuple[str, str]:
+        catalog, hook = self.site.catalog, self.site.catalog.hooks[rule.hook]
+        return self._page(
+            "rule.md",
+            self.addresses[f"[{rule.name}]"],
+            hook=hook,
+            rule=rule,
+            rulings=relations.rulings_behind(catalog, rule),
+            excerpts=excerpts(rule, self.site.sources.get(rule.location.path, hook.source)),
         )
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-141"])

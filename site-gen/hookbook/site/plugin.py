@@ -12,6 +12,7 @@ from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from hookbook import HookbookError, traces
@@ -31,6 +32,7 @@ log = logging.getLogger("mkdocs.plugins.hookbook")
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
     results = config_options.ListOfItems(config_options.Type(str), default=[])  # more JUnit files, read if they exist
+    home = config_options.Type(bool, default=True)  # whether a hand-written home page is given the list of hooks
 
 
 class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
@@ -90,7 +92,15 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         tests = read_results(root, self.results, besides=[folder / name for name in self.config.results])
         self._observed = observe(catalog, self.progress, self._observed)
         docs = Path(os.path.relpath(os.path.realpath(config.docs_dir), root)).as_posix()
-        return Renderer(gather(catalog, self._observed, tests, docs, config.repo_url or ""))
+        site = gather(catalog, self._observed, tests, docs, config.repo_url or "", config.use_directory_urls)
+        return Renderer(site, self.config.home)
+
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """The navigation lists no rules. While the page of one is open, it marks the rule's hook."""
+        pages: dict[str | None, Any] = {file.src_uri: file.page for file in files}
+        catalog, links = self.renderer.site.catalog, self.renderer.links("")
+        for rule in catalog.rules:
+            pages[links.rule_page(rule.name)].parent = pages[links.addresses[catalog.hooks[rule.hook].path]]
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         uri = page.file.src_uri

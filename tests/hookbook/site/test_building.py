@@ -12,6 +12,7 @@ from mkdocs.structure.files import get_files
 
 from hookbook.site import markup
 from hookbook.site.defaults import EXTENSIONS
+from hookbook.site.manual import with_lead
 from support.cli import hookbook
 from support.git import commit, git
 from support.pytest_runs import run_pytest
@@ -86,7 +87,7 @@ def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook
     first = plugin.renderer.site.observed
     assert configured(repo.write("docs/a.md", "# A")).plugins["hookbook"].renderer.site.observed is first
     changed = configured(repo.edit("hooks/guard.sh", "No.", "Never.")).plugins["hookbook"]
-    assert "Never." in changed.generated["hooks/guard.md"].partition("## Source")[0]
+    assert "Never." in changed.generated["hooks/guard/delete.md"].partition("## The code")[0]
 
 
 @pytest.mark.traces("REQ-045-101", "REQ-045-109")
@@ -120,9 +121,8 @@ def test_exported_pages_build_without_the_plugin(repo, tmp_path):
     plain = f"site_name: Plain\ndocs_dir: pages\nstrict: true\nplugins: []\nmarkdown_extensions: {list(EXTENSIONS)}"
     (tmp_path / "mkdocs.yml").write_text(plain + "\ntheme: {name: material, font: false}")
     build(load_config(str(tmp_path / "mkdocs.yml")))
-    guard = Page(tmp_path / "site/hooks/guard/index.html")
-    assert "[guard/delete] No." in guard.text
-    assert "earlier-documentation" not in guard.ids
+    assert "[guard/delete] No." in Page(tmp_path / "site/hooks/guard/delete/index.html").text
+    assert "earlier-documentation" not in Page(tmp_path / "site/hooks/guard/index.html").ids
 
 
 @pytest.mark.traces("REQ-040-023")
@@ -136,7 +136,7 @@ def test_an_export_overwrites_nothing_else(repo, folder):
 @pytest.mark.traces("REQ-040-017")
 def test_the_builders_home_folder_is_not_shown(repo, home):
     repo.edit("hooks/guard.sh", "No.", f"See {home}/notes.")
-    page = configured(repo).plugins["hookbook"].generated["hooks/guard.md"]
+    page = configured(repo).plugins["hookbook"].generated["hooks/guard/delete.md"]
     assert "See ~/notes." in unescape(page)
 
 
@@ -163,6 +163,25 @@ def test_which_mentions_are_linked(repo):
     unchanged = ["# RUL-001", "```\nRUL-001\n```", "`see RUL-001`", "[RUL-001](a.md)", "RUL-999", "RUL-001-keep.md"]
     for source, expected in {**linked, **{text: text for text in unchanged}}.items():
         assert renderer.manual_page("a.md", source) == expected
+
+
+@pytest.mark.traces("REQ-040-444")
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# Ours\n\nOne\nparagraph.", "\nAnother."),
+        ("---\ntitle: A\n---\n![logo](a.png)\n\nOurs\n===", "## Next\n\nWords."),
+        ("---\nhide: [toc]\n---", "```\n# no title\n```"),
+    ],
+)
+def test_the_lead_follows_the_title_and_the_first_paragraph(before, after):
+    assert with_lead(f"{before}\n{after}", "LEAD") == f"{before}\n\nLEAD\n{after}"
+
+
+@pytest.mark.traces("REQ-040-444")
+def test_a_team_can_keep_its_home_page_as_it_is(repo):
+    repo.write("mkdocs.yml", MKDOCS.replace("hookbook]", "{hookbook: {home: false}}]"))
+    assert configured(repo).plugins["hookbook"].renderer.manual_page("index.md", "# Ours") == "# Ours"
 
 
 EAGER = markdown.Markdown(extensions=[*EXTENSIONS, "pymdownx.tilde", "pymdownx.mark", "pymdownx.inlinehilite"])

@@ -6,10 +6,12 @@ from urllib.parse import unquote, urljoin, urlsplit
 import pytest
 
 from hookbook.catalog import schema
+from hookbook.catalog.load import load_catalog
 from hookbook.cli import COMMANDS
 from support.cli import hookbook
 from support.git import git
 from support.pytest_runs import run_pytest
+from support.repos import Repo
 from support.sites import AWKWARD, Page, rich_repo
 
 
@@ -36,33 +38,77 @@ def test_a_hook_page_has_its_parts_in_order(page):
     parts = "execution-flow rules rule-delete known-defects known-programs settings on-the-same-calls related functions"
     parts = [*parts.split(), "registration", "location", "source", "earlier-documentation"]
     assert [id for id in guard.ids if id in parts] == parts
-    for words in ("block can deny or stop · PreToolUse · 1 registration", "owned by @platform", "To satisfy it"):
+    for words in ("block can deny or stop · PreToolUse · 1 registration", "owned by @platform"):
         assert words in guard.text
-    assert {"decide(event, settings)", "git rm x", "~/.claude/hooks/team/guard.py"} <= set(guard.codes)
+    assert {"decide(event, settings)", "~/.claude/hooks/team/guard.py"} <= set(guard.codes)
     assert "python3 -I -S ${CLAUDE_PLUGIN_ROOT}/guard.py" in guard.codes
     assert {"../push/", "../../rulings/RUL-002-keep-files/", "../../skills/guards/"} <= set(guard.links)
     assert "../sketch/" not in guard.links  # A draft fires on nothing.
 
 
+@pytest.mark.traces("REQ-040-440")
+def test_a_rule_page_has_its_parts_in_order(page):
+    rule = page("hooks/guard/delete")
+    parts = ["examples", "instead", "why", "known-misses", "the-code", "change-it"]
+    assert [id for id in rule.ids if id in parts] == parts
+    assert "git rm x" in rule.codes
+    assert "A <script> is not | opened." in rule.text
+    assert "../../../specs/001-guards/#REQ-001-001" in rule.links
+    assert "On trial." in rule.text
+
+
+@pytest.mark.traces("REQ-040-441")
+def test_a_rule_page_quotes_its_code_or_its_table(page):
+    assert any('deny("delete"' in code and "import" not in code for code in page("hooks/guard/delete").codes)
+    (table,) = (code for code in page("hooks/bash_authorize/no-apply").codes if "[[rule]]" in code)
+    assert table.startswith("[[rule]]")
+    assert table.endswith('blocks = ["terraform apply"]\n')
+
+
+@pytest.mark.traces("REQ-040-442")
+def test_a_rule_page_offers_only_a_policy_line_that_works(page, tmp_path):
+    (line,) = (code for code in page("hooks/guard/delete").codes if code.startswith("[hook."))
+    catalog = load_catalog(Repo(tmp_path).guard().write("hooks/policy.toml", line).root)
+    assert "To have these calls denied" in page("hooks/guard/delete").text
+    assert catalog.hooks["guard"].rules[0].team_verdict == "deny"
+    assert "The policy cannot change" in page("hooks/push/push").text
+
+
+@pytest.mark.traces("REQ-040-443")
+def test_a_hook_page_leads_to_its_rules_and_shows_a_failure(page):
+    push = page("hooks/push")
+    assert "rule-push" in push.ids
+    assert push.links.count("push/") == 2  # from the diagram, and from the table
+    assert "1 failed" in push.text.partition("What it demands")[2].partition("Known defects")[0]
+
+
+@pytest.mark.traces("REQ-040-444")
+def test_the_home_page_leads_with_the_deployed_hooks(page):
+    assert "Refuses pushes." in page("").text
+    assert "hooks/sketch/" not in page("").links
+
+
 @pytest.mark.traces("REQ-040-016")
 def test_the_teams_policy_is_shown_like_any_rule(page):
-    guard, host, policy = page("hooks/guard"), page("hooks/bash_authorize"), page("reference/team-policy")
+    guard, host, policy = page("hooks/guard"), page("hooks/bash_authorize/no-apply"), page("reference/team-policy")
     assert "On trial." in guard.text
-    assert "changes the verdict to ask" in guard.text
+    assert "no-apply/" in page("hooks/bash_authorize").links
+    assert "changes the verdict to ask" in page("hooks/guard/delete").text
     assert {"/tmp/team", "/tmp/a"} <= set(guard.codes)
     assert "[bash_authorize/no-apply] Use the pipeline." in host.text
     assert "REQ-001-004 verified" in host.text
-    assert {"../../hooks/bash_authorize/#rule-no-apply", "../../hooks/guard/#setting-scratch"} <= set(policy.links)
+    assert {"../../hooks/bash_authorize/no-apply/", "../../hooks/guard/#setting-scratch"} <= set(policy.links)
 
 
 @pytest.mark.traces("REQ-040-001", "REQ-040-002")
 def test_examples_show_what_really_happened(page):
-    assert "[guard/delete] this deletes a file. Use `git rm`." in page("hooks/guard").text
-    assert re.search(r"failed\s+git psuh\s*the hook should have denied it", page("hooks/push").text)
+    assert "[guard/delete] this deletes a file. Use `git rm`." in page("hooks/guard/delete").text
+    assert re.search(r"failed\s+git psuh\s*the hook should have denied it", page("hooks/push/push").text)
     draft = page("hooks/sketch")
     assert "nothing on this page has been tested" in draft.text
     assert "passed" not in draft.text
     assert "node ~/.claude/hooks/team/sketch.js" in draft.codes
+    assert "nothing on this page has been tested" in page("hooks/sketch/later").text
     assert "Retired." in page("hooks/index_").text
 
 
@@ -75,7 +121,7 @@ def test_a_page_says_when_nothing_shows_its_hook_at_work(page):
 @pytest.mark.traces("REQ-040-121")
 def test_an_example_says_what_the_policy_makes_of_it(page):
     said = "rm x Under the team's policy this gets no answer from this hook, because the hook is on trial."
-    assert said in page("hooks/guard").text
+    assert said in page("hooks/guard/delete").text
 
 
 @pytest.mark.traces("REQ-040-122")
@@ -99,7 +145,7 @@ def test_the_diagram_follows_the_header_and_the_policy(page):
 @pytest.mark.traces("REQ-040-010")
 def test_text_appears_as_typed(page):
     guard = page("hooks/guard")
-    assert {AWKWARD, AWKWARD + "2"} <= set(guard.codes)
+    assert {AWKWARD, AWKWARD + "2"} <= set(page("hooks/guard/delete").codes)
     assert AWKWARD + "2" in page("reference/misses").codes
     assert "Keeps <path> safe, as RUL-002 says, in __init__ and a[0](x)." in guard.text.partition("Execution flow")[0]
     assert "A <script> is not | opened." in page("reference/misses").text
@@ -112,7 +158,7 @@ def test_source_is_whole_and_a_rule_links_to_its_line(repo, page):
     guard, helper = page("hooks/guard"), page("source/lib/helper.py")
     assert repo.read("hooks/guard.py") in guard.codes
     assert repo.read("lib/helper.py") in helper.codes
-    assert repo.place("hooks/guard.py", 'deny("delete"') in guard.codes
+    assert repo.place("hooks/guard.py", 'deny("delete"') in page("hooks/guard/delete").codes
     assert [id for id in helper.ids if id[0] == "L"] == ["L1", "L2", "L3", "L4", "L5"]
     assert "../../source/lib/helper.py/#L4" in page("reference/matrix").links
 
@@ -122,12 +168,12 @@ def test_location_and_earlier_documentation(repo, page):
     guard = page("hooks/guard")
     assert f"https://github.com/team/hooks/blob/{git(repo.root, 'rev-parse', 'HEAD')}/hooks/guard.py" in guard.links
     assert re.search(r"(?s)2 revisions.*guard's <limits>.*Changed delete.*Add the guard.*Added delete", guard.text)
-    assert "See ./notes." in page("hooks/push").text
+    assert "See ./notes." in page("hooks/push/push").text
 
 
 @pytest.mark.traces("REQ-040-007", "REQ-040-008")
 def test_indexes_rulings_and_specs(page):
-    assert "../../hooks/push/#rule-push" in page("reference/rules").links
+    assert "../../hooks/push/push/" in page("reference/rules").links
     assert {"../../skills/guards/", "../../commands/why/"} <= set(page("reference/skills").links)
     assert "It is superseded by RUL-002" in page("rulings/RUL-001-keep-files").text
     cited = {"../../hooks/guard/", "../../specs/001-guards/#REQ-001-002", "../RUL-001-keep-files/"}

@@ -54,13 +54,33 @@
     return (row) => words.every((word) => row.textContent.toLowerCase().includes(word));
   }
 
-  function makeFilterable(box, table) {
+  // Returns a function that shows the given rows, or the first of them and a button for the rest.
+  function makeFoldable(box, table) {
+    const showAll = create("button", { type: "button", className: "hb-show-all" });
+    let limit = Number(box.dataset.limit ?? Infinity);
+    let wanted = [];
+    function show(rows) {
+      wanted = rows;
+      // A row that failed is never folded away.
+      const shown = new Set(rows.filter((row, index) => index < limit || row.querySelector(".hb-failed")));
+      for (const row of table.tBodies[0].rows) row.hidden = !shown.has(row);
+      showAll.textContent = `Show all ${rows.length}`;
+      showAll.hidden = shown.size === rows.length;
+    }
+    showAll.addEventListener("click", () => {
+      limit = Infinity;
+      show(wanted);
+    });
+    box.append(showAll);
+    show([...table.tBodies[0].rows]);
+    return show;
+  }
+
+  function makeFilterable(box, table, show) {
     const noun = box.dataset.filter;
     const input = create("input", { type: "search", name: "filter", placeholder: `Filter ${noun}`, ariaLabel: `Filter ${noun}` });
     const menus = facetMenus(table);
     const tally = create("output");
-    const showAll = create("button", { type: "button", className: "hb-show-all" });
-    let limit = Number(box.dataset.limit ?? Infinity);
 
     function apply() {
       const rows = [...table.tBodies[0].rows];
@@ -68,11 +88,8 @@
       const has = (row, menu) =>
         [...row.querySelectorAll(`[data-facet="${menu.ariaLabel}"]`)].some((mark) => valueOf(mark) === menu.value);
       const matching = rows.filter((row) => holdsText(row) && menus.every((menu) => !menu.value || has(row, menu)));
-      const shown = new Set(matching.slice(0, limit));
-      rows.forEach((row) => (row.hidden = !shown.has(row)));
+      show(matching);
       tally.value = `${matching.length} of ${rows.length}`;
-      showAll.textContent = `Show all ${matching.length}`;
-      showAll.hidden = shown.size === matching.length;
     }
 
     // The address holds the filter, so that a view can be shared and survives Back.
@@ -87,14 +104,9 @@
         apply();
       });
     }
-    showAll.addEventListener("click", () => {
-      limit = Infinity;
-      apply();
-    });
     const controls = create("div", { className: "hb-controls" });
     controls.append(input, ...menus, tally);
     box.prepend(controls);
-    box.append(showAll);
     makeSortable(table, apply);
     apply();
   }
@@ -105,7 +117,8 @@
       box.dataset.ready = "";
       labelCells(table);
       table.querySelectorAll(".hb-options").forEach(keepWordsWhole);
-      if (box.dataset.filter) makeFilterable(box, table);
+      const show = makeFoldable(box, table);
+      if (box.dataset.filter) makeFilterable(box, table, show);
     }
   }
 
