@@ -111,7 +111,8 @@ def test_the_tutorial_leads_from_three_existing_hooks_to_a_live_deployment(termi
     warnings = [line for output in outputs for line in output.split("\n") if line.startswith("warning:")]
     assert [sum(Path(script).stem in warning for warning in warnings) for script in scripts] == [1, 1, 1]
     settings = json.loads((terminal.folder.parent / ".claude/settings.json").read_text())
-    registered = [Path(h["args"][-1]) for groups in settings["hooks"].values() for g in groups for h in g["hooks"]]
+    guards = [groups for event, groups in settings["hooks"].items() if event != "Setup"]
+    registered = [Path(h["args"][-1]) for groups in guards for g in groups for h in g["hooks"]]
     assert tuple(sorted(script.name for script in registered if script.is_file())) == scripts
     pages = "".join(page.read_text() for page in terminal.folder.glob("site/hooks/**/*.html"))
     assert "Only the first word is read." in pages
