@@ -16,6 +16,7 @@ def pytest_configure(config):
     folder = tempfile.TemporaryDirectory(prefix="hookbook-home-")
     config.add_cleanup(folder.cleanup)
     os.environ.update(HOME=folder.name, CLAUDE_CONFIG_DIR=os.path.join(folder.name, ".claude"))
+    os.environ["HOOKBOOK_PYODIDE"] = "none"  # or a build of the site would call npm
     for name in [name for name in os.environ if name.startswith("CLAUDE_CODE_") or name == "CLAUDE_PROJECT_DIR"]:
         del os.environ[name]
     os.environ["PATH"] = os.pathsep.join(_without_claude(Path(each), folder.name) for each in os.get_exec_path())

@@ -351,6 +351,13 @@ class Catalog(Struct, frozen=True):
         """The rules of its header, then those of the team that it evaluates."""
         return [*hook.rules, *(rule for rule in self.team_rules if rule.hook == hook.name)]
 
+    def rulings_behind(self, rule: Rule) -> list[str]:
+        """Those that the rule's requirements cite, or else its hook's. A team's rule does not follow from those."""
+        requirements = [self.requirements[cited.id] for cited in rule.traces if cited.id in self.requirements]
+        of_header = () if rule in self.team_rules else self.hooks[rule.hook].rulings
+        cited = [ruling for requirement in requirements for ruling in requirement.rulings] or of_header
+        return list(dict.fromkeys(ruling.id for ruling in cited))
+
     def requirement(self, id: str) -> Requirement:
         """The requirement that a user named, in capitals or not."""
         for spelling in (id, id.upper(), id[:-1].upper() + id[-1:].lower()):

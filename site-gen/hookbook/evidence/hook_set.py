@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from hookbook import traces
 from hookbook.catalog.model import Hook
 from hookbook.catalog.registration import registrations
-from hookbook.clients.claude_code.answers import DECISIONS, Answer, Verdict, strictest
+from hookbook.clients.claude_code.answers import DECISIONS, Answer, Verdict
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import firing, is_disguised
+from hookbook.worker.combining import Heard, combine
 
 VERDICTS = (*DECISIONS, "passthrough")  # of a whole call
 _IGNORED_APPROVAL = "the client ignores an approval of a Monitor call unless the hook's matcher names Monitor"
@@ -71,12 +72,9 @@ class HookSet:
                 opinion = replace(opinion, verdict="passthrough", rule=None, reason=_IGNORED_APPROVAL)
             opinions.append(opinion)
             blocks_by_failing = opinion.verdict == "error" and registration.fails_closed and not opinion.is_unnoticed
-            acted_on.append(Answer("deny" if blocks_by_failing else opinion.verdict))
-        if decided := [answer for answer in acted_on if answer.verdict in DECISIONS]:
-            decisive = strictest(decided)
-            return Judgement(decisive.verdict, opinions, opinions[acted_on.index(decisive)])
-        withholding = (opinion for opinion in opinions if opinion.verdict == "passthrough" and opinion.reason)
-        return Judgement("passthrough", opinions, next(withholding, None))
+            acted_on.append(Heard("deny" if blocks_by_failing else opinion.verdict, opinion.reason))
+        verdict, decisive = combine(acted_on)
+        return Judgement(cast(Verdict, verdict), opinions, None if decisive is None else opinions[decisive])
 
 
 def opinion_of(hook: Hook, answer: Answer) -> Opinion:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from hookbook import UsageError, traces
-from hookbook.catalog.model import Catalog, Hook, Rule
+from hookbook.catalog.model import Catalog, Rule
 from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
@@ -17,7 +17,7 @@ from hookbook.replay.calls import Call, tool_payload
 from hookbook.replay.panel import open_panel, require_runnable, why_not_run
 from hookbook.text import hanging
 
-_MEANING = {
+MEANING = {
     "deny": "the client refuses the call",
     "ask": "the client asks the user",
     "allow": "the client runs the call without a prompt, unless one of its own permission rules objects",
@@ -132,16 +132,13 @@ def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
         return HookVerdict(**said)
     known = catalog.requirements
     cited = tuple(Cited(each.id, known[each.id].text if each.id in known else "") for each in rule.traces)
-    rulings = _rulings(catalog, catalog.hooks[opinion.hook], rule)
+    rulings = _rulings(catalog, rule)
     return HookVerdict(**said, summary=rule.summary, location=str(rule.location), requirements=cited, rulings=rulings)
 
 
 @traces(spec="060", story="US-013", reqs=["REQ-060-140"])
-def _rulings(catalog: Catalog, hook: Hook, rule: Rule) -> tuple[Cited, ...]:
-    """Those that the rule's requirements cite, or else its hook's. A team's rule does not follow from the latter."""
-    requirements = (catalog.requirements.get(citation.id) for citation in rule.traces)
-    cited = [ruling for requirement in requirements if requirement for ruling in requirement.rulings]
-    ids = dict.fromkeys(ruling.id for ruling in cited or (() if rule.match else hook.rulings))
+def _rulings(catalog: Catalog, rule: Rule) -> tuple[Cited, ...]:
+    ids = catalog.rulings_behind(rule)
     known = catalog.rulings
     return tuple(Cited(id, known[id].title, known[id].standing) if id in known else Cited(id, "") for id in ids)
 
@@ -158,7 +155,7 @@ def as_text(explanation: Explanation) -> Iterator[str]:
     if not explanation.hooks:
         yield "\nNo active hook is registered for this call."
     by = f", by {explanation.rule}" if explanation.rule else ""
-    yield f"\nVerdict: {explanation.verdict}{by}; {_MEANING[explanation.verdict]}."
+    yield f"\nVerdict: {explanation.verdict}{by}; {MEANING[explanation.verdict]}."
     if explanation.not_asked and explanation.verdict != "deny":
         yield f"Not run, and able to change this verdict: {', '.join(explanation.not_asked)}. Add `--hook NAME`."
     if explanation.verdict == "passthrough" and explanation.reason:

@@ -20,7 +20,7 @@ from hookbook.staging.copy import temporary_copy
 from hookbook.staging.workspace import workspace
 from hookbook.worker import Worker
 
-_AS_DEPLOYED = {"hookbook_probe": "deployed"}
+AS_DEPLOYED = {"hookbook_probe": "deployed"}
 
 
 def why_not_run(hook: Hook, named: Collection[str]) -> str:
@@ -88,7 +88,7 @@ class Panel:
 
 
 def _presented(registration: Registration, call: Call) -> dict[str, Any]:
-    return as_presented(registration.matcher, call.payload) | _AS_DEPLOYED
+    return as_presented(registration.matcher, call.payload) | AS_DEPLOYED
 
 
 def _run(hook: Hook, registration: Registration, call: Call) -> Opinion:

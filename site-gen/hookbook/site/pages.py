@@ -136,7 +136,7 @@ class Renderer:
             self.addresses[f"[{rule.name}]"],
             hook=hook,
             rule=rule,
-            rulings=relations.rulings_behind(catalog, rule),
+            rulings=catalog.rulings_behind(rule),
             excerpts=excerpts(rule, self.site.sources.get(rule.location.path, hook.source)),
         )
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Hook, Rule
+from hookbook.catalog.model import Catalog, Hook
 from hookbook.clients.claude_code.events import EVENTS, TOOLS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.site.prose import ID
@@ -30,14 +30,6 @@ def _overlap(event: str, one: str, other: str) -> bool:
     values = {*TOOLS, *EVENTS[event].values, *re.findall(r"[\w-]+", f"{one} {other}")}
     calls = ({"hook_event_name": event, field: value} for value in values)
     return any(fires(event, one, call) and fires(event, other, call) for call in calls)
-
-
-def rulings_behind(catalog: Catalog, rule: Rule) -> list[str]:
-    """Those that the rule's requirements cite. If they cite none, those of the header that documents the rule."""
-    requirements = [catalog.requirements[cited.id] for cited in rule.traces if cited.id in catalog.requirements]
-    of_header = () if rule in catalog.team_rules else catalog.hooks[rule.hook].rulings
-    cited = [ruling for requirement in requirements for ruling in requirement.rulings] or of_header
-    return list(dict.fromkeys(ruling.id for ruling in cited))
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-008"])

@@ -26,7 +26,7 @@ def serve(folder: str) -> None:
         reply: dict[str, Any]
         name, calls = json.loads(line)
         try:
-            function = _introspection(name)
+            function = introspection(name)
             reply = {"results": [_call(function, project, arguments) for project, arguments in calls]}
         except (Exception, SystemExit) as error:
             reply = {"failure": _describe(error, folder)}
@@ -34,7 +34,7 @@ def serve(folder: str) -> None:
         replies.flush()
 
 
-def _introspection(name: str) -> Any:
+def introspection(name: str) -> Any:
     # A script that calls `run` with no `__main__` guard would wait for an event, and exit, as it is loaded.
     vars(importlib.import_module("hooklib"))["run"] = lambda decide: None
     # A team's copy may still be that of the first release, which had no `runtime` package.
