@@ -1,4 +1,4 @@
-"""Fixtures for the tests that drive the real client."""
+"""Fixtures for the tests that drive the real client, or a browser."""
 
 import os
 import shutil
@@ -40,3 +40,13 @@ def shipped_repo(tmp_path_factory):
 def tiny_repo(tmp_path):
     """One hook, which denies `rm` as `[guard/delete]`."""
     return Repo(tmp_path / "repo").guard().hooklib()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if (chromium := shutil.which("chromium")) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,46 +1,28 @@
 """The built site in Chromium, served on loopback."""
 
-import functools
-import http.server
-import os
-import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from e2e.browsing import served, tab
 from release import snapshot
 from support.cli import hookbook
 from support.sites import AWKWARD, rich_repo, simple_repo
 
 pytestmark = pytest.mark.xdist_group("site")
-expect.set_options(timeout=30_000)
 
 PAGES = """
-    / /hooks/ /hooks/guard/ /hooks/guard/delete/ /hooks/sketch/
+    / /try/ /hooks/ /hooks/guard/ /hooks/guard/delete/ /hooks/sketch/
     /reference/rules/ /reference/misses/ /reference/team-policy/
     /reference/matrix/ /reference/files/ /specs/001-guards/ /rulings/ /rulings/RUL-001-keep-files/ /skills/guards/
     /source/lib/helper.py/ /reference/header/ /reference/commands/ /404.html
 """.split()
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (chromium := shutil.which("chromium")) is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")
@@ -53,26 +35,14 @@ def repo(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(repo):
-    handler = functools.partial(QuietHandler, directory=repo.root / "site")
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with served(repo.root / "site") as server:
+        yield server.address
 
 
 @pytest.fixture
 def page(browser, address):
-    """A tab that fails its test on a console error, a dialog, or a request to anywhere else, which is not sent."""
-    problems = []
-    context = browser.new_context(base_url=address)
-    context.route(lambda url: not url.startswith(address), lambda r: (problems.append(r.request.url), r.abort()))
-    page = context.new_page()
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-    yield page
-    context.close()
-    assert problems == []
+    with tab(browser, address) as page:
+        yield page
 
 
 def first_cells(page):
@@ -101,14 +71,14 @@ def test_search_finds_what_was_pasted(page, address, pasted, place):
 def test_the_hooks_filter_and_keep_their_filter_in_the_address(page):
     page.goto("/hooks/")
     page.get_by_label("Status").select_option("active")
-    expect(first_cells(page)).to_have_text(["bash_authorize", "push"])
+    expect(first_cells(page)).to_have_text(["bash_authorize", "idle", "push"])
     page.get_by_label("Owner").select_option("@web")
     page.get_by_label("Event").select_option("PreToolUse")
     page.get_by_label("Type", exact=True).select_option("block")
     page.reload()
     expect(first_cells(page)).to_have_text(["push"])
     page.get_by_label("Filter hooks").fill("nothing like this")
-    expect(page.locator(".hb-controls output")).to_have_text("0 of 5")
+    expect(page.locator(".hb-controls output")).to_have_text("0 of 6")
 
 
 @pytest.mark.traces("REQ-040-007")

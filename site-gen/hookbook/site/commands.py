@@ -29,7 +29,7 @@ class Built(Struct, frozen=True):
     pages: int
     rows: list[Row]
     failed_examples: int
-    notices: list[str]  # about the results of pytest
+    notices: list[str]
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-014"])
@@ -100,7 +100,7 @@ def _load(root: Path, results: list[Path], progress: Progress | None) -> tuple[M
 def _built(plugin: HookbookPlugin, folder: Path, pattern: str) -> Built:
     site = plugin.renderer.site
     failed = sum(result.outcome == "failed" for result in site.observed.results.values())
-    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed, site.notices)
+    return Built(folder, len(list(folder.rglob(pattern))), list(site.matrix.values()), failed, plugin.renderer.notices)
 
 
 @contextmanager

@@ -56,6 +56,11 @@ class Links:
         there, here = (File(each, None, "", self.site.directory_urls) for each in (page, self.page))
         return there.url_relative_to(here)
 
+    @traces(spec="040", story="US-007", reqs=["REQ-040-450"])
+    def to_try(self, command: str) -> str:
+        """The address at which a command is tried, for plain HTML."""
+        return f"{self.href(self.site.try_page)}?command={quote(command, safe='', errors='replace')}"
+
     def to(self, page: str | None, label: object, anchor: str = "", query: str = "") -> Markup:
         if page is None:
             return text(label)

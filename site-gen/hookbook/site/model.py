@@ -26,6 +26,7 @@ from hookbook.trace.tagged import notices
 from hookbook.worker import known_programs
 
 _LIBRARY_IMPORT = re.compile(r"^\s*(?:from|import) (hooklib[\w.]*)", re.MULTILINE)
+_OWN_TRY = ("try.md", "try/index.md", "try/README.md")  # A team's own page keeps the address `try/`.
 
 
 class Observed(Struct, frozen=True):
@@ -40,6 +41,7 @@ class Site(Struct, frozen=True):
     catalog: Catalog
     docs: str  # the manual's folder, from the root
     directory_urls: bool  # whether the page `a.md` is served as `a/`, or as `a.html`
+    try_page: str
     observed: Observed
     tests: TestResults
     notices: list[str]  # about those results
@@ -101,6 +103,7 @@ def gather(
         catalog=catalog,
         docs=docs,
         directory_urls=directory_urls,
+        try_page="reference/try.md" if any((catalog.root / docs / page).exists() for page in _OWN_TRY) else "try.md",
         observed=observed,
         tests=tests,
         notices=notices(catalog, tests),
@@ -122,5 +125,9 @@ def _libraries(root: Path, hook: Hook) -> Iterator[str]:
     for listed in (root / "hooks" / name for name in hook.files):
         candidates += [listed, *sorted(listed.rglob("*"))]
     paths = (file.relative_to(root).as_posix() for file in candidates if file.is_file())
-    # A support folder may hold whole packages, and dot files hold secrets more often than code.
-    return (path for path in paths if not re.search(r"/(\.|__pycache__/|node_modules/)", path))
+    return filter(is_publishable, paths)
+
+
+def is_publishable(path: str) -> bool:
+    """A support folder may hold whole packages, and dot files hold secrets more often than code."""
+    return not re.search(r"(^|/)(\.|__pycache__/|node_modules/)", path)

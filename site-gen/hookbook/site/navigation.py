@@ -44,6 +44,7 @@ def _generated(site: Site, addresses: dict[str, str]) -> dict[str, list[Entry]]:
 
     catalog = site.catalog
     return {
+        "Try a command": [{"Try a command": site.try_page}],
         "Hooks": [
             {"Hooks": "hooks/index.md"},
             *group("", ((hook.name, hook.path) for hook in catalog.hooks.values())),

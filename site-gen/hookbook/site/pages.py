@@ -19,7 +19,7 @@ from hookbook.catalog.python_source import read_functions
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.evidence.expectations import shows_at_work
-from hookbook.site import flow, highlight, markup, prose, reference, relations
+from hookbook.site import flow, highlight, markup, prose, pyodide, reference, relations, trying
 from hookbook.site.excerpts import excerpts
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import HOME_PAGES, link_mentions, with_lead
@@ -71,6 +71,13 @@ def _environment() -> Environment:
 class Renderer:
     def __init__(self, site: Site, leads_home: bool = True) -> None:
         self.site, self.addresses, self.leads_home = site, page_addresses(site), leads_home
+        self.kit = trying.pack(site.catalog)
+
+    @property
+    def notices(self) -> list[str]:
+        """What the site lacks, for whoever builds it."""
+        no_runtime = f"The site cannot try a command, because it lacks Pyodide: {self.kit.problem}."
+        return [*self.site.notices, no_runtime] if self.kit.problem and not pyodide.is_declined() else self.site.notices
 
     def links(self, page: str) -> Links:
         return Links(self.site, self.addresses, page)
@@ -84,14 +91,15 @@ class Renderer:
         return self._led(*self._page("home.md", "index.md"))
 
     def _led(self, page: str, source: str) -> str:
-        return with_lead(source, self._page("home-lead.md", page)[1])
+        return with_lead(source, self._page("home-lead.md", page, kit=self.kit)[1])
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122"])
     def pages(self) -> Iterator[tuple[str, str]]:
         site, catalog = self.site, self.site.catalog
-        for asset in (STYLE_SHEET, SCRIPT):
+        for asset in (STYLE_SHEET, SCRIPT, *trying.SCRIPTS):
             yield asset, files("hookbook.site").joinpath(asset).read_text("utf-8")
         backlinks = relations.ruling_backlinks(catalog)
+        yield self._try_page()
         yield self._page("hooks.md", "hooks/index.md")
         yield from map(self._hook_page, catalog.hooks.values())
         yield from map(self._rule_page, catalog.rules)
@@ -138,6 +146,14 @@ class Renderer:
             rule=rule,
             rulings=catalog.rulings_behind(rule),
             excerpts=excerpts(rule, self.site.sources.get(rule.location.path, hook.source)),
+        )
+
+    @traces(spec="040", story="US-007", reqs=["REQ-040-446", "REQ-040-447", "REQ-040-451"])
+    def _try_page(self) -> tuple[str, str]:
+        page = self.site.try_page
+        data = trying.script_data(self.kit, self.links(page))
+        return self._page(
+            "try.md", page, kit=self.kit, data=data, pyodide=pyodide, project=trying.PROJECT, script=trying.SCRIPTS[0]
         )
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-141"])

@@ -59,8 +59,8 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         except HookbookError as error:
             raise PluginError(str(error)) from None
         site, addresses = self.renderer.site, self.renderer.addresses
-        for notice in site.notices:
-            log.info("%s", notice)  # A warning would fail a strict build, and the matrix is true as it stands.
+        for notice in self.renderer.notices:
+            log.info("%s", notice)  # A warning would fail a strict build, and the pages are true as they stand.
         for path in (*site.spec_texts, REVIEWS_PATH):
             if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):
                 files.remove(written)
@@ -70,7 +70,8 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if "index.html" not in taken:
             self.generated["index.md"] = self.renderer.home_page()
             manual.append("index.md")
-        for page, content in self.generated.items():
+        contents: dict[str, str | bytes] = {**self.generated, **self.renderer.kit.files}
+        for page, content in contents.items():
             file = File.generated(config, page, content=content, inclusion=InclusionLevel.NOT_IN_NAV)
             if other := taken.get(file.dest_uri):
                 raise PluginError(f"{site.docs}/{other} has the address of the generated page {page}; rename it")

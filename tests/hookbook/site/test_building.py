@@ -45,7 +45,7 @@ def test_what_mkdocs_yml_sets_is_respected(repo):
     assert config.mdx_configs["toc"]["permalink"] is False
     assert config.extra_css[-1] == "own.css"
     assert config.nav[0] == {"Manual": ["index.md", "b.md", {"Guards": "hooks/index.md"}, "a.md"]}
-    assert config.nav[1] == {"Hooks": [{"guard": "hooks/guard.md"}]}
+    assert config.nav[2] == {"Hooks": [{"guard": "hooks/guard.md"}]}
 
 
 @pytest.mark.traces("REQ-040-014")
@@ -182,6 +182,12 @@ def test_the_lead_follows_the_title_and_the_first_paragraph(before, after):
 def test_a_team_can_keep_its_home_page_as_it_is(repo):
     repo.write("mkdocs.yml", MKDOCS.replace("hookbook]", "{hookbook: {home: false}}]"))
     assert configured(repo).plugins["hookbook"].renderer.manual_page("index.md", "# Ours") == "# Ours"
+
+
+@pytest.mark.traces("REQ-040-450")
+def test_a_teams_own_try_page_keeps_its_address(repo):
+    pages = configured(repo.write("docs/try.md", "# Ours")).plugins["hookbook"].generated
+    assert "../../../reference/try/?command" in unescape(pages["hooks/guard/delete.md"])
 
 
 EAGER = markdown.Markdown(extensions=[*EXTENSIONS, "pymdownx.tilde", "pymdownx.mark", "pymdownx.inlinehilite"])

@@ -1,13 +1,14 @@
 """One strict build of a repository with one of everything, read as a visitor would."""
 
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 
 import pytest
 
 from hookbook.catalog import schema
 from hookbook.catalog.load import load_catalog
 from hookbook.cli import COMMANDS
+from hookbook.site import pyodide
 from support.cli import hookbook
 from support.git import git
 from support.pytest_runs import run_pytest
@@ -88,6 +89,20 @@ def test_the_home_page_leads_with_the_deployed_hooks(page):
     assert "hooks/sketch/" not in page("").links
 
 
+@pytest.mark.traces("REQ-040-450")
+def test_each_bash_example_links_to_its_trial(page):
+    links = (urlsplit(link) for link in page("hooks/guard/delete").links)
+    tried = {parse_qs(link.query)["command"][0] for link in links if link.path == "../../../try/"}
+    assert tried == {"rm x", AWKWARD, "ls", "git rm x", "sh clean.sh", AWKWARD + "2"}
+
+
+@pytest.mark.traces("REQ-040-446", "REQ-040-449")
+def test_the_try_page_says_what_it_lacks(page):
+    assert "It does not run push: it is a program of its own" in page("try").text
+    assert "It sees no files." in page("try").text
+    assert f"npm pack pyodide@{pyodide.VERSION}" in page("try").codes
+
+
 @pytest.mark.traces("REQ-040-016")
 def test_the_teams_policy_is_shown_like_any_rule(page):
     guard, host, policy = page("hooks/guard"), page("hooks/bash_authorize/no-apply"), page("reference/team-policy")
@@ -103,7 +118,7 @@ def test_the_teams_policy_is_shown_like_any_rule(page):
 @pytest.mark.traces("REQ-040-001", "REQ-040-002")
 def test_examples_show_what_really_happened(page):
     assert "[guard/delete] this deletes a file. Use `git rm`." in page("hooks/guard/delete").text
-    assert re.search(r"failed\s+git psuh\s*the hook should have denied it", page("hooks/push/push").text)
+    assert re.search(r"failed\s+git psuh try\s*the hook should have denied it", page("hooks/push/push").text)
     draft = page("hooks/sketch")
     assert "nothing on this page has been tested" in draft.text
     assert "passed" not in draft.text
@@ -120,14 +135,14 @@ def test_a_page_says_when_nothing_shows_its_hook_at_work(page):
 
 @pytest.mark.traces("REQ-040-121")
 def test_an_example_says_what_the_policy_makes_of_it(page):
-    said = "rm x Under the team's policy this gets no answer from this hook, because the hook is on trial."
+    said = "rm x try Under the team's policy this gets no answer from this hook, because the hook is on trial."
     assert said in page("hooks/guard/delete").text
 
 
 @pytest.mark.traces("REQ-040-122")
 def test_the_policy_page_shows_each_expected_verdict(page):
     policy = page("reference/team-policy")
-    assert "terraform apply -var '<b>' by bash_authorize It has <i> to be reviewed." in policy.text
+    assert "terraform apply -var '<b>' try by bash_authorize It has <i> to be reviewed." in policy.text
     assert "[bash_authorize/no-apply] Use the pipeline." in policy.text
     assert "../team-policy/#expected-verdicts" in page("reference/matrix").links
 

@@ -111,7 +111,14 @@
     apply();
   }
 
+  // After `#`, what was typed on the home page is not sent to the server.
+  function keepInBrowser(event) {
+    event.preventDefault();
+    location.assign(`${event.target.action}#${new URLSearchParams(new FormData(event.target))}`);
+  }
+
   function start() {
+    document.querySelector(".hb-ask-first")?.addEventListener("submit", keepInBrowser);
     for (const box of document.querySelectorAll(".hb-table:not([data-ready])")) {
       const table = box.querySelector("table");
       box.dataset.ready = "";
