@@ -144,10 +144,25 @@
 # ]
 #
 # [[rule]]
+# id = "force-push"
+# summary = "A push that overwrites or deletes a remote branch is put to the user."
+# traces = ["REQ-025-310"]
+# asks = [
+#   "git push --force origin main",
+#   "git push --force-with-lease",
+#   "git push origin +main",
+#   "git push origin --delete spike",
+#   "git push origin :spike",
+#   "git push --mirror backup",
+# ]
+# passes = ["git push --force --dry-run"]
+# misses = [{ command = "git yolo", why = "Git's aliases are not looked up." }]
+#
+# [[rule]]
 # id = "git-push"
 # summary = "A push is put to the user."
 # traces = ["REQ-025-007"]
-# asks = ["git push", "cd ../other && git push --force origin main"]
+# asks = ["git push", "cd ../other && git push origin main"]
 # passes = ["git push --dry-run"]
 # misses = [{ command = "git publish", why = "Git's aliases are not looked up." }]
 #
@@ -215,7 +230,7 @@
 # ---
 """A line gets the verdict of its strictest part: deny, then ask, then silence, then allow. One unknown
 program, option or value withholds approval from the whole line, and the client then decides as it would
-without this hook. The team's command rules from `policy.toml` are applied here too.
+without this hook. The team rules from `policy.toml` are applied here too.
 
 **This guards against mistakes. It is not a sandbox.** It trusts the programs on your `PATH`, your shell's
 aliases and the project's own configuration for git and the package managers, and it does not follow a web
@@ -297,6 +312,8 @@ def judge_hazard_to_machine(hazard: Hazard) -> Iterator[Decision]:
 
 
 def judge_hazard_to_work(hazard: Hazard) -> Iterator[Decision]:
+    if hazard.kind == Hazard.FORCE_PUSH:
+        yield ask("force-push", f"{hazard.what} can overwrite or delete a remote branch.")
     if hazard.kind == Hazard.GIT_PUSH:
         yield ask("git-push", f"{hazard.what} changes a remote repository.")
     if hazard.kind == Hazard.DISCARD_WORK:

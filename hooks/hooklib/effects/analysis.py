@@ -39,6 +39,7 @@ class Analysis(Recorder):
         self.scope = Scope()
         self.functions: dict[str, nodes.Command] = {}
         self.calling: list[str] = []
+        self.unsettled: frozenset[str] = frozenset()  # by the commands so far; see `Run.unsettled`
         self.piped_self_calls: dict[str, set[nodes.Simple | None]] = {}
 
     @traces(spec="018", story="US-003", reqs=["REQ-018-050"])

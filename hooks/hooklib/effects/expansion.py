@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ..model.arguments import ANY_WORDS, ANYTHING, SOME_NAME, UNKNOWN, Arg, is_known
+from ..model.effects import Run
 from ..model.wildcards import has_wildcard
 from ..shell import Parser
 from ..shell.nodes import Arithmetic, Array, Parameter, Part, Substitution, Text, Unreadable, Word
@@ -147,9 +148,12 @@ class Expander:
         return (ANYTHING,)
 
     def _substitution(self, part: Substitution) -> Arg:
-        self.analysis.gate("a process substitution" if part.process else "a command substitution")
+        gate = self.analysis.gate("a process substitution" if part.process else "a command substitution")
+        runs = self.analysis.effects.runs
+        earlier = len(runs)
         output = self.analysis.output_of(part.script, self.world)
         if not part.process:
+            gate.is_literal = len(runs) == earlier + 1 and _prints_literally(runs[-1], output)
             return output if output.found else Arg(output.rstrip("\n"))
         pipe = Arg("/dev/fd/63")
         pipe.content = output
@@ -213,6 +217,20 @@ class Expander:
         if may_hold_secret(name):
             self.analysis.gate(f"`${name}` may hold a secret")
         return (ANYTHING,)
+
+
+def _prints_literally(run: Run, output: Arg) -> bool:
+    if not is_known(output) or "\\" in " ".join(run.args).replace("\\n", ""):
+        return False
+    if run.typed != "cat":
+        return run.typed in ("echo", "printf")
+    if ")" not in output:
+        return True
+    import re
+
+    # The bash of macOS ends the substitution at a lone `)` in a here-document, and expands what follows it.
+    unpaired = re.sub(r"""(?<!\\)\([^()'"`#\\\n]*\)""", "", output)
+    return not re.search(r'["`$]', unpaired.partition(")")[2])
 
 
 def _apply(operator: str, values: Values, operand: Arg) -> Values:

@@ -11,6 +11,7 @@ from ..programs.call import SYSTEM_BIN, Call
 from ..shell.limits import STEPS_PER_COMMAND
 from .analysis import Analysis
 from .expansion import Expander
+from .surroundings import unsettled_by
 from .variables import assign, is_harmless
 from .world import Outcome, Values, World
 
@@ -34,6 +35,9 @@ class Invocation(Call):
         """Report this call's effects. Only the shell itself has `builtins`; a program that starts this one has none."""
         self.analysis.budget.spend(STEPS_PER_COMMAND + len(self.args) // 2)
         self.analysis.effects.runs.append(self.run)
+        self.run.assigned, self.run.unsettled = self._assigned, self.analysis.unsettled
+        if unsettled := unsettled_by(self.run):
+            self.analysis.unsettled = self.analysis.unsettled.union(unsettled)
         typed = self.run.typed
         self._builtins = {} if "/" in typed else builtins
         if typed in builtins:
@@ -60,6 +64,11 @@ class Invocation(Call):
     def variable(self, name: str) -> Arg | None:
         return self.environment[name][0] if self.environment.get(name) else self.world.value(name)
 
+    def _assigned(self, name: str) -> tuple[Arg | None, ...]:
+        # A plain assignment reaches the program only if the shell has exported that variable before.
+        is_passed_on = name in self.environment or name in self.world.exported or name in os.environ
+        return (self.variable(name),) if is_passed_on else (self.variable(name), None)
+
     def evaluates_subscripts(self, text: str) -> None:
         Expander(self.analysis, self.world).search_subscripts(text)
 
@@ -68,9 +77,9 @@ class Invocation(Call):
         self._outcome = Outcome([assign(self.analysis, self.world, {name: (ANYTHING,)})])
 
     def set_environment(self, variables: dict[str, Values]) -> None:
-        for name in variables:
+        for name, values in variables.items():
             if not is_harmless(name) and not (name == "IFS" and self.run.typed == "read"):
-                self.gate(f"`{name}` is set for `{self.name}`")
+                self.analysis.gate(f"`{name}` is set for `{self.name}`").assignment = (name, " ".join(values))
         self.environment.update(variables)
 
     def runs(self, words: Sequence[str], *, stdin: Arg | None = None, in_shell: bool = False) -> None:

@@ -63,5 +63,5 @@ def assign(analysis: Analysis, world: World, changes: dict[str, Values], export:
         if not name.isidentifier():
             analysis.gate(f"`{name}` is not a plain variable name")
         elif steers(name) or ((export or name in world.exported) and not is_harmless(name)):
-            analysis.gate(f"`{name}` is set for the programs that follow")
+            analysis.gate(f"`{name}` is set for the programs that follow").assignment = (name, " ".join(values))
     return world.setting(changes, export)

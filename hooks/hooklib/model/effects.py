@@ -13,18 +13,26 @@ from .text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..shell.nodes import Command, Simple
 
 
 class Run:
     """One program or builtin. Public: `program`, `args` and `cwd`."""
 
+    BRANCH, REMOTE, ENVIRONMENT = "branch", "remote", "environment"
+    unsettled: frozenset[str] = frozenset()  # which of these three an earlier part of the line may have changed
+
     def __init__(self, words: list[Arg], cwd: str, parent: Run | None) -> None:
         self.typed = words[0]
         self.program = words[0].rpartition("/")[2]
         self.args = words[1:]
         self.cwd = cwd
+        self.folder = cwd  # where it does its work, which an option such as `git -C` changes
         self.parent = parent  # the wrapper that starts it
+        # The values that the line may give it for a variable. None stands for the one that the shell inherits.
+        self.assigned: Callable[[str], tuple[Arg | None, ...]] = lambda name: (None,)
         self.node: Simple | None = None  # where it is written, unless a wrapper's operands name it
 
     def __str__(self) -> str:
@@ -83,8 +91,12 @@ def absolute(path: str, cwd: str) -> str:
 class Unknown:
     """A reason why the command is not known to only read.
 
-    With a `run`, a team's `allow` rule for that run lifts it. Without one it is a gate, which no team rule lifts.
+    With a `run`, a team's `allow` rule for that run lifts it. Without one it is a gate. The few gates that a
+    team rule lifts are in `rules/lifted_gates.py`.
     """
+
+    assignment: tuple[str, str] | None = None  # the gate is only that this variable gets this value
+    is_literal = False  # the gate is only a substitution that yields text which the line itself holds
 
     def __init__(self, why: str, run: Run | None = None) -> None:
         self.why = why
@@ -102,6 +114,7 @@ class Hazard:
 
     DELETE_RECURSIVE = "delete-recursive"
     GIT_PUSH = "git-push"
+    FORCE_PUSH = "force-push"
     DISCARD_WORK = "discard-work"
     SKIP_COMMIT_HOOKS = "skip-commit-hooks"
     PERMISSIONS = "permissions"

@@ -36,8 +36,9 @@ class Recorder:
         self.budget = Budget()
         self._paths_seen: set[tuple[str, str]] = set()
 
-    def gate(self, why: str) -> None:
+    def gate(self, why: str) -> Unknown:
         self.effects.unknowns.append(Unknown(why))
+        return self.effects.unknowns[-1]
 
     def access(self, path: str, cwd: str, how: str, run: Run | None) -> Access:
         if (path, cwd) not in self._paths_seen:
@@ -122,7 +123,7 @@ class Call:
     def enters(self, folder: str) -> None:
         """Later paths are relative to `folder`."""
         location = self.recorder.access(folder, self.cwd, "enter", self.run)
-        self.cwd = location.resolved if ".." in folder else location.location
+        self.cwd = self.run.folder = location.resolved if ".." in folder else location.location
 
     def uses_repository(self) -> None:
         """It obeys configuration in the current folder, which can name programs to run."""

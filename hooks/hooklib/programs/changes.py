@@ -142,7 +142,8 @@ PROGRAMS = [
         "rsync",
         """-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= --files-from= -n|--dry-run
         --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded
-        --remove-source-files""",
+        --remove-source-files -a|--archive -v|--verbose -z|--compress -r|--recursive -c|--checksum -u|--update -h -P
+        -i|--itemize-changes --progress""",
         _rsync,
         note="With `--delete`, falls under the rule `delete-recursive`.",
     ),

@@ -25,6 +25,20 @@ def _runs_hooks(call: Call, parsed: Parsed) -> None:
         call.runs_script(command)
 
 
+def _push(call: Call, parsed: Parsed) -> None:
+    if parsed.surely_has("--dry-run") or parsed.surely_has("--help"):
+        return
+    # `+main` forces one branch, and `:main` deletes it.
+    by_refspec = any(word.startswith(("+", ":")) and word != ":" for word in parsed.operands)
+    # An abbreviation of `--force-with-lease` may fit several options, and is then read as none of them.
+    by_option = parsed.has("--delete", "--mirror", "--prune") or any(
+        each.name.startswith("--forc") and each.name != "--force-if-includes" for each in parsed.given
+    )
+    if by_refspec or by_option:
+        call.hazard(Hazard.FORCE_PUSH)
+    call.hazard(Hazard.GIT_PUSH)
+
+
 def _checkout(call: Call, parsed: Parsed) -> None:
     operands = parsed.operands
     if parsed.after_dashes is not None:
@@ -77,20 +91,28 @@ def _run_command(call: Call, parsed: Parsed) -> None:
 CHANGES = [
     changing(
         "push",
-        "--force|-f --delete|-d --set-upstream|-u --push-option|-o= --repo=",
-        hazard=Hazard.GIT_PUSH,
-        unless="--dry-run|-n --help|-h",
+        """--force|-f --force-with-lease=? --force-if-includes --delete|-d --mirror --prune --all|--branches --tags
+        --follow-tags --set-upstream|-u --push-option|-o= --repo= --quiet|-q --verbose|-v --atomic --porcelain
+        --progress --dry-run|-n --help|-h""",
+        _push,
+        note="Falls under the rule `git-push`. Forcing or deleting also falls under `force-push`.",
+    ),
+    changing(
+        "add stage",
+        """--all|-A|--no-ignore-removal --update|-u --force|-f --patch|-p --interactive|-i --edit|-e --dry-run|-n
+        --intent-to-add|-N --verbose|-v --chmod= --pathspec-from-file=""",
     ),
     changing("subtree lfs", "--prefix|-P=", commands=[Program("push", hazard=Hazard.GIT_PUSH)]),
     changing(
         "commit",
         """--no-verify|-n --message|-m= --file|-F= --reuse-message|-C= --reedit-message|-c= --template|-t=
-        --author= --date= --fixup= --squash= --trailer= --gpg-sign|-S=? --untracked-files|-u=?""",
+        --author= --date= --fixup= --squash= --trailer= --gpg-sign|-S=? --untracked-files|-u=?
+        --all|-a --amend --signoff|-s --edit|-e --patch|-p --include|-i --only|-o --quiet|-q --verbose|-v""",
         _runs_hooks,
         note=_SKIPPING,
     ),
     changing("merge pull am cherry-pick revert", "--no-verify --message|-m=", _runs_hooks, note=_SKIPPING),
-    changing("rebase", "--no-verify --exec|-x=", _runs_hooks, note=_SKIPPING),
+    changing("rebase", "--no-verify --exec|-x= --interactive|-i", _runs_hooks, note=_SKIPPING),
     changing(
         "checkout",
         "-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs --pathspec-from-file=",

@@ -33,7 +33,7 @@ PROGRAMS = [
     changing("semantic-release", hazard=Hazard.PUBLISH, unless="--dry-run|-d"),
     changing(
         "mvn mvnw gradle gradlew sbt",
-        "--dry-run -x|--exclude-task=",
+        "--dry-run -x|--exclude-task= -q|--quiet -o|--offline -B|--batch-mode",
         _build_goals,
         note="A release falls under the rule `publish`, and cleaning a database under `drop-database`.",
     ),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.effects import Effects, Run
+from ..model.effects import Effects, Run, Unknown
 from ..model.settings import Settings
 from ..model.tags import traces
 
@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 
 @traces(spec="025", story="US-005", reqs=["REQ-025-002", "REQ-025-003", "REQ-025-004", "REQ-025-005"])
-def objections(effects: Effects, settings: Settings, trusted: Container[Run] = ()) -> Iterator[str]:
-    """Every reason to withhold approval. What a `trusted` program does is taken on the team's word."""
+def objections(effects: Effects, settings: Settings, trusted: Container[Run | Unknown] = ()) -> Iterator[str]:
+    """Every reason to withhold approval. A `trusted` run, or gate, is taken on the team's word."""
     if not effects.runs and not effects.unknowns:
         yield "there is no command"
-    yield from (str(unknown) for unknown in effects.unknowns if unknown.run not in trusted)
+    yield from (str(unknown) for unknown in effects.unknowns if unknown.run not in trusted and unknown not in trusted)
     from ..paths.readable import Readable  # Half of all commands never get this far.
 
     readable = Readable(settings["readable"], effects.places)

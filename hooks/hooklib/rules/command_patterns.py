@@ -1,55 +1,46 @@
-"""Matches a run against a pattern such as `git push --force`: a program, its leading operands, and options."""
+"""Matches a run against a pattern such as `git push --force`: a program, its leading operands, and options.
+
+Where a command can be read in several ways, `may_match` asks whether one reading fits, and the others whether all do.
+"""
 
 from __future__ import annotations
 
 from ..model.arguments import Arg, is_known
 from ..model.effects import Run, absolute
-from ..model.places import Places, is_within, real
-from ..model.wildcards import has_wildcard, matches, widen_brackets
-from ..paths.protected import LOCK_FILES, client_path, protection
-from ..paths.secret import aims_at_secret, in_secret_folder, is_secret
+from ..model.places import Places
+from ..model.tags import traces
 from ..programs import find_program
 from ..programs.call import SYSTEM_BIN
-from ..programs.declaration import Program
 from ..programs.options import Given, OptionReader, Parsed
-from ..programs.shells import shell_options
+from .spellings import STAR, TASK_RUNNERS, fits, fits_task, is_push, read_command, value_of
 
-# Each operand of these is a task of its own: `make lint deploy` is both `make lint` and `make deploy`.
-_TASK_RUNNERS = frozenset(("make", "gmake", "just", "rake", "task", "gradle", "gradlew", "mvn", "mvnw", "invoke"))
 _SHELLS = frozenset(("sh", "bash", "dash", "zsh", "ksh"))
 _INTERPRETERS = frozenset(("source", ".", "python", "node", "ruby", "perl", "php"))
-# An option whose name ends like this usually names a program to start: `go test -exec`, `git fetch --upload-pack`.
-_STARTS_A_PROGRAM = ("exec", "command", "cmd", "shell", "-pack", "tool", "editor", "pager", "wrapper")
+# By convention these take no word as their value, in whichever program.
+_FLAGS = frozenset("verbose quiet silent debug info stacktrace offline dry-run".split())
+_ALL_BRANCHES = ("--all", "--mirror")
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-320"])
 def may_match(pattern: list[str], run: Run) -> bool:
     """For a denial: some reading of the command matches."""
-    name = pattern[0].rpartition("/")[2]
     if (inner := _started_by(run)) and may_match(pattern, Run(inner[:100], run.cwd, run)):
         return True
-    if name not in (run.program, run.program.rstrip("0123456789.")):
+    name = pattern[0].rpartition("/")[2]
+    if not (fits(name, run.program) or fits(name, run.program.rstrip("0123456789."))):
         return False
-    wanted, line = _read(name, [*map(Arg, pattern[1:])]), _read(run.program, run.args)
-    if not all(_may_have(line, option, _value(option)) for option in wanted.given):
+    name = run.program if STAR in name else name
+    wanted, line = read_command(name, [*map(Arg, pattern[1:])]), read_command(run.program, run.args)
+    if not all(_may_have(line, option, value_of(option)) for option in wanted.given):
         return False
     # In `deployer --env prod`, where nothing is known about `--env`, the word `prod` may be its value.
     values = {each.position for each in wanted.given if each.maybe_value and _may_have(line, each, each.maybe_value)}
     operands = [operand for index, operand in enumerate(wanted.operands) if index not in values]
-    return set(operands) <= set(line.operands) if name in _TASK_RUNNERS else _may_start_with(line, operands)
-
-
-def _read(program: str, words: list[Arg]) -> Parsed:
-    return (find_program(program) or Program(program, clusters=False)).read_line(words)
-
-
-def _value(given: Given) -> str:
-    """Many programs read `-n=prod` as `-n prod`. The last option of a pattern may lack its value."""
-    return given.value.removeprefix("=") if given.value and is_known(given.value) else ""
-
-
-def _doubtful(line: Parsed) -> set[int]:
-    """The positions of the operands that may be the value of an undeclared option."""
-    return {each.position for each in line.given if each.maybe_value is not None}
+    if name in TASK_RUNNERS:
+        return all(any(fits_task(operand, task, name) for task in line.operands) for operand in operands)
+    if is_push(name, wanted) and is_push(name, line) and _may_push(line, operands[1:], run):
+        return True
+    return _may_start_with(line, operands)
 
 
 def _may_have(line: Parsed, wanted: Given, value: str) -> bool:
@@ -58,8 +49,10 @@ def _may_have(line: Parsed, wanted: Given, value: str) -> bool:
     spellings = {name, name[1:] if name.startswith("--") else f"-{name}"} if len(name) > 2 else {name}
     for each in line.given:
         # A pattern that names no subcommand cannot know a subcommand's other spellings.
-        names = each.option.spellings if each.option and not wanted.option else []
-        if not spellings.isdisjoint([each.name, *names]) and value in ("", _value(each), each.maybe_value):
+        names = [each.name, *(each.option.spellings if each.option and not wanted.option else [])]
+        is_abbreviated = wanted.option and not each.option and len(each.name) > 3 and name.startswith(each.name)
+        is_named = is_abbreviated or any(fits(spelling, other) for spelling in spellings for other in names)
+        if is_named and (not value or fits(value, value_of(each)) or fits(value, each.maybe_value or "")):
             return True
     letters = "".join(each.name for each in line.given if _is_short(each.name))
     return not value and _is_short(name) and set(name) <= set(letters)
@@ -70,13 +63,29 @@ def _is_short(option: str) -> bool:
 
 
 def _may_start_with(line: Parsed, operands: list[Arg]) -> bool:
-    waiting, doubtful = operands[::-1], _doubtful(line)
+    waiting = operands[::-1]
+    maybe_values = {each.position for each in line.given if each.maybe_value is not None}
     for index, operand in enumerate(line.operands):
-        if waiting and operand == waiting[-1]:
+        if waiting and fits(waiting[-1], operand):
             waiting.pop()
-        elif index not in doubtful:
+        elif index not in maybe_values:
             break
     return not waiting
+
+
+def _may_push(line: Parsed, wanted: list[Arg], run: Run) -> bool:
+    """`wanted` are a remote and its branches. A push that names neither sends the current branch to `origin`."""
+    remote, *branches = line.operands[1:] or line.values("--repo") or [Arg("origin")]
+    if not wanted or not fits(wanted[0], remote):
+        return not wanted
+    if line.has(*_ALL_BRANCHES) or "*" in branches:
+        return True
+    pushed: list[str] = [*branches]
+    if "HEAD" in branches or "@" in branches or not (branches or line.has("--tags")):
+        from .checkouts import branch_for
+
+        pushed += filter(None, [branch_for(run)])
+    return all(any(fits(branch, each) for each in pushed if is_known(each)) for branch in wanted[1:])
 
 
 def _started_by(run: Run) -> list[Arg]:
@@ -84,6 +93,8 @@ def _started_by(run: Run) -> list[Arg]:
     names = (run.program, run.program.rstrip("0123456789."))
     program = find_program(run.program)
     if not _SHELLS.isdisjoint(names):
+        from ..programs.shells import shell_options
+
         return _script(run, shell_options(run.args)[1], unless=("-c", "-n"))
     if not _INTERPRETERS.isdisjoint(names):
         parsed = OptionReader(program.table if program else {}, "first", clusters=True, inert=False).read(run.args)
@@ -99,71 +110,83 @@ def _script(run: Run, operands: list[Arg], unless: tuple[str, ...]) -> list[Arg]
     return [] if any(option in unless for option in options) else operands
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-321"])
 def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str) -> bool:
     """For an approval: every reading does, and nothing points the program away from what the team meant."""
-    project = places.project
     if "/" in pattern[0]:
-        is_meant = "/" in run.typed and absolute(run.typed, run.cwd) == absolute(pattern[0], project)
+        is_meant = "/" in run.typed and fits(absolute(pattern[0], places.project), absolute(run.typed, run.cwd))
     else:
-        is_meant = run.program == pattern[0] and run.typed.rpartition("/")[0] in ("", *SYSTEM_BIN)
-    if not is_meant or not run.typed.exact or not _stays_inside(".", run.cwd, project):
+        is_meant = fits(pattern[0], run.program) and run.typed.rpartition("/")[0] in ("", *SYSTEM_BIN)
+    if not is_meant or not run.typed.exact or not all(is_known(word) and not word.named_by_a_file for word in run.args):
         return False
-    if not all(is_known(word) and not word.named_by_a_file for word in run.args):
+    wanted, line = _read_both(pattern, run)
+    if not _surely_is(line, wanted, run.program):
         return False
-    wanted, line = _read(run.program, [*map(Arg, pattern[1:])]), _read(run.program, run.args)
+    from .further_words import FurtherWords
+
+    return FurtherWords(pattern, wanted, line, run).are_harmless(places, set_name)
+
+
+def is_exempt(pattern: list[str], run: Run | None) -> bool:
+    """For the `except` of a denial: every reading matches, of this run or of one that starts it."""
+    if run and (inner := _started_by(run)):
+        run = Run(inner[:100], run.cwd, run)
+    while run:
+        name = pattern[0].rpartition("/")[2]
+        if fits(name, run.program) or fits(name, run.program.rstrip("0123456789.")):
+            wanted, line = _read_both(pattern, run)
+            may_be_undone = wanted.given and any(word.may_be_option for word in run.args)
+            if not may_be_undone and _surely_is(line, wanted, run.program):
+                return True
+        run = run.parent
+    return False
+
+
+def _read_both(pattern: list[str], run: Run) -> tuple[Parsed, Parsed]:
+    wanted, line = read_command(run.program, [*map(Arg, pattern[1:])]), read_command(run.program, run.args)
+    # The line's `--env=test` shows that `test` is no operand in the pattern's `--env test`.
+    for option in reversed(wanted.given):
+        if option.maybe_value and any(each.value is not None for each in line.occurrences(option.name)):
+            option.value = wanted.operands.pop(option.position)
+    return wanted, line
+
+
+def _surely_is(line: Parsed, wanted: Parsed, program: str) -> bool:
     count = len(wanted.operands)
-    if line.operands[:count] != wanted.operands or not all(_surely_has(line, wanted, each) for each in wanted.given):
+    if len(line.operands) < count or not all(_surely_has(line, wanted, each) for each in wanted.given):
         return False
-    operands = line.operands[count:]
-    is_ambiguous = any(position < count for position in _doubtful(line) - _doubtful(wanted))
-    if operands and (run.program in _TASK_RUNNERS or is_ambiguous):
+    # An undeclared option may take the next word, and the pattern's operand is then no operand.
+    as_in_pattern = [(each.name, each.maybe_value) for each in wanted.given]
+    early = (each for each in line.given if each.position < count)
+    if any(_may_take_a_word(each) and (each.name, each.maybe_value) not in as_in_pattern for each in early):
         return False
-    named = {each.name for each in wanted.given}
-    options = [each for each in line.given if each.name not in named]
-    if any(_steers(each, count, run.program) for each in options):
+    if not all(fits_task(each, word, program) and is_known(word) for each, word in zip(wanted.operands, line.operands)):
         return False
-    attached = [each.name[2:] for each in options if each.name[1] != "-"]  # `-oFILE`, where `-o` is not declared
-    values = {*operands, *attached, *(set(map(_value, line.given)) - set(map(_value, wanted.given)))}
-    paths = {path for value in values for path in (value, value.rpartition("=")[2])}
-    return all(_stays_inside(path, run.cwd, project) and not _is_guarded(path, run, places, set_name) for path in paths)
+    further = line.operands[count:]
+    if program in TASK_RUNNERS:
+        return all(is_known(task) and any(fits_task(w, task, program) for w in wanted.operands) for task in further)
+    if is_push(program, wanted) and count > 2:
+        is_named = all(is_known(each) and any(fits(branch, each) for branch in wanted.operands[2:]) for each in further)
+        return is_named and not line.has("--tags", *_ALL_BRANCHES)
+    return True
+
+
+def _may_take_a_word(given: Given) -> bool:
+    is_flag = given.name.lstrip("-") in _FLAGS or given.name.startswith("--no-")
+    return not given.option and given.value is None and not is_flag
 
 
 def _surely_has(line: Parsed, pattern: Parsed, wanted: Given) -> bool:
     """Whether the line has this option of the pattern, and nothing on the line takes it back."""
-    values = {_value(each) or each.maybe_value for each in pattern.occurrences(wanted.name)}
-    if values == {None}:
+    found = line.occurrences(wanted.name)
+    # In `--title --dry-run`, the second word may be the title.
+    for before, each in zip(line.given, line.given[1:]):
+        is_next = each in found and each.position == before.position
+        if is_next and _may_take_a_word(before) and not pattern.occurrences(before.name):
+            return False
+    values = [value_of(each) or each.maybe_value for each in pattern.occurrences(wanted.name)]
+    if not any(values):
         return line.surely_has(wanted.name)
-    given = {_value(each) or each.maybe_value for each in line.occurrences(wanted.name)}
-    return given == values and not line.negates(wanted.name)
-
-
-def _steers(given: Given, matched_operands: int, program: str) -> bool:
-    """Whether an option that the pattern does not name may make the program do something else."""
-    value, is_early = _value(given), given.position < matched_operands
-    if given.name.endswith(_STARTS_A_PROGRAM):
-        return True
-    if not value or value.isdigit():
-        return False
-    if given.option and given.option.safe:
-        return given.option.takes == "cwd" or (is_early and "=" in value)
-    return is_early or program in _TASK_RUNNERS or value.startswith("-")
-
-
-def _stays_inside(word: str, cwd: str, project: str) -> bool:
-    """Whether `word`, should it be a path, names one in the project."""
-    return is_known(cwd) and is_within(real(f"{cwd}/{word}" if word[:1] != "/" else word), project and real(project))
-
-
-def _is_guarded(word: str, run: Run, places: Places, set_name: str) -> bool:
-    """Whether `word`, should it be a path, names one that the guards would not let Write change."""
-    path = absolute(word, run.cwd)
-    paths = (path, real(path))
-    if protection(paths, places, set_name) or (has_wildcard(word) and _may_reach_guarded(word)):
-        return True
-    return any(client_path(each, places) is not None or is_secret(each) or in_secret_folder(each) for each in paths)
-
-
-def _may_reach_guarded(glob: str) -> bool:
-    parts = widen_brackets(glob.lower()).split("/")
-    is_hidden = any(part.startswith(".") and has_wildcard(part) for part in parts)
-    return is_hidden or aims_at_secret(glob) or any(matches(parts[-1], name) for name in LOCK_FILES)
+    given = [value_of(each) or each.maybe_value for each in found]
+    agrees = [[bool(word and fits(value or "", word)) for value in values] for word in given]
+    return bool(given) and all(map(any, [*agrees, *zip(*agrees)])) and not line.negates(wanted.name)

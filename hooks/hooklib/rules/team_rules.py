@@ -9,6 +9,7 @@ from ..model.tags import traces
 from ..programs import find_program
 from .approval import objections
 from .command_patterns import may_match, surely_matches
+from .lifted_gates import is_lifted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def team_decisions(effects: Effects, settings: Settings) -> Iterator[Decision]:
                 trusted.setdefault(run, rule)
         if run.parent in trusted and _is_covered(run, trusted[run.parent]):
             trusted.setdefault(run, trusted[run.parent])
-    if trusted and not any(objections(effects, settings, trusted)):
+    if trusted and not any(objections(effects, settings, {*trusted, *filter(is_lifted, effects.unknowns)})):
         # An approval that leans on a rule on trial is itself on trial.
         rule = max(trusted.values(), key=lambda rule: bool(rule["trial"]))
         yield Decision("allow", rule["id"], rule["message"])

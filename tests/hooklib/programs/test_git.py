@@ -123,6 +123,7 @@ WITHHELD = lines("""
     merge -n topic
 """)
 ASKED = {
+    "force-push": "push -uf a b | push --force-w a | push a +b | push a :b | push -d a b | push --prune a",
     "git-push": "push | -C a push -u origin main | --unknown value push | subtree push --prefix a b c",
     "discard-work": """reset --har | checkout . | checkout HEAD a | checkout app.py | checkout -f main | restore -SW a
         | switch -f main | clean -xdf | branch -df a | stash drop | worktree remove --force a | reflog expire --all

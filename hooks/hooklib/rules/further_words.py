@@ -1,0 +1,127 @@
+"""The words of an allowed command that its pattern does not name, and whether they make it do something else."""
+
+from __future__ import annotations
+
+import os
+
+from ..model.arguments import is_known
+from ..model.effects import Run, absolute
+from ..model.places import Places, is_within, real
+from ..model.wildcards import has_wildcard, matches, widen_brackets
+from ..paths.protected import LOCK_FILES, client_path, protection
+from ..paths.secret import aims_at_secret, in_secret_folder, is_secret
+from ..programs.options import Given, OptionReader, Parsed
+from .spellings import TASK_RUNNERS, value_of
+
+# An option whose name ends like this usually names a program to start: `go test -exec`, `git fetch --upload-pack`.
+_STARTS_A_PROGRAM = ("exec", "command", "cmd", "shell", "-pack", "tool", "editor", "pager", "wrapper")
+# One whose name ends like this, without its dashes, usually names a file to overwrite or a folder to empty.
+_NAMES_OUTPUT = tuple(
+    """output outputfile outputpath outfile outdir outputdir outputdirectory outputfolder dest destdir destination
+    basetemp tempdir tmpdir cachedir cachedirectory targetdir builddir distdir coveragedirectory resultsdirectory
+    reportdir reportsdirectory alluredir junitxml junitfile logfile resultlog reportfile reportlog covreport html
+    coverprofile cpuprofile memprofile blockprofile mutexprofile""".split()
+)
+_BUILD_FOLDERS = frozenset("out output build dist target bin coverage htmlcov reports test-results tmp .cache".split())
+_BY_PRODUCTS = (".out", ".log", ".prof", ".lcov", ".tfplan")
+_REPORTS = (".xml", ".json", ".html", ".csv", ".txt")  # A project has sources with these endings too.
+_FORMATS = frozenset("- json yaml xml html text tsv csv table wide name lcov term term-missing".split())
+# These programs and subcommands join their words into one text, which a shell then reads.
+_JOINS_WORDS = frozenset(("ssh", "autossh", "mosh", "rsh", "shell", "heroku", "watch", "parallel"))
+_PLAIN_FOR_A_SHELL = frozenset(" _-./:,=@%+*")
+
+
+class FurtherWords:
+    """`line` is the run as it was read, and it matches `wanted`, which is the pattern."""
+
+    def __init__(self, pattern: list[str], wanted: Parsed, line: Parsed, run: Run) -> None:
+        self.pattern, self.run, self.matched_operands = pattern, run, len(wanted.operands)
+        named = {each.name for each in wanted.given}
+        self.options = [each for each in line.given if each.name not in named]
+        self.operands = [word for word in line.operands if word not in wanted.operands]
+        if line.after_dashes is not None:
+            # As in `npm test -- --watch`, what follows is often the options of a program that this one starts.
+            handed_on = line.operands[max(line.after_dashes, self.matched_operands) :]
+            for each in OptionReader({}, "anywhere", clusters=False, inert=False).read(handed_on).given:
+                each.position = self.matched_operands
+                self.options.append(each)
+        literal = set(map(value_of, wanted.given))
+        self.values = [value_of(each) for each in line.given if not _is_message(each) and value_of(each) not in literal]
+
+    def are_harmless(self, places: Places, set_name: str) -> bool:
+        if any(self._steers(each) or self._overwrites(each) for each in self.options) or self._reaches_a_shell():
+            return False
+        if self.run.program in TASK_RUNNERS and any("=" in task for task in self.operands):
+            return False  # A wildcard has matched an assignment.
+        attached = [each.name[2:] for each in self.options if each.name[1] != "-"]  # `-oFILE`, if `-o` is undeclared
+        words = {".", *self.operands, *self.values, *attached}
+        paths = {path for word in words if "\n" not in word for path in (word, word.rpartition("=")[2])}
+        cwd, project = self.run.cwd, places.project
+        is_inside = all(_stays_inside(path, cwd, project) for path in words | paths)
+        return is_inside and not any(_is_guarded(path, cwd, places, set_name) for path in paths - {"."})
+
+    def _steers(self, given: Given) -> bool:
+        value, is_early = value_of(given), given.position < self.matched_operands
+        if given.name.endswith(_STARTS_A_PROGRAM):
+            return True
+        if given.name.endswith(("config", "override-ini")) and "=" in (value or given.maybe_value or ""):
+            return True  # It sets a key of the program's configuration, which can name a program.
+        if not value or value.isdigit() or _is_message(given):
+            return False
+        if given.option and given.option.safe:
+            return given.option.takes == "cwd" or (is_early and "=" in value)
+        return is_early or self.run.program in TASK_RUNNERS or (value.startswith("-") and "\n" not in value)
+
+    def _overwrites(self, given: Given) -> bool:
+        """Whether it sends output to something that may be a part of the project."""
+        name, path = given.name.lower().replace("-", "").replace("_", ""), value_of(given) or given.maybe_value
+        if not given.option and given.name.startswith("-o") and "." in given.name:
+            name, path = "o", given.name[2:]
+        if given.option and (given.option.safe or given.option.takes == "write"):
+            names_output = given.option.takes == "write"
+        else:
+            is_flag = given.name.startswith(("--no-", "--show-"))
+            names_output = (name in ("o", "out", "report") or name.endswith(_NAMES_OUTPUT)) and not is_flag
+        if not names_output or not path:
+            return False
+        path = os.path.normpath(path.rpartition(":")[2])  # as in `--cov-report=html:src`
+        if path in _FORMATS or path.endswith(_BY_PRODUCTS) or path.partition("/")[0] in _BUILD_FOLDERS:
+            return False
+        return "=" in path or not path.endswith(_REPORTS) or os.path.lexists(absolute(path, self.run.cwd))
+
+    def _reaches_a_shell(self) -> bool:
+        if _JOINS_WORDS.isdisjoint([self.run.program, *self.pattern[1:]]):
+            return False
+        words: list[str] = [*self.run.args]
+        for word in self.pattern[1:]:
+            if word in words:
+                words.remove(word)
+        return not all(character.isalnum() or character in _PLAIN_FOR_A_SHELL for character in "".join(words))
+
+
+def _is_message(given: Given) -> bool:
+    return given.option is not None and given.name == "--message"
+
+
+def _stays_inside(word: str, cwd: str, project: str) -> bool:
+    """Whether `word`, should it be a path, names one in the project."""
+    return is_known(cwd) and is_within(real(f"{cwd}/{word}" if word[:1] != "/" else word), project and real(project))
+
+
+def _is_guarded(word: str, cwd: str, places: Places, set_name: str) -> bool:
+    """Whether `word`, should it be a path, names one that the guards would not let Write change."""
+    path = absolute(word, cwd)
+    return is_guarded((path, real(path)), places, set_name) or (has_wildcard(word) and _may_reach_guarded(word))
+
+
+def is_guarded(paths: tuple[str, ...], places: Places, set_name: str) -> bool:
+    """`paths` are one file's absolute path as given and with its symlinks resolved."""
+    if protection(paths, places, set_name):
+        return True
+    return any(client_path(each, places) is not None or is_secret(each) or in_secret_folder(each) for each in paths)
+
+
+def _may_reach_guarded(glob: str) -> bool:
+    parts = widen_brackets(glob.lower()).split("/")
+    is_hidden = any(part.startswith(".") and has_wildcard(part) for part in parts)
+    return is_hidden or aims_at_secret(glob) or any(matches(parts[-1], name) for name in LOCK_FILES)
