@@ -7,6 +7,7 @@ plugins: [search, hookbook]
 nav:
   - tutorial.md
   - policy.md
+  - command-patterns.md
   - deployment.md
   - status.md
   - explain-and-replay.md

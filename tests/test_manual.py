@@ -78,20 +78,20 @@ def test_every_policy_sample_is_sound(team):
         assert synced.status == 0, synced.stderr
 
 
-@pytest.mark.traces("REQ-055-004")
-@pytest.mark.parametrize(("match", "command", "matches"), rows("policy.md", DENY_TABLE))
+@pytest.mark.traces("REQ-055-004", "REQ-055-320")
+@pytest.mark.parametrize(("match", "command", "matches"), rows("command-patterns.md", DENY_TABLE))
 def test_a_deny_rule_matches_as_the_tables_say(rule_decides, match, command, matches):
     assert rule_decides("deny", match, command) == YES_OR_NO[matches]
 
 
-@pytest.mark.traces("REQ-055-005", "REQ-055-007")
-@pytest.mark.parametrize(("match", "command", "approved"), rows("policy.md", ALLOW_TABLE))
+@pytest.mark.traces("REQ-055-005", "REQ-055-007", "REQ-055-321")
+@pytest.mark.parametrize(("match", "command", "approved"), rows("command-patterns.md", ALLOW_TABLE))
 def test_an_allow_rule_approves_as_the_tables_say(rule_decides, match, command, approved):
     assert rule_decides("allow", match, command) == YES_OR_NO[approved]
 
 
 def test_no_table_of_commands_escapes_the_tests_by_another_heading():
-    headings = {table[0] for table in tables("policy.md") if "Command" in table[0] or "rule for" in table[0]}
+    headings = {table[0] for table in tables("command-patterns.md") if "Command" in table[0] or "rule for" in table[0]}
     assert headings == {DENY_TABLE, ALLOW_TABLE}
 
 

@@ -47,9 +47,9 @@ def remote_of(folder: str) -> str:
         if line.startswith("["):
             section, _, line = line[1:].partition("]")
         key, _, value = line.partition("=")
-        if section.lower().replace(".", " ").replace('"', "").split() == ["remote", "origin"]:
-            if key.strip().lower() == "url":
-                return _without_transport(value.partition("#")[0].partition(";")[0].strip().strip('"'))
+        is_origin = section.lower().replace(".", " ").replace('"', "").split() == ["remote", "origin"]
+        if is_origin and key.strip().lower() == "url":
+            return _without_transport(value.partition("#")[0].partition(";")[0].strip().strip('"'))
     return UNKNOWN if config == UNKNOWN or "[include" in config.lower() else ""
 
 

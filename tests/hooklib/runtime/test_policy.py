@@ -286,3 +286,46 @@ def test_a_trial_tells_the_user_and_the_project_s_own_policy_is_ignored(tmp_path
     deployed.configure("intercept_bash", trial=True)
     told = "[intercept_bash/delete] Trial: would deny. `rm` deletes `x`."
     assert output(deployed.call("intercept_bash", event)) == {"systemMessage": told}
+
+
+def message(text, opening="<<'EOF'"):
+    return f'git commit -m "$(cat {opening}\n{text}\nEOF\n)"'
+
+
+@pytest.mark.traces("REQ-055-005", "REQ-055-007")
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (message("Fix parse()\n\n- It no longer runs `rm` on $HOME/.env\n\nSee [it](https://a.example/.git)"), "allow"),
+        (message("Fix it", "<<EOF"), "allow"),
+        (message("Fix $(date)", "<<EOF"), "passthrough"),
+        (message("Fix $TOKEN", "<<EOF"), "passthrough"),
+        (message("Fix it", "<<'EOF' - notes.txt"), "passthrough"),
+        (message("Fix it", "<<'EOF' > notes.txt"), "passthrough"),
+        (message('1) "; touch x; "'), "passthrough"),
+        (message("Fix it") + " --no-verify", "ask"),
+    ],
+)
+def test_a_substitution_of_literal_text_is_lifted(command, expected):
+    assert settle(command, rules=[rule("allow", "git commit")])[0] == expected
+
+
+@pytest.mark.traces("REQ-055-007")
+@pytest.mark.parametrize("command", ["CI=1 ls", 'ls "$(echo src)"'])
+def test_no_gate_is_lifted_on_a_line_that_no_allow_rule_matches(command):
+    assert settle(command, rules=[rule("allow", "make lint")])[0] == "passthrough"
+
+
+@pytest.mark.traces("REQ-025-310")
+@pytest.mark.parametrize(
+    ("verdicts", "command", "expected"),
+    [
+        ({"git-push": "passthrough"}, "git push origin fix", "allow"),
+        ({"git-push": "passthrough"}, "git push origin --force", "ask"),
+        ({"git-push": "deny"}, "git push origin --force", "deny"),
+        ({"git-push": "deny"}, "git push origin :fix", "deny"),
+        ({"force-push": "passthrough"}, "git push origin --force", "ask"),
+    ],
+)
+def test_forced_pushes_have_a_rule_of_their_own(verdicts, command, expected):
+    assert settle(command, rules=[rule("allow", "git push origin")], verdicts=verdicts)[0] == expected
