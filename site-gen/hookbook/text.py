@@ -1,10 +1,11 @@
-"""Putting numbers, names, commands and changes into words, for a terminal and for Markdown."""
+"""Putting numbers, names, commands and changes into words, for a terminal, Markdown and TOML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 JSON_FORMAT = 1  # of what `--format json` prints
 _LINE = 110
+Value = str | float | bool | Sequence["Value"] | Mapping[str, "Value"]
 
 
 def plural(noun: str, number: int) -> str:
@@ -55,6 +56,21 @@ def code_block(text: str, language: str = "text") -> str:
 def _more_ticks(text: str, least: int) -> str:
     """A run of backticks that is longer than any in the text."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def toml(value: Value) -> str:
+    """A value as TOML on one line, which is also safe inside a comment."""
+    match value:
+        case bool():
+            return str(value).lower()
+        case str():
+            escaped = value.encode(errors="replace").decode().replace("\\", "\\\\").replace('"', '\\"')
+            return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
+        case Mapping():
+            return "{ " + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + " }"
+        case Sequence():
+            return f"[{', '.join(map(toml, value))}]"
+    return repr(value)
 
 
 def diff(old: str, new: str, old_name: str, new_name: str) -> Iterator[str]:

@@ -16,6 +16,7 @@ from ..programs.declaration import Program
 from ..programs.index import FAMILIES
 from ..programs.options import option_names
 from ..rules.credentials import mask
+from ..rules.suggestions import missing_patterns
 from .event import Event
 from .policy import PROBE_KEY, HookPolicy, load_policy
 from .protocol import hook_name
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from ..model.effects import Access
     from ..model.settings import Settings
 
-__all__ = ["describe", "judge", "mask", "programs"]
+__all__ = ["describe", "judge", "mask", "missing_rules", "programs"]
 
 _policy = cache(load_policy)
 _load = cache(runpy.run_path)
@@ -77,6 +78,11 @@ def describe(payload: dict[str, Any]) -> dict[str, list[str]]:
 
 def _describe_access(access: Access) -> str:
     return access.path + (" (and below)" if access.recursive else "")
+
+
+def missing_rules(payload: dict[str, Any]) -> list[str]:
+    """The patterns of the `allow` rules that are fit to be suggested for the event's command."""
+    return missing_patterns(Event(payload).effects)
 
 
 def programs() -> list[dict[str, Any]]:

@@ -13,6 +13,7 @@ from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_j
 
 if TYPE_CHECKING:
     from hookbook.catalog.model import Catalog
+    from hookbook.replay.run import Replay
 
 
 ReportFormat = Literal["text", "markdown", "json"]
@@ -70,6 +71,9 @@ def replay(
     cwd: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder of rows that name none. By default, here.")
     ] = None,
+    suggest: Annotated[
+        bool, typer.Option("--suggest", help="Print the policy rules that would have approved the most calls.")
+    ] = False,
     hook: HooksOption = None,
     root: RootOption = None,
     format: Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")] = "text",
@@ -85,12 +89,17 @@ def replay(
     from hookbook.replay.run import open_replay
     from hookbook.replay.transcripts import History, find_transcripts, parse_since
 
+    if suggest and against is not None:
+        raise UsageError("--suggest and --against are two reports; ask for one at a time")
     if against is not None:
         root = repository_root(root)
     start = None if since is None else parse_since(since)
     history = History(find_transcripts(paths or ()), _folder(cwd), start)
     stdout = sys.stdout  # The bar sends what is printed meanwhile to its own stream.
     with open_replay(_catalog(root), history, hook or (), against) as running:
+        if suggest:
+            _print_suggestions(running, hook or [], format)
+            raise typer.Exit(1 if running.tally.failures else 0)
         with progress_bar("Transcripts") as progress:
             rows = running.rows(progress)
             if format == "json":
@@ -100,6 +109,16 @@ def replay(
             lines = report.markdown_report(running) if format == "markdown" else report.text_report(running)
             stdout.writelines(f"{line}\n" for line in lines)
         raise typer.Exit(1 if running.tally.failures else 0)
+
+
+def _print_suggestions(running: "Replay", named: list[str], format: ReportFormat) -> None:
+    from hookbook.replay import suggest
+
+    with progress_bar("Transcripts") as progress:
+        calls = suggest.unapproved(running.judged(progress))
+    print(suggest.report(running, suggest.suggest(running, calls, named), format))
+    for hook, first in running.tally.first_failure.items():
+        print(f"{hook} failed, first at {first}", file=sys.stderr)
 
 
 def _folder(path: Path | None) -> str:

@@ -32,8 +32,8 @@ class Replay(Struct, frozen=True):
     pool: ThreadPoolExecutor
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-011"])
-    def rows(self, progress: Callable[[int, int], None]) -> Iterator[Row]:
-        """Judge every call, in the order read. The tally is complete when the rows have run out."""
+    def judged(self, progress: Callable[[int, int], None]) -> Iterator[Judged]:
+        """Judge every call, in the order read. The tally is complete when they have run out."""
         pending: deque[Future[list[Judged]]] = deque()
         for batch in self._batches():
             workers = (self.panel.worker(), self.earlier.worker() if self.earlier else None)
@@ -43,6 +43,9 @@ class Replay(Struct, frozen=True):
                 yield from self._add(pending.popleft().result())
         while pending:
             yield from self._add(pending.popleft().result())
+
+    def rows(self, progress: Callable[[int, int], None]) -> Iterator[Row]:
+        return (judged.row for judged in self.judged(progress))
 
     def _batches(self) -> Iterator[list[Call]]:
         batch: list[Call] = []
@@ -89,13 +92,13 @@ class Replay(Struct, frozen=True):
             ]
             earlier = decision(before[index], subject) if before else None
             row = Row(call.source, call.time, call.tool, masked[subject], decision(now[index], subject), earlier)
-            judged.append(Judged(row, now[index], call.is_command, failures))
+            judged.append(Judged(row, now[index], call, failures))
         return judged
 
-    def _add(self, batch: list[Judged]) -> Iterator[Row]:
+    def _add(self, batch: list[Judged]) -> Iterator[Judged]:
         for judged in batch:
             self.tally.add(judged)
-            yield judged.row
+            yield judged
 
 
 @contextmanager

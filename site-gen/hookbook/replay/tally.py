@@ -10,6 +10,7 @@ from msgspec import Struct
 from hookbook import traces
 from hookbook.catalog.model import VERDICT_OF_KIND, Rule
 from hookbook.evidence.hook_set import VERDICTS, Judgement
+from hookbook.replay.calls import Call
 from hookbook.replay.panel import Panel
 
 MOST_FREQUENT = 10
@@ -57,7 +58,7 @@ class Change(Struct, frozen=True):
 class Judged(Struct, frozen=True):
     row: Row
     judgement: Judgement
-    is_command: bool
+    call: Call
     failures: list[tuple[str, str]]  # each a hook, and what went wrong
 
 
@@ -92,7 +93,7 @@ class Tally:
                 self.rules[opinion.name, opinion.verdict, False] += 1
             for trial in opinion.trial:
                 self.rules[f"{opinion.hook}/{trial['rule']}", trial["verdict"], True] += 1
-        if judged.is_command and row.now.verdict == "passthrough":
+        if judged.call.is_command and row.now.verdict == "passthrough":
             self._count("command", row.call.strip())
             self._count("reason", row.now.reason)
         if row.before and row.before.verdict != row.now.verdict:

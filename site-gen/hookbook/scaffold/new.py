@@ -12,7 +12,8 @@ from hookbook.catalog.tables import NAME, NAME_ADVICE
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS, TOOL_EVENTS, TOOLS
 from hookbook.clients.claude_code.matchers import matcher_problem, matches
 from hookbook.errors import suggest
-from hookbook.scaffold.writing import Value, create_files, render, settle
+from hookbook.scaffold.writing import create_files, render, settle
+from hookbook.text import Value
 
 FIRST_TEAM_NUMBER = 100  # The shipped specs, stories and rulings stay below it.
 _FEEDBACK_EVENTS = tuple(name for name, event in EVENTS.items() if event.refusal == "feedback")

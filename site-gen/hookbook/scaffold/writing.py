@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,23 +13,7 @@ import jinja2
 from hookbook import HookbookError, traces
 from hookbook.catalog.load import load_hooks
 from hookbook.repository import generated
-
-Value = str | float | bool | Sequence["Value"] | Mapping[str, "Value"]
-
-
-def toml(value: Value) -> str:
-    """A value as TOML on one line, which is also safe inside a comment."""
-    match value:
-        case bool():
-            return str(value).lower()
-        case str():
-            escaped = value.encode(errors="replace").decode().replace("\\", "\\\\").replace('"', '\\"')
-            return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
-        case Mapping():
-            return "{ " + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + " }"
-        case Sequence():
-            return f"[{', '.join(map(toml, value))}]"
-    return repr(value)
+from hookbook.text import toml
 
 
 def render(template: str, **values: Any) -> str:

@@ -16,7 +16,8 @@ from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import matcher_problem
 from hookbook.clients.claude_code.settings import BOM
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, portable_runner
-from hookbook.scaffold.writing import Value, render
+from hookbook.scaffold.writing import render
+from hookbook.text import Value
 
 LARGEST_SCRIPT = 5_000_000  # bytes
 _RUNNER_OF_LANGUAGE = {"python": "python3", "bash": "bash", "javascript": "node", "typescript": "npx tsx"}
