@@ -44,6 +44,9 @@ def _render_decision(hook: str, event: str, decision: Decision) -> dict[str, Any
     fields: dict[str, Any] = {}
     if verdict == "note" and event in _TAKE_CONTEXT:
         fields = {"additionalContext": reason}
+    elif decision.input is not None and event == "PreToolUse":
+        asking = {"permissionDecision": "ask", "permissionDecisionReason": reason} if verdict == "ask" else {}
+        fields = {"updatedInput": decision.input, "additionalContext": reason, **asking}
     elif verdict in _PERMISSIONS.get(event, ()):
         fields = {"permissionDecision": verdict, "permissionDecisionReason": reason}
         if decision.context and event in _TAKE_CONTEXT:
@@ -54,6 +57,6 @@ def _render_decision(hook: str, event: str, decision: Decision) -> dict[str, Any
         output, fields = {"reason": reason}, {"action": _ACTIONS[event][verdict]}
     elif verdict == "deny" and event in _TAKE_A_BLOCK:
         output = {"decision": "block", "reason": reason}
-    elif verdict in ("deny", "note"):
+    elif verdict in ("deny", "rewrite", "note"):
         output = {"systemMessage": reason}  # It can have no effect here, so at least the user is told.
     return {**output, "hookSpecificOutput": {"hookEventName": event, **fields}} if fields else output

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-STRICTEST_FIRST = ("deny", "ask", "note", "passthrough", "allow")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+STRICTEST_FIRST = ("deny", "ask", "rewrite", "note", "passthrough", "allow")
 
 
 class Decision:
-    """One rule's answer to an event. Make one with `deny`, `ask`, `allow`, `note` or `passthrough`."""
+    """One rule's answer to an event. Make one with `deny`, `ask`, `allow`, `rewrite`, `note` or `passthrough`."""
 
-    __slots__ = ("context", "found", "instead", "once", "rule", "verdict")
+    __slots__ = ("context", "found", "input", "instead", "once", "rule", "verdict")
 
     def __init__(self, verdict: str, rule: str, found: str, instead: str = "", context: str = "") -> None:
         self.verdict = verdict
@@ -17,11 +21,14 @@ class Decision:
         self.instead = instead
         self.context = context
         self.once = False
+        self.input: dict[str, Any] | None = None  # of a rewrite
 
     def with_verdict(self, verdict: str) -> Decision:
         if verdict == self.verdict:
             return self
-        return Decision(verdict, self.rule, self.found, self.instead, self.context)
+        decision = Decision(verdict, self.rule, self.found, self.instead, self.context)
+        decision.input = self.input if verdict == "ask" else None
+        return decision
 
     def reason(self, hook: str) -> str:
         """The message, led by the `[hook/rule]` that finds the rule on the site."""
@@ -42,6 +49,13 @@ def ask(rule: str, found: str, *, instead: str = "", context: str = "") -> Decis
 def allow(rule: str, found: str) -> Decision:
     """Let the call run without a prompt."""
     return Decision("allow", rule, found)
+
+
+def rewrite(rule: str, found: str, *, input: dict[str, Any]) -> Decision:
+    """Change these fields of the tool's input, and tell the model what was `found`. This approves nothing."""
+    decision = Decision("rewrite", rule, found)
+    decision.input = dict(input)
+    return decision
 
 
 def note(rule: str, found: str, *, instead: str = "", once: bool = False) -> Decision:

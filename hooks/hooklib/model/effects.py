@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 class Run:
-    """One program or builtin. Public: `program`, `args` and `cwd`."""
+    """One program or builtin. Public: `program`, `args`, `cwd` and `matches`."""
+
+    matcher: Callable[[str, Run], bool]  # `Event` supplies it, since matching belongs to a layer above this one
 
     BRANCH, REMOTE, ENVIRONMENT = "branch", "remote", "environment"
     unsettled: frozenset[str] = frozenset()  # which of these three an earlier part of the line may have changed
@@ -34,6 +36,10 @@ class Run:
         # The values that the line may give it for a variable. None stands for the one that the shell inherits.
         self.assigned: Callable[[str], tuple[Arg | None, ...]] = lambda name: (None,)
         self.node: Simple | None = None  # where it is written, unless a wrapper's operands name it
+
+    def matches(self, pattern: str) -> bool:
+        """Whether a team's `deny` rule with this `match` would apply, as in `run.matches("git push --force")`."""
+        return Run.matcher(pattern, self)
 
     def __str__(self) -> str:
         return shorten(show(" ".join([self.typed, *self.args[:40]])), 80)

@@ -11,11 +11,11 @@ class Settings:
     """A hook's settings, the team's values over the header's defaults: `settings["name"]`."""
 
     def __init__(self, values: dict[str, Any], team_rules: list[dict[str, Any]], set_name: str) -> None:
-        self._values = values
+        self.values = values
         self.set_name = set_name
         self.team_rules = team_rules
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._values:
+        if name not in self.values:
             raise KeyError(f"policy.json has no setting {name}: declare it in the header, then run `hookbook sync`")
-        return self._values[name]
+        return self.values[name]

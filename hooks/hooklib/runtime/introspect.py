@@ -5,7 +5,6 @@ Another revision's copy answers `replay --against`, so these functions and their
 
 from __future__ import annotations
 
-import runpy
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -19,34 +18,37 @@ from ..rules.credentials import mask
 from ..rules.suggestions import missing_patterns
 from .event import Event
 from .policy import PROBE_KEY, HookPolicy, load_policy
-from .protocol import hook_name
+from .protocol import hook_name, settled
+from .rewrites import load_decide
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..model.effects import Access
     from ..model.settings import Settings
+    from .state import State
 
 __all__ = ["describe", "judge", "mask", "missing_rules", "programs"]
 
 _policy = cache(load_policy)
-_load = cache(runpy.run_path)
+_states: dict[str, State] = {}  # A replay's calls see each other's changes, and nobody else does.
 
 
 def _decide(script: str, event: Event, settings: Settings) -> Any:
-    return _load(script)["decide"](event, settings)
+    return load_decide(script)(event, settings)
 
 
 def judge(scripts: list[str], payload: dict[str, Any]) -> list[dict[str, Any]]:
     """Each hook's answer to one event. Nothing is printed or written."""
     event = Event(payload)
+    event.state_copies = _states
     return [_judge_one(script, event) for script in scripts]
 
 
 def _judge_one(script: str, event: Event) -> dict[str, Any]:
     hook = hook_name(script)
     event.analysis_error = None  # The hooks share one analysis, and its error concerns only those that read it.
-    answer = HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY)).settle(partial(_decide, script), event)
+    answer = settled(HookPolicy(_policy(), hook, event.payload.get(PROBE_KEY)), partial(_decide, script), event)
     decision, on_trial = answer.decision or passthrough(""), answer.on_trial
     error = f"{type(answer.error).__name__}: {answer.error}" if answer.error else ""
     has_only_failed = answer.error is not None and not answer.decision

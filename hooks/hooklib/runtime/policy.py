@@ -48,6 +48,9 @@ class HookPolicy:
     """The part of the policy that concerns one hook."""
 
     def __init__(self, policy: dict[str, Any], hook: str, probe: object = None) -> None:
+        self.hook = hook
+        self.of: Callable[[str], HookPolicy] = lambda other: HookPolicy(policy, other, probe)
+        self.deciders: dict[str, Any] | None = policy.get("deciders")  # only in a set that has a rewriting hook
         entry = policy["hooks"].get(hook, {})
         team = {} if probe == "defaults" else entry
         rules = [] if probe == "defaults" else policy["rules"]
@@ -66,6 +69,7 @@ class HookPolicy:
     def settle(self, decide: Decide, event: Event) -> Answer:
         if self.events is not None and event.name not in self.events:
             return Answer(None, None, None)
+        event.policy = self
         in_force, error = [], None
         try:
             answer = decide(event, self.settings)
@@ -75,12 +79,14 @@ class HookPolicy:
         except Exception as raised:
             error = raised
         if error := error or event.analysis_error:
-            # A danger that was found is still there. A prompt would let through what failing closed has to stop.
-            surviving = ("deny",) if self.fails_closed else ("deny", "ask")
-            in_force = [decision for decision in in_force if decision.verdict in surviving]
+            in_force = list(filter(self.survives, in_force))
         binding = _strictest([each for each in in_force if not self._is_on_trial(each)])
         intended = _strictest(in_force)
         return Answer(binding, intended if intended and self._is_on_trial(intended) else None, error)
+
+    def survives(self, decision: Decision) -> bool:
+        """After an error, a danger that was found is still there. But a prompt is not enough for failing closed."""
+        return decision.verdict == "deny" or (decision.verdict == "ask" and not self.fails_closed)
 
     def _is_on_trial(self, decision: Decision) -> bool:
         return bool(decision.rule) and (self.on_trial or decision.rule in self.trial_rules)

@@ -32,6 +32,23 @@ def run(decide: Decide) -> NoReturn:
     sys.exit(status)
 
 
+def settled(policy: HookPolicy, decide: Decide, event: Event) -> Answer:
+    """The hook's answer under the policy, once a rewrite has been vetted and the state has been saved."""
+    answer = policy.settle(decide, event)
+    if answer.decision and answer.decision.input is not None and event.name == "PreToolUse":
+        from .rewrites import vetted
+
+        answer.decision = vetted(answer.decision, event, policy)
+    if event.uses_state:
+        # Loading a module can start the call again, which must not happen once the state has changed.
+        from ..clients import claude_code  # noqa: F401
+    try:
+        event.close_state(keep=answer.error is None)
+    except Exception as error:
+        return Answer(answer.decision if answer.decision and policy.survives(answer.decision) else None, None, error)
+    return answer
+
+
 def hook_name(script: str) -> str:
     return os.path.splitext(os.path.basename(script))[0]
 
@@ -49,7 +66,7 @@ def _answer(decide: Decide, hook: str) -> int:
         if PROBE_KEY not in payload:
             marked_as = compiled["name"]
             leave_mark(event.places.config, marked_as, f"{hook}.fired")
-        answer = policy.settle(decide, event)
+        answer = settled(policy, decide, event)
         spoken, error = answer.decision or answer.on_trial, answer.error
         # Rendering loads a module, which can start the call again. So a note is counted as said only after that.
         if spoken and (output := _render(hook, event, answer)):

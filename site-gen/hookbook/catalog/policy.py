@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog import schema
+from hookbook.catalog.deciders import deciders_entry
 from hookbook.catalog.examples import read_expectations, read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
@@ -211,4 +212,5 @@ def compile_policy(catalog: Catalog) -> str:
         }
         for rule in catalog.team_rules
     ]
-    return json.dumps({"format": POLICY_FORMAT, "name": catalog.name, "hooks": hooks, "rules": rules}, indent=2) + "\n"
+    compiled = {"format": POLICY_FORMAT, "name": catalog.name, "hooks": hooks, "rules": rules}
+    return json.dumps(compiled | deciders_entry(catalog), indent=2) + "\n"

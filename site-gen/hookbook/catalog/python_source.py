@@ -8,7 +8,7 @@ from hookbook import traces
 from hookbook.catalog.model import Citation, Finding, Function, Location
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_DECISIONS = ("deny", "ask", "allow", "note")
+_DECISIONS = ("deny", "ask", "allow", "rewrite", "note")
 
 
 def parse_python(source: str, path: str, findings: list[Finding]) -> ast.Module | None:
@@ -43,7 +43,7 @@ def _functions(body: list[ast.stmt], prefix: str, path: str) -> Iterator[Functio
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-006"])
 def named_rules(tree: ast.Module, path: str, findings: list[Finding]) -> list[Citation] | None:
-    """The rule ids given to hooklib's `deny`, `ask`, `allow` and `note`; None if the script does not use hooklib."""
+    """The rule ids given to hooklib's `deny` and its kin; None if the script does not use hooklib."""
     nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Call | ast.Import | ast.ImportFrom)]
     if (spellings := _decision_spellings(nodes)) is None:
         return None

@@ -1,7 +1,6 @@
 """A panel: the hooks of one revision that can decide, asked together about a call as the client would ask them."""
 
 import json
-import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hookbook import UsageError, traces
+from hookbook.catalog.deciders import is_loadable
 from hookbook.catalog.model import Catalog, Hook
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import as_presented
@@ -29,7 +29,7 @@ def why_not_run(hook: Hook, named: Collection[str]) -> str:
         return f"its status is {hook.status}"
     if not hook.can_decide:
         return f"its type is {hook.type}, so it decides nothing and may have side effects"
-    if not _is_loadable(hook) and hook.name not in named:
+    if not is_loadable(hook) and hook.name not in named:
         return f"it is a program of its own, which may have side effects; `--hook {hook.name}` runs it"
     return ""
 
@@ -40,19 +40,13 @@ def require_runnable(catalog: Catalog, named: Collection[str]) -> None:
             raise UsageError(f"{name} cannot be run: {why}")
 
 
-def _is_loadable(hook: Hook) -> bool:
-    """Whether calling its `decide` in the worker is the same as running it."""
-    is_plain = not hook.runner and not any(trigger.args for trigger in hook.on)
-    return is_plain and hook.uses_hooklib and re.search(r"\brun\(\s*decide\s*\)", hook.source) is not None
-
-
 class Panel:
     """Threads may share it."""
 
     def __init__(self, catalog: Catalog, named: Collection[str], folder: Path, workers: Sequence[Worker]) -> None:
         self.catalog = catalog
         self.hooks = [hook for hook in catalog.hooks.values() if not why_not_run(hook, named)]
-        self._loadable = {hook.name for hook in self.hooks if _is_loadable(hook)}
+        self._loadable = {hook.name for hook in self.hooks if is_loadable(hook)}
         self._folder = folder
         self._workers = cycle(workers)
         self._set = HookSet(self.hooks, sys.executable, folder)

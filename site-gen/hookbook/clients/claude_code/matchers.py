@@ -56,6 +56,16 @@ def fires(event: str, matcher: str, payload: Mapping[str, Any]) -> bool:
     return any(matches(matcher, name) for name in names)
 
 
+def as_python_pattern(matcher: str) -> str | None:
+    """What `re.search` needs to match the same tools. None for an expression that Python may read differently."""
+    if matcher in ("", "*"):
+        return ""
+    if _NAME_LIST.fullmatch(matcher):
+        names = _names(matcher)
+        return f"^(?:{'|'.join(names + [new for new, old in FORMER_TOOL_NAMES.items() if old in names])})$"
+    return matcher if re.fullmatch(r"(?:[\w|^$-]|\.[*+]?|\((?:\?i?:)?|\)\??)+", matcher, re.ASCII) else None
+
+
 def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
     """The part of a payload that tells which registrations fire."""
     fields = {"tool_name": tool, "tool_input": input} if tool else input

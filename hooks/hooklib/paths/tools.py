@@ -1,0 +1,66 @@
+"""The files that a call of one of the client's file tools names."""
+
+from __future__ import annotations
+
+import os
+
+from ..model.effects import Access
+from ..model.places import Places
+from ..model.tags import traces
+from ..model.text import text_at
+from ..model.wildcards import alternatives, has_wildcard
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# For each tool, the field that holds its path, and the kind of access.
+_TOOLS = {
+    "Read": ("file_path", "read"),
+    "Grep": ("path", "read"),
+    "Glob": ("path", "list"),
+    "Write": ("file_path", "write"),
+    "Edit": ("file_path", "edit"),
+    "MultiEdit": ("file_path", "edit"),
+    "NotebookEdit": ("notebook_path", "edit"),
+}
+_MAX_BRACES = 6  # each can double the number of alternatives
+
+
+@traces(spec="019", story="US-230", reqs=["REQ-019-238"])
+def named_paths(tool: str, tool_input: dict[str, Any], places: Places) -> list[Access]:
+    if tool not in _TOOLS:
+        return []
+    field, how = _TOOLS[tool]
+    path, is_search = text_at(tool_input, field), tool in ("Grep", "Glob")
+    if not path and not is_search:
+        return []
+    glob = text_at(tool_input, "pattern" if tool == "Glob" else "glob") if is_search else ""
+    if tool == "Glob":
+        path = os.path.join(path, _fixed_folder(glob))
+    if path == "~" or path.startswith("~/"):
+        path = places.home + path[1:]
+    access = Access(path or ".", places.cwd, how, None, places)
+    if is_search and not os.path.isfile(access.resolved):
+        access.recursive = True
+        access.names = _names(glob)
+    return [access]
+
+
+def _fixed_folder(glob: str) -> str:
+    """The folders before the first wildcard, such as `/etc/` in `/etc/*.conf`."""
+    folder = ""
+    for part in glob.split("/")[:-1]:
+        if has_wildcard(part) or "{" in part:
+            break
+        folder += f"{part}/"
+    return folder
+
+
+def _names(glob: str) -> tuple[str, ...]:
+    """The client splits Grep's `glob` at spaces, and at commas unless it has braces. A `!` leaves files out."""
+    if glob.count("{") > _MAX_BRACES:
+        return ()
+    globs = [each for word in glob.split() for each in ([word] if "{" in word else word.split(","))]
+    chosen = [each for each in globs if each and not each.startswith("!")]
+    return tuple(dict.fromkeys(name.rpartition("/")[2] for each in chosen for name in alternatives(each)))

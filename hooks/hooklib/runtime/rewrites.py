@@ -1,0 +1,80 @@
+"""Puts a rewritten call before the set's other hooks, to which the client shows only the original (RUL-074).
+
+The client would run the new call on an approval of the old one, and no guard would see it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import runpy
+
+from ..model.decision import Decision
+from ..model.tags import traces
+from . import FOLDER
+from .event import Event
+from .policy import HookPolicy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .policy import Decide
+
+_UNAPPROVED = "Another hook may approve the call as it was written, and none approves it as it is now."
+_loaded: dict[str, Decide] = {}
+
+
+def load_decide(script: str) -> Decide:
+    if script not in _loaded:
+        _loaded[script] = runpy.run_path(script)["decide"]
+    return _loaded[script]
+
+
+@traces(spec="019", story="US-230", reqs=["REQ-019-230", "REQ-019-231", "REQ-019-240"])
+def vetted(decision: Decision, event: Event, policy: HookPolicy) -> Decision | None:
+    """The rewrite with the whole of its new input, as a prompt or a denial if the set requires that."""
+    new_input = {**event.input, **(decision.input or {})}
+    if new_input == event.input and decision.verdict == "rewrite":
+        return None
+    verdict, why = _verdict_of_set(event, new_input, policy)
+    result = Decision(verdict or decision.verdict, decision.rule, decision.found, why or decision.instead)
+    result.input = None if verdict == "deny" else new_input
+    return result
+
+
+def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy) -> tuple[str, str]:
+    """`deny` or `ask` with the reason, or two empty strings if the client's own rules can decide."""
+    if policy.deciders is None:
+        return "ask", "policy.json does not list the other hooks. Run `hookbook sync`, and deploy again."
+    old, new = Event(event.payload), Event({**event.payload, "tool_input": new_input})
+    prompt, may_inherit, is_approved = "", False, False
+    for hook, entry in policy.deciders.items():
+        hears = re.search(entry["tools"], event.tool)
+        if hook == policy.hook or not (hears or (event.tool == "Monitor" and re.search(entry["tools"], "Bash"))):
+            continue
+        if not entry["script"]:
+            may_inherit = may_inherit or entry["approves"]
+        elif os.path.exists(script := FOLDER + entry["script"]):  # A deploy can leave hooks out.
+            before, is_sure = _answer(script, policy.of(hook), old)
+            after, _ = _answer(script, policy.of(hook), new)
+            if after.verdict == "deny":
+                return "deny", f"The result is refused: {after.reason(hook)}"
+            if after.verdict == "ask":
+                prompt = prompt or after.reason(hook)
+            if hears:  # The client ignores the approval of a hook that hears of Monitor only as Bash.
+                may_inherit = may_inherit or before.verdict == "allow" or (entry["approves"] and not is_sure)
+                is_approved = is_approved or after.verdict == "allow"
+    why = prompt or (_UNAPPROVED if may_inherit and not is_approved else "")
+    return "ask" if why else "", why
+
+
+def _answer(script: str, policy: HookPolicy, event: Event) -> tuple[Decision, bool]:
+    """A hook's decision, and whether its own process surely gives the same. That one may have changed its state."""
+    event.analysis_error, event.state_copies = None, {}
+    answer = policy.settle(lambda *arguments: load_decide(script)(*arguments), event)
+    has_used_state = event.uses_state
+    event.close_state(keep=False)
+    if answer.error and policy.fails_closed and not answer.decision:
+        return Decision("deny", "", f"{policy.hook} fails on it."), False
+    return answer.decision or Decision("passthrough", "", ""), not (answer.error or has_used_state)
