@@ -12,6 +12,7 @@ nav:
   - status.md
   - explain-and-replay.md
   - writing-hooks.md
+  - launcher.md
   - team-repository.md
   - site.md
   - traceability.md

@@ -19,6 +19,7 @@ from io import FileIO
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import TracebackType
+    from typing import IO
 
 FOLDER = str(__spec__.origin).removesuffix("hooklib/runtime/__init__.py")
 _RESTARTED_IN = "HOOKLIB_RESTARTED_IN"
@@ -84,7 +85,7 @@ def _restart() -> None:
     global _inode
     _inode = 0
     script = getattr(sys.modules["__main__"], "__file__", "")
-    if os.path.dirname(os.path.realpath(script)) != os.path.realpath(FOLDER) or not _put_event_back():
+    if os.path.dirname(os.path.realpath(script)) != os.path.realpath(FOLDER) or not put_event_back():
         return
     from subprocess import _args_from_interpreter_flags  # type: ignore[attr-defined]  # `sys.orig_argv` needs 3.10
 
@@ -95,16 +96,23 @@ def _restart() -> None:
     os.execv(sys.executable, [sys.executable, *_args_from_interpreter_flags(), script, *sys.argv[1:]])
 
 
-def _put_event_back() -> bool:
-    """False if the script has taken the event from stdin by itself."""
-    import tempfile
-
+def put_event_back() -> bool:
+    """Make the event the stdin of the next program. False if the script has taken it from stdin by itself."""
     event = read_event() if _event is None else _event
-    with tempfile.TemporaryFile() as file:
+    with _nameless_file() as file:
         file.write(event)
         file.seek(0)
         os.dup2(file.fileno(), 0)
     return bool(event)
+
+
+def _nameless_file() -> IO[bytes]:
+    try:
+        return open(os.memfd_create("event"), "w+b")
+    except (AttributeError, OSError):  # Only Linux has that, and this import takes as long as a whole call.
+        import tempfile
+
+        return tempfile.TemporaryFile()
 
 
 class _OwnModules(SourceFileLoader):

@@ -54,7 +54,7 @@ def hook_name(script: str) -> str:
 
 
 def _answer(decide: Decide, hook: str) -> int:
-    payload = _read_payload()
+    payload = read_payload()
     if payload is None:
         return 0
     event = Event(payload)
@@ -95,7 +95,7 @@ def _is_first(event: Event, set_name: str, topic: str) -> bool:
     return claim(event.places.config, set_name, f"{topic}-{session}")
 
 
-def _read_payload() -> dict[str, Any] | None:
+def read_payload() -> dict[str, Any] | None:
     try:
         payload = quick_json.loads(read_event().decode("utf-8", "surrogateescape"))
     except (ValueError, RecursionError):

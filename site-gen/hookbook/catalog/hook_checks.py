@@ -8,7 +8,7 @@ from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import did_you_mean
 
-NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, so the hook would go on deciding as before"
+NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, or one with `launcher = true` in its header"
 _DOING = {"deny": "refuse", "ask": "ask the user", "allow": "approve", "note": "tell the model anything"}
 
 
@@ -34,7 +34,7 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
     ):
         message = "no example shows this hook at work; add a [[rule]] with `blocks`, `asks`, `allows` or `notes`"
         yield Finding(hook.location, message)
-    if not hook.uses_hooklib:
+    if not hook.obeys_policy:
         on_trial = [rule.location for rule in hook.rules if rule.trial]
         if hook.status == "trial":
             on_trial.append(hook.location)

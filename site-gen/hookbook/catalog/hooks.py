@@ -135,6 +135,7 @@ def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
         files=tuple(_read_support_files(root, table, values["files"])),
         lists_programs=values["lists_programs"],
         uses_hooklib=named is not None,
+        launcher=values["launcher"],
         adopted_from=found[1] if (found := _ADOPTED_FROM.search(source)) else "",
         settings=tuple(_read_settings(table)),
         rules=tuple(

@@ -11,6 +11,7 @@ from hookbook.catalog.citations import check_citations
 from hookbook.catalog.edits import read_edits
 from hookbook.catalog.hook_checks import duplicates
 from hookbook.catalog.hooks import read_hooks
+from hookbook.catalog.launcher import check_launcher
 from hookbook.catalog.model import Catalog, Config, Finding
 from hookbook.catalog.policy import read_policy
 from hookbook.catalog.root import find_root, read_config
@@ -49,6 +50,7 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     findings: list[Finding] = []
     hooks, tags = read_hooks(root, findings)
     hooks, team_rules, expectations = read_policy(root, hooks, findings)
+    findings.extend(check_launcher(root, hooks.values()))
     return Catalog(root, config, hooks, team_rules, (), {}, {}, tuple(tags), tuple(sorted(set(findings))), expectations)
 
 

@@ -175,6 +175,7 @@ class Hook(Struct, frozen=True):
     uses_hooklib: bool
     settings: tuple[Setting, ...]
     rules: tuple[Rule, ...]
+    launcher: bool = False  # it is started through the launcher
     fails_closed: bool = False
     locked: bool = False  # it cannot be paused, overridden or left out of a deploy
     adopted_from: str = ""  # the name of the script that `adopt` copied
@@ -190,6 +191,11 @@ class Hook(Struct, frozen=True):
     @property
     def deployable(self) -> bool:
         return self.status in ("active", "trial")
+
+    @property
+    def obeys_policy(self) -> bool:
+        """Whether trials, changed verdicts and pauses reach it."""
+        return self.uses_hooklib or self.launcher
 
     @property
     def can_decide(self) -> bool:

@@ -15,6 +15,7 @@ from hookbook.catalog.deciders import deciders_entry
 from hookbook.catalog.examples import read_expectations, read_rule
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
+from hookbook.catalog.launcher import phrases
 from hookbook.catalog.model import (
     POLICY_PATH,
     VERDICT_OF_KIND,
@@ -79,11 +80,11 @@ def _apply(table: Table, hook: Hook) -> Hook:
     values = table.read(schema.POLICY_HOOK)
     if values["status"] and not hook.deployable:
         table.report(f"{hook.name} is {hook.status}; change `status` in its header instead", "status")
-    if values["status"] == "trial" and not hook.uses_hooklib:
+    if values["status"] == "trial" and not hook.obeys_policy:
         table.report(f"cannot be on trial: {NEEDS_HOOKLIB}", "status")
     if values["locked"] and (values["status"] == "off" or not hook.deployable):
         table.report(f"{hook.name} is not deployed, so it cannot be locked; remove either", "locked")
-    if values["verdicts"] and not hook.uses_hooklib:
+    if values["verdicts"] and not hook.obeys_policy:
         table.report(f"cannot change a verdict: {NEEDS_HOOKLIB}", "verdicts")
     settings = dict(_read_settings(table.child("settings"), hook))
     verdicts = dict(_read_verdicts(table.child("verdicts"), hook))
@@ -199,6 +200,7 @@ def compile_policy(catalog: Catalog) -> str:
             "trial_rules": [rule.id for rule in hook.rules if rule.trial],
             "on_failure": "block" if hook.fails_closed else "pass",
             **({"locked": True} if hook.locked else {}),
+            **({"phrases": phrases(hook)} if hook.launcher else {}),
         }
         for hook in catalog.hooks.values()
     }

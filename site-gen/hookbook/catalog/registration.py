@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from hookbook import traces
+from hookbook.catalog.launcher import launcher_arguments
 from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.hooks_table import HooksTable, Registration, command_handler, write_table
 
@@ -18,7 +19,10 @@ def registrations(hook: Hook, python: str, folder: str) -> Iterator[Registration
     `python` runs plain Python hooks, and replaces a runner named `python3`.
     """
     program, *options = hook.runner or (PORTABLE_PYTHON, *PYTHON_OPTIONS)
-    command = [python if program == PORTABLE_PYTHON else program, *options, f"{folder}/{hook.filename}"]
+    if hook.launcher:
+        command = [python, *PYTHON_OPTIONS, *launcher_arguments(hook, (program, *options), folder)]
+    else:
+        command = [python if program == PORTABLE_PYTHON else program, *options, f"{folder}/{hook.filename}"]
     for on in hook.on:
         argv = [*command, *on.args]
         handler = command_handler(on.event, argv, on.timeout, is_async=on.is_async, fails_closed=hook.fails_closed)

@@ -52,6 +52,7 @@ HEADER = {
     "rulings": Key(TEXTS, "The rulings behind the hook."),
     "related": Key(TEXTS, "The names of related hooks."),
     "runner": Key(TEXTS, "The words before the script's path. By default `python3 -I -S`, `bash` or `node`."),
+    "launcher": Key(FLAG, "Start a script that is not built on hooklib through the launcher, so it obeys the policy."),
     "files": Key(TEXTS, "Support files and folders to deploy with the hook, relative to `hooks/`."),
     "lists_programs": Key(FLAG, "Show the table of known programs on the hook's page."),
     "settings": Key(TABLE, "The values that a team may change in `policy.toml`."),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hookbook import files, traces
 from hookbook.catalog.hooks import LANGUAGES
+from hookbook.catalog.launcher import LAUNCHER
 from hookbook.clients.claude_code.hooks_table import are_same
 from hookbook.clients.claude_code.sessions import any_running
 from hookbook.deploy.layout import Route
@@ -64,7 +65,8 @@ def _keep_edits(target: Target, copy: Copy) -> None:
 
 def _stand_ins(target: Target, old: Copy, new: Record | None) -> list[str]:
     """The scripts that are going, and that a running session or an entry of the user's may still start."""
-    scripts = {*old.stand_ins, *(old.record.hooks.values() if old.record else ())} - set(new.files if new else ())
+    started = {*old.record.hooks.values(), *({LAUNCHER} & old.record.files.keys())} if old.record else ()
+    scripts = {*old.stand_ins, *started} - set(new.files if new else ())
     needed = {script for script in sorted(scripts) if _is_run_by_the_user(target, old.folder / script)}
     if scripts and any_running(target.layout.config):
         needed = scripts

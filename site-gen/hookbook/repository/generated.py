@@ -1,6 +1,7 @@
 """The committed files that `hookbook sync` writes and `hookbook check` compares."""
 
 from hookbook import traces
+from hookbook.catalog.launcher import launcher_files
 from hookbook.catalog.model import Catalog, Finding, Location
 from hookbook.catalog.policy import compile_policy
 from hookbook.catalog.registration import PORTABLE_PYTHON
@@ -18,6 +19,7 @@ def generated_files(catalog: Catalog) -> dict[str, str]:
     hooks = catalog.deployable_hooks
     plugin = {
         "policy.json": compile_policy(catalog),
+        **launcher_files(hooks),
         **plugin_files(catalog.name, hooks, PORTABLE_PYTHON),
         **guide_files(catalog, hooks, f'"{PLUGIN_ROOT}"'),
     }

@@ -3,11 +3,12 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from hookbook import HookbookError, traces
+from hookbook.catalog.launcher import launcher_files
 from hookbook.catalog.model import LIBRARY, Catalog, Hook
 from hookbook.catalog.policy import compile_policy
 from hookbook.files import write_file
@@ -39,10 +40,11 @@ def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
     return sorted(path.as_posix() for path in paths if _LITTER.isdisjoint(path.parts))
 
 
-def working_files(catalog: Catalog, hooks: Iterable[Hook]) -> dict[str, bytes]:
+def working_files(catalog: Catalog, hooks: Collection[Hook]) -> dict[str, bytes]:
     """The files that decide what the hooks do. The policy is compiled afresh, so no `sync` is needed first."""
     sources = {path: (catalog.root / "hooks" / path).read_bytes() for path in staged_files(catalog, hooks)}
-    return sources | {"policy.json": compile_policy(catalog).encode()}
+    generated = {"policy.json": compile_policy(catalog), **launcher_files(hooks)}
+    return sources | {path: text.encode() for path, text in generated.items()}
 
 
 def write_copy(catalog: Catalog, contents: Mapping[str, bytes], folder: Path) -> None:

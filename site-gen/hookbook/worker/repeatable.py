@@ -27,7 +27,7 @@ _CHANGING = ("add", "append", "clear", "discard", "extend", "insert", "pop", "re
 @traces(spec="015", story="US-002", reqs=["REQ-015-125"])
 def is_repeatable(hook: Hook, folder: Path) -> bool:
     """`folder` holds a copy of the hook."""
-    if hook.language != "python" or hook.runner not in ((), (PORTABLE_PYTHON,)):
+    if hook.language != "python" or hook.launcher or hook.runner not in ((), (PORTABLE_PYTHON,)):
         return False
     known = _STATELESS | own_modules(hook, folder)
     sources = (file.read_text("utf-8-sig", "replace") for file in _python_files(hook, folder))

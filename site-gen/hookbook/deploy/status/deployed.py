@@ -1,9 +1,11 @@
 """A deployed set, compared with its record and with the repository that it came from."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from hookbook import traces
+from hookbook.catalog.launcher import LAUNCHER
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog
 from hookbook.clients.claude_code.hooks_table import are_same
@@ -37,7 +39,12 @@ class DeployedSet:
         """The file of each hook that is meant to be deployed here."""
         if self.copy.record:
             return self.copy.record.hooks
-        return {path.stem: path.name for path in self._registered if path.parent.name == self.folder.name}
+        # The launcher's first argument is the script that it starts.
+        scripts = (
+            path.with_name(following.name) if path.name == LAUNCHER else path
+            for path, following in pairwise([*self._registered, Path()])
+        )
+        return {path.stem: path.name for path in scripts if path.parent.name == self.folder.name}
 
     def _outdated(self) -> list[str]:
         if self.reference is None or not self.folder.is_dir():

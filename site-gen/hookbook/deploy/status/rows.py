@@ -54,7 +54,7 @@ class HookRows:
             live=None if works and probed and not probed.seen_at_work else works,
             loaded=self._reach.answer if registered else None,
             overridden=dict(probed.overridden) if probed else {},
-            leaves_marks=header is None or header.uses_hooklib,
+            leaves_marks=header is None or header.obeys_policy,
             last_fired=marks.fired_at,
             last_error=marks.error,
             last_error_at=marks.error_at,

@@ -1,0 +1,107 @@
+"""The launcher, which puts a hook that is not built on hooklib under the team's policy (RUL-086).
+
+It is started as `.launch.py SCRIPT WORD…`. The words are the hook's command line, with `{}` for the script's path.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`
+import os
+import sys
+
+from ..model.tags import traces
+from . import put_event_back, quick_json
+from .activity import describe_failure, leave_mark
+from .event import Event
+from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
+from .protocol import hook_name, read_payload
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from .script_output import ScriptOutput
+
+_NOT_STARTED = 127  # as a shell has it
+
+
+@traces(spec="056", story="US-360", reqs=["REQ-056-360", "REQ-056-361", "REQ-056-362", "REQ-056-364"])
+def launch() -> NoReturn:
+    filename, *command = sys.argv[1:]
+    command[command.index("{}")] = os.path.join(os.path.dirname(sys.argv[0]), filename)
+    if command[0] == "python3":
+        command[0] = sys.executable
+    hook, payload = hook_name(filename), read_payload()
+    if payload is None:
+        _become(command)
+    event = Event(payload)
+    try:
+        compiled = load_policy()
+        policy = HookPolicy(compiled, hook, payload.get(PROBE_KEY))
+        phrases = compiled["hooks"][hook]["phrases"]
+    except Exception as error:
+        print(f"hooklib: internal error in {hook}: {describe_failure(error)}", file=sys.stderr, flush=True)
+        _become(command)  # The script is still a guard without the policy.
+    if PROBE_KEY not in payload:
+        leave_mark(event.places.config, compiled["name"], f"{hook}.fired")
+    if not (policy.on_trial or policy.trial_rules or policy.verdicts):
+        _become(command)
+    output = _overhear(command)
+    said = output.decision(hook, event.name, phrases)
+    answer = policy.settle(lambda event, settings: said, event)
+    if said is None and policy.on_trial:
+        output.stdout = b""  # It may hold a changed input, for example.
+    if answer.decision is said:
+        _relay(output)
+    _answer_instead(hook, event, answer)
+
+
+def _become(command: list[str]) -> NoReturn:
+    """With the script in this very process, nothing stands between it and the client."""
+    put_event_back()
+    for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
+        _signal.signal(ignored_by_python, _signal.SIG_DFL)
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        _give_up(command, error)
+
+
+def _overhear(command: list[str]) -> ScriptOutput:
+    from subprocess import PIPE, Popen
+
+    from .script_output import ScriptOutput
+
+    put_event_back()
+    try:
+        script = Popen(command, stdout=PIPE, stderr=PIPE)
+    except OSError as error:
+        _give_up(command, error)
+    for ending in (_signal.SIGTERM, _signal.SIGINT, _signal.SIGHUP):
+        _signal.signal(ending, lambda number, frame: script.send_signal(number))
+    stdout, stderr = script.communicate()
+    return ScriptOutput(script.returncode, stdout, stderr)
+
+
+def _give_up(command: list[str], error: OSError) -> NoReturn:
+    print(f"hooklib: cannot start `{command[0]}`: {error.strerror}", file=sys.stderr)
+    sys.exit(_NOT_STARTED)
+
+
+def _relay(output: ScriptOutput) -> NoReturn:
+    for stream, content in ((sys.stdout, output.stdout), (sys.stderr, output.stderr)):
+        stream.buffer.write(content)
+        stream.flush()
+    if output.status < 0:
+        if -output.status != _signal.SIGKILL:
+            _signal.signal(-output.status, _signal.SIG_DFL)
+        os.kill(os.getpid(), -output.status)
+    sys.exit(output.status)
+
+
+def _answer_instead(hook: str, event: Event, answer: Answer) -> NoReturn:
+    from ..clients.claude_code import render
+
+    if rendered := render(hook, event.name, answer.decision, answer.on_trial):
+        print(quick_json.dumps(rendered))
+    sys.exit(0)
