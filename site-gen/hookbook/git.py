@@ -11,6 +11,17 @@ def run_git(root: Path, *arguments: str, stdin: bytes = b"", **environment: str)
     return subprocess.run(command, cwd=root, env=os.environ | environment, input=stdin, capture_output=True)
 
 
+def run_isolated_git(root: Path, *arguments: str) -> None:
+    """Untouched by the user's configuration and variables. A commit gets the same id in every run."""
+    environment = {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        **dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2026-01-01T12:00:00Z"),
+    }
+    command = ["git", *arguments]
+    subprocess.run(command, cwd=root, env=environment, input="", capture_output=True, errors="replace", check=True)
+
+
 def git_output(root: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """What git prints; empty if it fails or is not installed."""
     with suppress(OSError):

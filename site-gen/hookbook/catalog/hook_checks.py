@@ -3,9 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Citation, Definition, Finding, Hook, Rule, Trigger
+from hookbook.catalog.model import (
+    ANSWERED,
+    AT_WORK,
+    VERDICT_OF_KIND,
+    Citation,
+    Definition,
+    Example,
+    Finding,
+    Hook,
+    Rule,
+    Trigger,
+)
+from hookbook.clients.claude_code.answers import REWRITING_EVENTS
 from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
-from hookbook.clients.claude_code.matchers import fires
+from hookbook.clients.claude_code.matchers import fires, is_disguised
 from hookbook.errors import did_you_mean
 
 NEEDS_HOOKLIB = "only a hook built on hooklib obeys this, or one with `launcher = true` in its header"
@@ -29,9 +41,7 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
     yield from _check_triggers(hook)
     for rule in hook.rules:
         yield from check_examples(rule, hook.on)
-    if hook.type != "observe" and not any(
-        rule.examples_of(*VERDICT_OF_KIND) or not rule.examples for rule in hook.rules
-    ):
+    if hook.type != "observe" and not any(rule.examples_of(*AT_WORK) or not rule.examples for rule in hook.rules):
         message = "no example shows this hook at work; add a [[rule]] with `blocks`, `asks`, `allows` or `notes`"
         yield Finding(hook.location, message)
     if not hook.obeys_policy:
@@ -61,11 +71,11 @@ def _check_triggers(hook: Hook) -> Iterator[Finding]:
 def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
     if not rule.examples:
         yield Finding(rule.location, f"the rule `{rule.id}` has no example; add `blocks`, `asks`, `allows` or `notes`")
-    elif rule.implemented_at and not rule.examples_of(*VERDICT_OF_KIND):
+    elif rule.implemented_at and not rule.examples_of(*AT_WORK):
         message = f"no example shows the rule `{rule.id}` at work; add `blocks`, `asks`, `allows` or `notes`"
         yield Finding(rule.location, message)
     # Advice may be another tool's call, and a call that never reaches the hook is an honest miss.
-    for example in rule.examples_of(*VERDICT_OF_KIND, "passes", "overblocks"):
+    for example in rule.examples_of(*AT_WORK, "passes", "overblocks", "overapproves"):
         if on and not any(fires(trigger.event, trigger.matcher, example.call) for trigger in on):
             what = f"{example.event} of {example.tool}" if example.tool else example.event
             message = f"no registration of {rule.hook} fires on this example ({what}); change the example or `on`"
@@ -73,6 +83,17 @@ def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
         elif (verdict := VERDICT_OF_KIND.get(example.kind)) and verdict not in EVENTS[example.event].verdicts:
             message = f"on {example.event} the client lets no hook {_DOING[verdict]}; change the event, or the example"
             yield Finding(example.location, message)
+        elif example.kind == "rewrites" and (ignored := _ignored_rewrite(example, on)):
+            yield Finding(example.location, f"the client ignores a rewrite {ignored}; change `on`, or the example")
+
+
+def _ignored_rewrite(example: Example, on: Sequence[Trigger]) -> str:
+    if example.event not in REWRITING_EVENTS:
+        return f"on {example.event}"
+    firing = [trigger for trigger in on if fires(trigger.event, trigger.matcher, example.call)]
+    if firing and all(is_disguised(trigger.matcher, example.call) for trigger in firing):
+        return "of a Monitor call unless the matcher names Monitor"
+    return ""
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-006"])
@@ -86,8 +107,8 @@ def check_named_rules(hook: Hook, named: list[Citation]) -> Iterator[Finding]:
             fix = did_you_mean(citation.id, documented) or "add a [[rule]] for it"
             yield Finding(citation.location, f"the code names the rule `{citation.id}`, which the header lacks; {fix}")
     for rule in hook.rules:
-        # Silence names no rule, so a rule that only documents what passes has no line of its own.
-        documents_silence = rule.examples_of("passes") and not rule.examples_of(*VERDICT_OF_KIND)
+        # Silence names no rule, so a rule with only `passes` or `acts` has no line of its own.
+        documents_silence = rule.examples_of("passes", "acts") and not rule.examples_of(*ANSWERED)
         if hook.uses_hooklib and not rule.implemented_at and not documents_silence:
             message = f'the code never names the rule `{rule.id}`; call deny("{rule.id}", …) or its kin, or remove it'
             yield Finding(rule.location, message)

@@ -19,6 +19,7 @@ from hookbook.catalog.hook_checks import check_hook, check_named_rules
 from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag, Trigger
 from hookbook.catalog.policy import setting_problem
 from hookbook.catalog.python_source import named_rules, parse_python
+from hookbook.catalog.scene_keys import read_fixtures
 from hookbook.catalog.tables import NAME, NAME_ADVICE, Table, parse_toml
 from hookbook.catalog.tags import tags_in
 from hookbook.clients.claude_code.matchers import matcher_problem
@@ -117,7 +118,8 @@ def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
     tags.extend(tags_in(tree, path, [] if is_draft else findings) if tree else ())
     mentions = _mentions(name, path, source) if named is None else named
     on = tuple(_read_triggers(table, is_draft))
-    rules = [read_rule(rule, rule.read(schema.RULE), name, on) for rule in table.listed("rule")]
+    fixtures = read_fixtures(table, on)
+    rules = [read_rule(rule, rule.read(schema.RULE), name, on, fixtures) for rule in table.listed("rule")]
     hook = Hook(
         name=name,
         location=table.location(),

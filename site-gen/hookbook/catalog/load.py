@@ -16,6 +16,7 @@ from hookbook.catalog.model import Catalog, Config, Finding
 from hookbook.catalog.policy import read_policy
 from hookbook.catalog.root import find_root, read_config
 from hookbook.catalog.rulings import read_rulings
+from hookbook.catalog.scene_checks import check_scenes
 from hookbook.catalog.specs import read_specs
 from hookbook.catalog.tags import read_tags
 from hookbook.shipped import SHIPPED, shipped_root
@@ -51,7 +52,8 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     hooks, tags = read_hooks(root, findings)
     hooks, team_rules, expectations = read_policy(root, hooks, findings)
     findings.extend(check_launcher(root, hooks.values()))
-    return Catalog(root, config, hooks, team_rules, (), {}, {}, tuple(tags), tuple(sorted(set(findings))), expectations)
+    catalog = Catalog(root, config, hooks, team_rules, (), {}, {}, tuple(tags), (), expectations)
+    return replace(catalog, findings=tuple(sorted({*findings, *check_scenes(catalog)})))
 
 
 class Source(NamedTuple):

@@ -4,21 +4,29 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.clients.claude_code.matchers import call_of
+from hookbook.catalog.scene import Call, Effects, Scene
 from hookbook.errors import HookbookError, UsageError, suggest
 
 HookType = Literal["block", "approve", "context", "feedback", "observe"]
 HeaderStatus = Literal["draft", "trial", "active", "retired"]
 Status = HeaderStatus | Literal["off"]  # Only the policy switches a hook off.
-ExampleKind = Literal["blocks", "asks", "allows", "notes", "passes", "instead", "misses", "overblocks"]
+ExampleKind = Literal[
+    "blocks", "asks", "allows", "notes", "rewrites", "acts", "passes", "instead", "misses", "overblocks", "overapproves"
+]
 
 LIBRARY = "hooks/hooklib"
 POLICY_PATH = "hooks/policy.toml"
 
-# The kinds of example that show a rule at work, with the verdict that each expects.
+# The kinds of example that expect a verdict, with that verdict.
 VERDICT_OF_KIND = {"blocks": "deny", "asks": "ask", "allows": "allow", "notes": "note"}
+ANSWERED = (*VERDICT_OF_KIND, "rewrites")  # the kinds in which a rule gives an answer
+AT_WORK = (*ANSWERED, "acts")
+WITHOUT_MESSAGE = ("acts", "passes", "instead", "misses")
+FALSE_ASSURANCES = ("misses", "overapproves")  # the defects that let through what should not pass
+DEFECTS = (*FALSE_ASSURANCES, "overblocks")
 
 
 class Location(Struct, frozen=True, order=True):
@@ -56,13 +64,6 @@ class Trigger(Struct, frozen=True):
     location: Location
 
 
-class ExampleFile(Struct, frozen=True):
-    path: str  # from the project, or from the home folder after `~/`; a folder ends in `/`
-    text: str = ""
-    executable: bool = False
-    link: str = ""
-
-
 class Example(Struct, frozen=True):
     hook: str
     rule: str
@@ -72,10 +73,12 @@ class Example(Struct, frozen=True):
     event: str
     tool: str  # empty unless the event is about a tool call
     input: dict[str, Any]  # the tool's input, or else the event's own fields
-    files: tuple[ExampleFile, ...]
     expect: str
     why: str
     location: Location
+    scene: Scene = Scene()
+    effects: Effects = Effects()
+    to: dict[str, Any] = {}  # the fields of `input` that a rewrite changes
 
     @property
     def id(self) -> str:
@@ -84,8 +87,18 @@ class Example(Struct, frozen=True):
         return f"{owner}{self.kind}[{self.label}]"
 
     @property
+    def own_call(self) -> Call:
+        return Call(self.event, self.tool, self.input, self.scene.payload)
+
+    @property
     def call(self) -> dict[str, Any]:
-        return call_of(self.event, self.tool, self.input)
+        return self.own_call.matched
+
+    @property
+    def rewritten(self) -> "Example":
+        """The call that its rewrite leads to, in the same scene."""
+        event = "PreToolUse" if self.event == "PermissionRequest" else self.event
+        return replace(self, event=event, input={**self.input, **self.to}, effects=Effects())
 
 
 class Rule(Struct, frozen=True):

@@ -28,6 +28,7 @@ from hookbook.catalog.model import (
     Setting,
 )
 from hookbook.catalog.patterns import pattern_problem
+from hookbook.catalog.scene_keys import Fixtures, read_fixtures
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.errors import suggest
 from hookbook.text import visible
@@ -61,10 +62,11 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
         else:
             table.report(f"there is no hook `{name}`; {suggest(name, hooks)}")
     host = hooks.get(TEAM_RULES_HOOK)
-    rules = [rule for table in policy.listed("rule") if (rule := _read_team_rule(table, host)).id]
+    fixtures = read_fixtures(policy, [trigger for hook in changed.values() if hook.deployable for trigger in hook.on])
+    rules = [rule for table in policy.listed("rule") if (rule := _read_team_rule(table, host, fixtures)).id]
     header_rules = {rule.id: rule for rule in (host.rules if host else ())}
     findings.extend(duplicates([*header_rules.values(), *rules]))
-    return Policy(changed, tuple(rules), tuple(read_expectations(policy, changed.values())))
+    return Policy(changed, tuple(rules), tuple(read_expectations(policy, changed.values(), fixtures)))
 
 
 def _stray_policies(root: Path) -> Iterator[Finding]:
@@ -167,16 +169,16 @@ def _read_verdicts(table: Table, hook: Hook) -> Iterator[tuple[str, str]]:
             yield rule, _VERDICTS[verdict]
 
 
-def _read_team_rule(table: Table, host: Hook | None) -> Rule:
+def _read_team_rule(table: Table, host: Hook | None, fixtures: Fixtures) -> Rule:
     on = host.on if host else ()
-    rule = read_rule(table, table.read(schema.POLICY_RULE), TEAM_RULES_HOOK, on)
+    rule = read_rule(table, table.read(schema.POLICY_RULE), TEAM_RULES_HOOK, on, fixtures)
     rule = replace(rule, implemented_at=(table.location("match"),), message=rule.message or rule.summary)
     if host is None or not host.deployable:
         table.report(f"this rule would do nothing: command rules need the hook {TEAM_RULES_HOOK} to be active", "id")
     for index, pattern in enumerate(rule.match):
         if problem := _match_problem(rule, pattern):
             table.report(f"`{visible(pattern)}` can never match: {problem}", "match", index)
-    for kind, verdict in VERDICT_OF_KIND.items():
+    for kind, verdict in {**VERDICT_OF_KIND, "overapproves": "allow"}.items():
         if rule.verdict and rule.verdict != verdict and rule.examples_of(kind):
             table.report(f"the verdict is {rule.verdict}, so no example can be one of `{kind}`; change either", kind)
     table.findings.extend(check_examples(rule, on))

@@ -21,6 +21,7 @@ NUMBER = Shape(int | float, "a number", None)
 LIST = Shape(tuple[Any, ...], "a list", ())
 TABLE = Shape(dict[str, Any], "a table", None)
 FILES = Shape(dict[str, Any] | tuple[str, ...], "a table of path = content, or a list of paths", ())
+COMMAND_OR_TABLE = Shape(str | dict[str, Any], "a command, or a table", None)
 ANYTHING = Shape(Any, "a value", None)
 
 
@@ -56,6 +57,7 @@ HEADER = {
     "files": Key(TEXTS, "Support files and folders to deploy with the hook, relative to `hooks/`."),
     "lists_programs": Key(FLAG, "Show the table of known programs on the hook's page."),
     "settings": Key(TABLE, "The values that a team may change in `policy.toml`."),
+    "fixture": Key(TABLE, "Scenes that several examples share, each a `[fixture.NAME]` table."),
     "rule": Key(LIST, "The hook's rules, each a `[[rule]]` table."),
 }
 
@@ -78,24 +80,59 @@ RULE = {
     "summary": Key(TEXT, "What the rule demands, in one sentence.", required=True),
     "status": Key(TEXT, "A rule on trial reports and does not decide.", choices=("active", "trial")),
     "traces": Key(TEXTS, "The requirements that the rule implements."),
+    "expect": Key(TEXT, "A piece of the hook's message, for each example that has no `expect` of its own."),
     "blocks": Key(LIST, "Examples that this rule denies."),
     "asks": Key(LIST, "Examples that this rule asks about."),
     "allows": Key(LIST, "Examples that this rule approves."),
     "notes": Key(LIST, "Examples to which this rule adds context."),
+    "rewrites": Key(LIST, "Examples whose input this rule changes as `to` says; no active hook stops the result."),
+    "acts": Key(LIST, "Examples on which the hook decides nothing, and does what `calls` or `writes` say."),
     "passes": Key(LIST, "Examples on which the hook says nothing."),
     "instead": Key(LIST, "What to do instead; no active hook denies these."),
     "misses": Key(LIST, "Examples that the hook should stop and does not."),
     "overblocks": Key(LIST, "Examples that this rule stops and should not."),
+    "overapproves": Key(LIST, "Examples that this rule approves and should not."),
 }
 
-EXAMPLE = {
+EARLIER_EVENT = {
     "command": Key(TEXT, "A Bash command. It is never executed."),
     "tool": Key(TEXT, "The tool that is called. By default Bash."),
     "input": Key(TABLE, "The tool's input or, for an event without a tool, the event's own fields."),
     "event": Key(TEXT, "By default the first of the hook's events that fires on the call.", choices=tuple(EVENTS)),
+    "payload": Key(TABLE, "Top-level fields of the event, such as `permission_mode` or `tool_response`."),
+}
+
+FIXTURE = {
+    "fixture": Key(TEXT, "Start from this `[fixture.NAME]`. Tables are merged key by key, and the keys here win."),
     "files": Key(FILES, "Files to create first: in the project, or in the home folder after `~/`."),
+    "git": Key(TABLE, "Make the project a git repository, with its `files` committed."),
+    "stubs": Key(TABLE, "Stand-ins that come first on the hook's `PATH`, each a table under the program's name."),
+    "env": Key(TABLE, "Variables of the hook's environment."),
+    "settings": Key(TABLE, "Values for this hook's settings."),
+    "payload": EARLIER_EVENT["payload"],
+    "before": Key(LIST, "Earlier events of the same conversation. They go to the hook first, in the same home."),
+    "calls": Key(TEXTS, "Command lines of stubs that the hook must start; `*` is any text. With `[]`, it starts none."),
+    "writes": Key(TABLE, "Files that the hook must leave, each with a piece of its text, or `false` for no such file."),
+}
+
+EXAMPLE = {
+    **EARLIER_EVENT,
+    **FIXTURE,
     "expect": Key(TEXT, "A piece of the hook's message."),
-    "why": Key(TEXT, "The reason for a miss or an overblock."),
+    "to": Key(COMMAND_OR_TABLE, "In `rewrites`, the new command, or a table of the input's changed fields."),
+    "why": Key(TEXT, "The reason for an entry of `misses`, `overblocks` or `overapproves`."),
+}
+
+GIT = {
+    "branch": Key(TEXT, "The branch that is checked out. By default main."),
+    "staged": Key(TEXTS, "Files that are added and not yet committed. One that `files` lacks is empty."),
+    "remote": Key(TEXT, "The address of the remote `origin`. Git cannot reach it."),
+}
+
+STUB = {
+    "stdout": Key(TEXT, "What it prints."),
+    "stderr": Key(TEXT, "What it prints as an error."),
+    "exit": Key(NUMBER, "Its exit status. By default 0."),
 }
 
 EXAMPLE_FILE = {
@@ -107,6 +144,7 @@ EXAMPLE_FILE = {
 POLICY = {
     "hook": Key(TABLE, "Changes to a hook, each a `[hook.NAME]` table."),
     "rule": Key(LIST, "The team's command rules, each a `[[rule]]` table."),
+    "fixture": Key(TABLE, "Scenes that several examples share, each a `[fixture.NAME]` table."),
     "expect": Key(LIST, "The verdicts that the whole set must give under this policy, each an `[[expect]]` table."),
 }
 
@@ -125,14 +163,14 @@ LIST_CHANGE = {
 }
 
 POLICY_RULE = {
-    **RULE,
+    **{name: key for name, key in RULE.items() if name not in ("rewrites", "acts")},
     "match": Key(TEXTS, "Each a program and its leading operands; options count in any order.", required=True),
     "verdict": Key(TEXT, "What happens to a command that matches.", required=True, choices=("deny", "ask", "allow")),
     "message": Key(TEXT, "What the agent is told. By default the summary."),
 }
 
 POLICY_EXPECT = {
-    **EXAMPLE,
+    **{name: key for name, key in EXAMPLE.items() if name != "to"},
     "event": Key(TEXT, "By default PreToolUse, for a tool call.", choices=tuple(EVENTS)),
     "expect": Key(TEXT, "A piece of the message of a hook that gives the verdict. For `passthrough`, of a note."),
     "why": Key(TEXT, "Why the team wants this verdict."),

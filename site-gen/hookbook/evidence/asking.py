@@ -13,11 +13,12 @@ from pathlib import Path
 from threading import Lock
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.model import Example, ExampleFile, Hook
-from hookbook.clients.claude_code.answers import Answer, read_answer
+from hookbook.catalog.model import Example, Hook
+from hookbook.clients.claude_code.answers import Answer
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.places import PROJECT_DIR
-from hookbook.evidence.calls import LONGEST_WAIT, Probe, call_each, files_of, payload_of, portable, scene_of
+from hookbook.evidence.calls import LONGEST_WAIT, Probe, answer_in, call_each, folder_of, payload_of, scene_of
+from hookbook.staging.scenery import environment_of
 from hookbook.staging.workspace import Workspace
 from hookbook.worker.batches import Batch, Start
 from hookbook.worker.repeatable import is_repeatable, own_modules
@@ -40,7 +41,7 @@ class Asker:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._questions: dict[tuple[str, tuple[ExampleFile, ...], Probe], Question] = {}
+        self._questions: dict[tuple[str, str, Probe], Question] = {}
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-126"])
     def ask(self, example: Example, probe: Probe, asked: Asked) -> list[Answer]:
@@ -69,7 +70,8 @@ class Asker:
                 pool.shutdown(cancel_futures=True)
 
     def _question(self, example: Example, probe: Probe) -> Question:
-        return self._questions.setdefault((json.dumps(example.call), example.files, probe), Question(example, probe))
+        key = json.dumps(example.call), repr(example.scene), probe
+        return self._questions.setdefault(key, Question(example, probe))
 
     def _ask_batch(self, hook: Hook, registration: Registration, questions: list[Question], scenes: "_Scenes") -> None:
         names_project = any(PROJECT_DIR in word for word in registration.argv)
@@ -77,34 +79,39 @@ class Asker:
             return
         script, timeout = f"{self._folder}/{hook.filename}", registration.timeout or LONGEST_WAIT
         batch = Batch(registration.argv, script, own_modules(hook, self._folder), timeout)
+        # A batch would look for its interpreter on the example's own PATH.
+        questions = [each for each in questions if not (each.example.scene.stubs or "PATH" in each.example.scene.env)]
         ready = [(question, *scene) for question in questions if (scene := scenes.of(question, registration.matcher))]
         for index, exit in batch.exits([start for _, _, start in ready]):
             question, space, _ = ready[index]
-            answer = read_answer(registration.event, exit, is_async=registration.is_async)
-            question.answers[_addressee(registration)] = portable(answer, space)
+            question.answers[_addressee(registration)] = answer_in(space, registration, exit)
 
 
 class _Scenes:
-    """No hook can write in a batch, so all the calls that need the same files share one home and project."""
+    """No hook can write in a batch, so all the calls that need the same scene share one home and project."""
 
     def __init__(self, stack: ExitStack) -> None:
         self._stack, self._lock = stack, Lock()
-        self._spaces: dict[tuple[ExampleFile, ...], Workspace] = {}
+        self._spaces: dict[str, Workspace] = {}
         self._starts: dict[tuple[Question, str], tuple[Workspace, Start]] = {}
 
     def of(self, question: Question, matcher: str) -> tuple[Workspace, Start] | None:
-        """None if the example's files cannot be made. Asking by a process then reports that."""
+        """None if the example's scene cannot be set. Asking by a process then reports that."""
         with self._lock, suppress(HookbookError):
             if (question, matcher) not in self._starts:
                 space = self._space(question.example)
-                payload, project = payload_of(question.example, question.probe, matcher, space), str(space.project)
-                self._starts[question, matcher] = space, Start(payload.encode(), project, space.environment(project))
+                payload = payload_of(question.example.own_call, question.probe, matcher, space)
+                text, folder = json.dumps(payload, ensure_ascii=False).encode(), str(folder_of(payload, space))
+                self._starts[question, matcher] = (
+                    space,
+                    Start(text, folder, environment_of(space, question.example.scene)),
+                )
         return self._starts.get((question, matcher))
 
     def _space(self, example: Example) -> Workspace:
-        if (files := files_of(example)) not in self._spaces:
-            self._spaces[files] = self._stack.enter_context(scene_of(example))
-        return self._spaces[files]
+        if (key := repr((example.scene, example.own_call.written))) not in self._spaces:
+            self._spaces[key] = self._stack.enter_context(scene_of(example))
+        return self._spaces[key]
 
 
 def _addressee(registration: Registration) -> _Addressee:

@@ -1,88 +1,163 @@
 """Starting a hook as a process, on one example or one past call."""
 
 import json
+import os
+import re
+import shutil
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.examples import is_in_home
-from hookbook.catalog.model import Example, ExampleFile
-from hookbook.clients.claude_code.answers import Answer, read_answer
+from hookbook.catalog.model import Example
+from hookbook.catalog.scene import Call, Scene
+from hookbook.clients.claude_code.answers import Answer, read_answer, strictest
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.payloads import make_payload
 from hookbook.clients.claude_code.places import PROJECT_DIR
-from hookbook.clients.process import run_process
-from hookbook.staging.workspace import SHOWN_HOME, Workspace, workspace
+from hookbook.clients.process import Exit, run_process
+from hookbook.evidence.effects import unmet_effects
+from hookbook.staging.scenery import environment_of, set_scene, take_started
+from hookbook.staging.workspace import Workspace, workspace
 
 # What hooklib runs under: the header's defaults, the team's policy without trials, or the policy as it is.
 Probe = Literal["defaults", "policy", "deployed"]
+Firing = Callable[[Mapping[str, Any]], Sequence[Registration]]  # the registrations that run on a call
 
 LONGEST_WAIT = 30  # seconds; the client's default of ten minutes would stall a test run
+# How bash, dash and env say that a program is missing.
+_NOT_FOUND = re.compile(
+    r"^(?:.*?: (?:line )?\d+|\S*sh): (?:exec: )?([\w.+-]+): (?:command )?not found$"
+    r"|^\S*env: \W?([\w.+-]+)\W?: No such file or directory$",
+    re.MULTILINE,
+)
+
+
+class Played(NamedTuple):
+    answers: list[Answer]  # one for each registration that fires on the example's own call
+    unmet_effects: str = ""
+
+    @property
+    def answer(self) -> Answer:
+        """What the client makes of them. A rewrite holds beside any other answer but a denial."""
+        prevailing = strictest(self.answers or [Answer("passthrough")])
+        rewrites = [answer.new_input for answer in self.answers if answer.new_input is not None]
+        return replace(prevailing, new_input=rewrites[-1]) if rewrites and prevailing.verdict != "deny" else prevailing
 
 
 def ask_process(registration: Registration, payload: str, space: Workspace, project: str) -> Answer:
     """Start the registered command in the workspace as the client would, and read its answer."""
-    argv = [word.replace(PROJECT_DIR, project) for word in registration.argv]
-    timeout = registration.timeout or LONGEST_WAIT
-    exit = run_process(argv, payload.encode(), space.project, space.environment(project), timeout)
+    exit = _start(registration, payload, space.project, space.environment(project))
     return read_answer(registration.event, exit, is_async=registration.is_async)
 
 
-def call_hook(registration: Registration, example: Example, probe: Probe) -> Answer:
-    [answer] = call_each([registration], example, probe)
-    return answer
+@traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009", "REQ-015-206"])
+def play(firing: Firing, example: Example, probe: Probe) -> Played:
+    """Hand the example's earlier events, and then its own, to the hooks in one new home. It is never executed."""
+    own = firing(example.call)
+    try:
+        with workspace() as space:
+            set_scene(space, example.scene)
+            for call in example.scene.before:
+                _let_happen(call, space)
+                for registration in firing(call.matched):
+                    if (answer := _ask(registration, call, example.scene, probe, space)).verdict == "error":
+                        failure = Answer("error", f"failed on `{call.text}` in `before`, where it {answer.message}")
+                        return Played([failure] * len(own))
+            take_started(space)
+            _let_happen(example.own_call, space)
+            answers = [_ask(registration, example.own_call, example.scene, probe, space) for registration in own]
+            return Played(answers, unmet_effects(example.effects, space))
+    except HookbookError as error:
+        return Played([_not_run(error)] * len(own))
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009"])
 def call_each(registrations: Iterable[Registration], example: Example, probe: Probe) -> list[Answer]:
-    """Hand the example to each command as a payload, in a new home and project. The example is never executed."""
+    """Hand the example's own call to each command, each time in a scene that no hook has changed."""
     waiting, answers = deque(registrations), []
     try:
         while waiting:
             with scene_of(example) as space:
                 # Making the folders costs a third as much as a shell script, so those left untouched serve again.
-                untouched = space.listing() if len(waiting) > 1 and not files_of(example) else None
+                is_empty = example.scene.is_bare and not example.own_call.written
+                untouched = space.listing() if len(waiting) > 1 and is_empty else None
                 while waiting:
-                    registration = waiting.popleft()
-                    payload = payload_of(example, probe, registration.matcher, space)
-                    answers.append(portable(ask_process(registration, payload, space, str(space.project)), space))
+                    answers.append(_ask(waiting.popleft(), example.own_call, example.scene, probe, space))
                     if untouched is None or space.listing() != untouched:
                         break
     except HookbookError as error:
-        answers += [Answer("error", f"was not run: {error}")] * len(waiting)
+        answers += [_not_run(error)] * len(waiting)
     return answers
 
 
 @contextmanager
 def scene_of(example: Example) -> Iterator[Workspace]:
-    """A new home and project that hold what the example needs."""
+    """A new home and project, as the example's own call finds them if no hook has run before."""
     with workspace() as space:
-        for file in files_of(example):
-            space.create(file)
+        set_scene(space, example.scene)
+        for call in (*example.scene.before, example.own_call):
+            _let_happen(call, space)
         yield space
 
 
-def files_of(example: Example) -> tuple[ExampleFile, ...]:
-    """Those that it lists and, after a Write in the temporary home, the file that was written."""
-    path, content = example.input.get("file_path"), example.input.get("content", "")
-    was_written = (example.event, example.tool) == ("PostToolUse", "Write")
-    if was_written and isinstance(path, str) and is_in_home(path):
-        return (*example.files, ExampleFile(path, str(content)))
-    return example.files
+def _let_happen(call: Call, space: Workspace) -> None:
+    if call.written:
+        space.create(call.written)
 
 
-def payload_of(example: Example, probe: Probe, matcher: str, space: Workspace) -> str:
+@traces(spec="015", story="US-002", reqs=["REQ-015-205"])
+def payload_of(call: Call, probe: Probe, matcher: str, space: Workspace) -> dict[str, Any]:
     home, project = str(space.home), str(space.project)
-    payload = make_payload(example.event, example.tool, example.input, cwd=project, home=home, matcher=matcher)
-    return json.dumps({**payload, "hookbook_probe": probe}, ensure_ascii=False)
+    payload = make_payload(call.event, call.tool, call.input, cwd=project, home=home, matcher=matcher)
+    for field, value in call.payload.items():
+        if isinstance(value, dict) and isinstance(payload.get(field), dict):
+            value = payload[field] | value
+        elif isinstance(value, str) and (field == "cwd" or field.endswith("_path")):
+            value = str(space.absolute(value))
+        payload[field] = value
+    return {**payload, "hookbook_probe": probe}
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-014"])
-def portable(answer: Answer, space: Workspace) -> Answer:
-    """As it would read on any machine and in any run."""
-    if not (answer.message or answer.context):
-        return answer
-    home, temporary = str(space.home), str(space.home.parent / "tmp")
-    return answer.edited(lambda said: said.replace(home, SHOWN_HOME).replace(temporary, "/tmp"))
+def folder_of(payload: Mapping[str, Any], space: Workspace) -> Path:
+    """Where the hook starts: in the event's `cwd`, if that is one of the temporary folders."""
+    folder = Path(str(payload["cwd"]))
+    return folder if folder.is_relative_to(space.home) and os.path.isdir(folder) else space.project
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-014", "REQ-015-212"])
+def answer_in(space: Workspace, registration: Registration, exit: Exit) -> Answer:
+    """What the hook said, as it would read on any machine. What it says for lack of a program is no verdict."""
+    answer = read_answer(registration.event, exit, is_async=registration.is_async).edited(space.portable)
+    if found := _NOT_FOUND.search(exit.stderr):
+        lack = f"needs `{found[1] or found[2]}`, which is not installed; install it, or give the example a stub for it"
+        # A script may try a program that it can do without, so its silence stands.
+        return replace(answer, warning=f"the hook {lack}") if answer == Answer("passthrough") else Answer("error", lack)
+    if exit.status == 2 and Path(registration.argv[0]).name in ("uv", "uvx") and exit.stderr.startswith("error: "):
+        return Answer("error", f"could not be started with `uv`: {space.portable(exit.stderr.strip())}")
+    return answer
+
+
+def _ask(registration: Registration, call: Call, scene: Scene, probe: Probe, space: Workspace) -> Answer:
+    payload = payload_of(call, probe, registration.matcher, space)
+    text = json.dumps(payload, ensure_ascii=False)
+    exit = _start(registration, text, folder_of(payload, space), environment_of(space, scene))
+    return answer_in(space, registration, exit)
+
+
+def _start(registration: Registration, payload: str, folder: Path, environment: dict[str, str]) -> Exit:
+    program, *arguments = (word.replace(PROJECT_DIR, environment["CLAUDE_PROJECT_DIR"]) for word in registration.argv)
+    if environment["PATH"] != os.environ.get("PATH", os.defpath) and os.sep not in program:
+        # The example's own PATH is for the hook. A stub must not answer in place of the hook's runner.
+        if (real := shutil.which(program)) is None:
+            return Exit(127, "", "", f"could not be started with `{program}`: it is not installed")
+        program = real
+    timeout = registration.timeout or LONGEST_WAIT
+    return run_process([program, *arguments], payload.encode(), folder, environment, timeout)
+
+
+def _not_run(error: HookbookError) -> Answer:
+    return Answer("error", f"was not run: {error}")

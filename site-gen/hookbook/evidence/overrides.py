@@ -6,7 +6,8 @@ from hookbook import traces
 from hookbook.catalog.model import Catalog, Example, Hook, Rule
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.answers import DECISIONS, Answer, strictest
-from hookbook.evidence.expectations import unmet
+from hookbook.evidence.calls import Played
+from hookbook.evidence.expectations import unmet_in_scene
 from hookbook.evidence.results import Override
 
 _MOST_NAMED = 3  # of the changes that may be the cause
@@ -21,13 +22,19 @@ def policy_may_affect(catalog: Catalog, hook: Hook) -> bool:
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-122"])
 def override_by_own_hook(
-    catalog: Catalog, rule: Rule, example: Example, documented: Answer, deployed: Answer
+    catalog: Catalog, rule: Rule, example: Example, documented: Answer, played: Played
 ) -> Override | None:
-    """`documented` is the hook's answer that meets the example, and `deployed` its answer under the policy."""
+    """`documented` is the hook's answer that meets the example, and `played` what the hook does under the policy."""
+    deployed = played.answer
     keeps_verdict = deployed.verdict == documented.verdict
-    if keeps_verdict and not unmet(rule, example, deployed):
+    if keeps_verdict and not unmet_in_scene(rule, example, played):
         return None
-    return Override(deployed, _cause(catalog, rule, documented, deployed), keeps_verdict)
+    happens = ""
+    if deployed.verdict not in DECISIONS and deployed.new_input != documented.new_input:
+        happens = "is not rewritten" if deployed.new_input is None else "is rewritten to something else"
+    elif keeps_verdict and played.unmet_effects:
+        happens = "has other effects"
+    return Override(deployed, _cause(catalog, rule, documented, deployed), keeps_verdict and not happens, happens)
 
 
 def _cause(catalog: Catalog, rule: Rule, documented: Answer, deployed: Answer) -> str:

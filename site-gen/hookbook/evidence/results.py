@@ -25,11 +25,12 @@ class Override(Struct, frozen=True):
     answer: Answer
     cause: str  # reads after "because"
     keeps_verdict: bool = False  # so it is the message that no longer meets the example
+    happens: str = ""  # where it is the rewrite or the effects that change, and not the verdict
 
     def __str__(self) -> str:
         """Reads after the call, or after "this"."""
         how = " with another message" if self.keeps_verdict else ""
-        return f"{_HAPPENS[self.answer.verdict]}{how}, because {self.cause}"
+        return f"{self.happens or _HAPPENS[self.answer.verdict] + how}, because {self.cause}"
 
 
 class Result(Struct, frozen=True):

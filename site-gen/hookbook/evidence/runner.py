@@ -2,10 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,20 +15,21 @@ from hookbook import traces
 from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Claim, Example, Expectation, Hook, Rule
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.catalog.registration import registrations
-from hookbook.clients.claude_code.answers import DECISIONS, Answer, strictest
+from hookbook.clients.claude_code.answers import DECISIONS, Answer
 from hookbook.clients.claude_code.matchers import firing
-from hookbook.evidence.advice import judge_advice
+from hookbook.evidence.advice import judge_advice, judge_rewrite
 from hookbook.evidence.asking import Asked, Asker
-from hookbook.evidence.calls import Probe, call_each
-from hookbook.evidence.expectations import unmet, unmet_by_set
+from hookbook.evidence.calls import Played, Probe, play
+from hookbook.evidence.expectations import unmet_by_set, unmet_in_scene
 from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
 from hookbook.evidence.overrides import override_by_own_hook, override_by_team_rule, policy_may_affect
 from hookbook.evidence.results import Result
-from hookbook.staging.copy import compile_bytecode, temporary_copy
+from hookbook.staging.copy import compile_bytecode, copy_with_settings, temporary_copy
 from hookbook.staging.workspace import SHOWN_HOME
 
 Progress = Callable[[int, int], None]  # done, total
 Case = tuple[Claim, Example]
+Hearers = Callable[[Mapping[str, Any]], Asked]  # the registrations that fire on a call, with their hooks
 
 
 class Runner:
@@ -59,6 +62,16 @@ class Runner:
         self._asker.ask_in_batches(question for case in cases for question in self._questions(*case))
 
     def run(self, claim: Claim, example: Example) -> Result:
+        if example.scene.settings and example.hook in self._hooks:
+            with copy_with_settings(self._folder, example.hook, example.scene.settings) as folder:
+                return Runner(self._catalog, folder, self._python, list(self._hooks.values()))._run(claim, example)
+        return self._run(claim, example)
+
+    def judge(self, example: Example, probe: Probe) -> Judgement:
+        """What the whole set makes of the example's call."""
+        return self._judged(example, self._hear(self._set.firing, example, probe))
+
+    def _run(self, claim: Claim, example: Example) -> Result:
         if isinstance(claim, Expectation):
             result = self._run_expectation(claim)
         elif claim.hook not in self._hooks:
@@ -67,30 +80,31 @@ class Runner:
             result = self._run_advice(claim, example)
         else:
             result = self._run_as_documented(claim, example)
+            if result.outcome == "passed" and example.kind == "rewrites":
+                result = judge_rewrite(result, self.judge(example.rewritten, "deployed"))
             if result.outcome == "passed":
                 result = self._run_under_policy(claim, result)
         shown = f"{SHOWN_HOME}/.claude/hooks/{self._catalog.name}"
         return result.edited(lambda said: said.replace(str(self._folder), shown))
 
-    def judge(self, example: Example, probe: Probe) -> Judgement:
-        """What the whole set makes of the example's call."""
-        asked = self._set.firing(example.call)
-        answers = zip(asked, self._asker.ask(example, probe, asked), strict=True)
-        return self._set.judge(example.call, (opinion_of(hook, answer) for (hook, _), answer in answers))
-
     def _questions(self, claim: Claim, example: Example) -> Iterator[tuple[Example, Probe, Asked]]:
-        """What `run` is going to ask, beyond the example's own process."""
+        """What `run` is going to put to the asker."""
+        if _needs_one_scene(example) or example.scene.settings:
+            return
         if isinstance(claim, Expectation):
             yield example, "deployed", self._set.firing(example.call)
         elif claim.hook in self._hooks and example.kind == "instead":
             yield example, "policy", self._set.firing(example.call)
         elif claim.hook in self._hooks:
             yield example, "deployed", [*self._affected(claim, example), *self._applying_team_rules(claim, example)]
+            if example.kind == "rewrites":
+                yield example.rewritten, "deployed", self._set.firing(example.call)
 
     @traces(spec="055", story="US-012", reqs=["REQ-055-120"])
     def _run_expectation(self, expectation: Expectation) -> Result:
-        judgement = self.judge(expectation.example, "deployed")
-        problem = unmet_by_set(expectation, judgement)
+        played = self._hear(self._set.firing, expectation.example, "deployed")
+        judgement = self._judged(expectation.example, played)
+        problem = unmet_by_set(expectation, judgement) or (played.unmet_effects and f"the set {played.unmet_effects}")
         notes = (opinion for opinion in judgement.opinions if opinion.verdict == "note")
         speaker = judgement.decisive or next(notes, Opinion("", "passthrough"))
         answer = Answer(judgement.verdict, speaker.reason)
@@ -98,54 +112,73 @@ class Runner:
 
     def _run_advice(self, rule: Rule, example: Example) -> Result:
         judgement = self.judge(example, "policy")
-        return judge_advice(self._catalog, rule, example, judgement, lambda by: self._start(by, example, "defaults"))
+        return judge_advice(
+            self._catalog, rule, example, judgement, lambda hook: self._start(hook, example, "defaults").answer
+        )
 
     def _run_as_documented(self, rule: Rule, example: Example) -> Result:
-        answer = self._start(self._hooks[rule.hook], example, "policy" if rule.match else "defaults")
-        if answer is None and example.kind != "misses":
+        hook = self._hooks[rule.hook]
+        if not self._firing(hook, example.call) and example.kind != "misses":
             return Result(example, "failed", problem=f"no registration of {rule.hook} fires on this example")
-        answer = answer or Answer("passthrough")
-        problem = unmet(rule, example, answer)
-        return Result(example, "failed" if problem else "passed", answer, problem, answer.warning)
+        played = self._start(hook, example, "policy" if rule.match else "defaults")
+        problem = unmet_in_scene(rule, example, played)
+        return Result(example, "failed" if problem else "passed", played.answer, problem, played.answer.warning)
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-121", "REQ-015-123"])
     def _run_under_policy(self, rule: Rule, result: Result) -> Result:
         example, documented = result.example, result.answer
         assert documented is not None
-        own = self._ask(example, self._affected(rule, example)) or documented
-        theirs = self._ask(example, self._applying_team_rules(rule, example))
+        played = Played([documented])
+        if self._affected(rule, example):
+            played = self._hear(partial(self._firing, self._hooks[rule.hook]), example, "deployed")
+        own = played.answer
+        theirs = Played(self._asker.ask(example, "deployed", self._applying_team_rules(rule, example))).answer
         for name, answer in ((rule.hook, own), (TEAM_RULES_HOOK, theirs)):
-            if answer and answer.verdict == "error":
+            if answer.verdict == "error":
                 return Result(example, "failed", answer, f"under the team's policy, {name} {answer.message}")
-        override = theirs and override_by_team_rule(self._catalog, own, theirs)
-        override = override or override_by_own_hook(self._catalog, rule, example, documented, own)
+        override = override_by_team_rule(self._catalog, own, theirs)
+        override = override or override_by_own_hook(self._catalog, rule, example, documented, played)
         # Even where the outcome stays, a setting may reword the message that the team's agents get.
         return replace(result, override=override) if override else replace(result, answer=own)
 
     def _affected(self, rule: Rule, example: Example) -> Asked:
         hook = self._hooks[rule.hook]
-        return self._firing(hook, example) if policy_may_affect(self._catalog, hook) else []
+        return self._firing(hook, example.call) if policy_may_affect(self._catalog, hook) else []
 
     def _applying_team_rules(self, rule: Rule, example: Example) -> Asked:
         """A team's rule can outrank another hook's decision. That hook's note, or its silence, stays as it is."""
         host = self._hooks.get(TEAM_RULES_HOOK)
-        is_decision = VERDICT_OF_KIND.get(example.kind) in DECISIONS
+        is_decision = VERDICT_OF_KIND.get(example.kind) in DECISIONS or example.kind in ("rewrites", "overapproves")
         may_outrank = self._catalog.team_rules and rule.hook != TEAM_RULES_HOOK and is_decision
-        return self._firing(host, example) if host and may_outrank else []
+        return self._firing(host, example.call) if host and may_outrank else []
 
-    def _ask(self, example: Example, asked: Asked) -> Answer | None:
-        """One hook's answer under the policy; None if none of its registrations is asked."""
-        return strictest(self._asker.ask(example, "deployed", asked)) if asked else None
+    def _judged(self, example: Example, played: Played) -> Judgement:
+        answers = zip(self._set.firing(example.call), played.answers, strict=True)
+        return self._set.judge(example.call, (opinion_of(hook, answer) for (hook, _), answer in answers))
 
-    def _start(self, hook: Hook, example: Example, probe: Probe) -> Answer | None:
-        """What the client would make of the hook's processes; None if no registration fires."""
-        answers = call_each((registration for _, registration in self._firing(hook, example)), example, probe)
-        return strictest(answers) if answers else None
+    def _hear(self, hooks: Hearers, example: Example, probe: Probe) -> Played:
+        """What these hooks do, found out as cheaply as the example allows."""
+        if _needs_one_scene(example):
+            return _play(hooks, example, probe)
+        return Played(self._asker.ask(example, probe, hooks(example.call)))
 
-    def _firing(self, hook: Hook, example: Example) -> Asked:
+    def _start(self, hook: Hook, example: Example, probe: Probe) -> Played:
+        """What the hook's own processes do."""
+        return _play(partial(self._firing, hook), example, probe)
+
+    def _firing(self, hook: Hook, call: Mapping[str, Any]) -> Asked:
         # Reversed, so that of identical commands the header's first is tested.
         registered = reversed(list(registrations(hook, self._python, str(self._folder))))
-        return [(hook, registration) for registration in firing(registered, example.call)]
+        return [(hook, registration) for registration in firing(registered, call)]
+
+
+def _needs_one_scene(example: Example) -> bool:
+    """Whether it matters what a hook leaves behind, for a later event or for the example to check."""
+    return bool(example.scene.before) or example.effects.are_demanded
+
+
+def _play(hooks: Hearers, example: Example, probe: Probe) -> Played:
+    return play(lambda call: [registration for _, registration in hooks(call)], example, probe)
 
 
 @contextmanager

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Expectation, Hook
 from hookbook.evidence.expectations import unmet_by_set
-from hookbook.evidence.hook_set import Judgement
 from hookbook.evidence.results import Result
 from hookbook.evidence.runner import Progress, Runner, staged_runner
 from hookbook.text import first_few
@@ -32,16 +31,20 @@ def run_selection(
     with staged_runner(catalog, python) as whole_set:
         for index in failed:
             example, problem = results[index].example, results[index].problem
-            if missed := _missed(expectations[example.id], whole_set.judge(example, "deployed"), chosen):
+            if missed := _missed(expectations[example.id], whole_set, chosen):
                 warning = f"{example.id} does not hold without {first_few(missed)}: {problem}"
                 results[index] = replace(results[index], outcome="skipped", warning=warning)
     return results
 
 
-def _missed(expectation: Expectation, by_all: Judgement, chosen: set[str]) -> list[str]:
+def _missed(expectation: Expectation, whole_set: Runner, chosen: set[str]) -> list[str]:
     """The hooks left out that would meet the expectation, or that cannot run here and so may."""
+    by_all = whole_set.judge(expectation.example, "deployed")
     if broken := [opinion.hook for opinion in by_all.opinions if opinion.failure]:
         return broken if chosen.isdisjoint(broken) else []
     if unmet_by_set(expectation, by_all):
         return []
+    if expectation.example.effects.are_demanded:  # A hook that says nothing may still be the one that acts.
+        holds = whole_set.run(expectation, expectation.example).outcome == "passed"
+        return [each.hook for each in by_all.opinions if holds and each.hook not in chosen]
     return [each.hook for each in by_all.opinions if each.hook not in chosen and each.verdict != "passthrough"]

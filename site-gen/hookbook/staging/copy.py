@@ -1,11 +1,13 @@
 """A self-contained copy of a set of hooks. Tests, replays and deployments all run one that was made here."""
 
+import json
 import os
 import shutil
 import subprocess
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from hookbook import HookbookError, traces
 from hookbook.catalog.launcher import launcher_files
@@ -64,6 +66,20 @@ def temporary_copy(catalog: Catalog, *, lend_hooklib: bool = False) -> Iterator[
         if lend_hooklib and not (folder / "hooklib").is_dir():
             shutil.copytree(shipped_root() / LIBRARY, folder / "hooklib")
         yield folder
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-204"])
+@contextmanager
+def copy_with_settings(folder: Path, hook: str, settings: Mapping[str, Any]) -> Iterator[Path]:
+    """A copy of a copy, whose compiled policy gives these values to a hook both as its defaults and as the team's."""
+    policy = json.loads((folder / "policy.json").read_bytes())
+    for key in ("defaults", "settings"):
+        policy["hooks"][hook][key] |= settings
+    with temporary_folder() as copy:
+        shutil.copytree(folder, copy, dirs_exist_ok=True, ignore=lambda at, _: ["hooklib"] if at == str(folder) else [])
+        (copy / "hooklib").symlink_to(folder / "hooklib")
+        write_file(copy / "policy.json", json.dumps(policy).encode())
+        yield copy
 
 
 def compile_bytecode(folder: Path, python: str) -> None:

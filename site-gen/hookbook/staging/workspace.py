@@ -9,8 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.examples import place_in_home
-from hookbook.catalog.model import ExampleFile
+from hookbook.catalog.scene import ExampleFile, place_in_home
 from hookbook.clients.claude_code.events import MADE_UP_ID
 from hookbook.clients.claude_code.places import hook_variables
 from hookbook.clients.claude_code.sessions import transcript_path
@@ -38,6 +37,10 @@ class Workspace(Struct, frozen=True):
 
     def absolute(self, path: str) -> Path:
         return Path(os.path.normpath(self.home / place_in_home(path)))
+
+    def portable(self, text: str) -> str:
+        """As it would read on any machine and in any run."""
+        return text.replace(str(self.home), SHOWN_HOME).replace(str(self.home.parent / "tmp"), "/tmp")
 
     def listing(self) -> dict[str, tuple[int, int]]:
         """The mode and size of all that is in the temporary folders. While no file has content, any change shows."""

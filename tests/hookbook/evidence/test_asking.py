@@ -6,7 +6,7 @@ import pytest
 from hookbook.catalog.load import load_hooks
 from hookbook.clients import process
 from hookbook.evidence.asking import Asker
-from hookbook.evidence.calls import call_hook
+from hookbook.evidence.calls import call_each
 from hookbook.evidence.expectations import unmet
 from hookbook.evidence.hook_set import HookSet
 from hookbook.evidence.runner import run_examples
@@ -40,7 +40,7 @@ def both_ways(catalog, examples, starts):
         asker.ask_in_batches(planned)
         together = [answer for question in planned for answer in asker.ask(*question)]
         started = starts.call_count
-        apart = [call_hook(each, example, probe) for example, probe, asked in planned for _, each in asked]
+        apart = [call_each([each], example, probe)[0] for example, probe, asked in planned for _, each in asked]
     return apart, together, started
 
 

@@ -148,7 +148,7 @@ def test_files_and_environment(repo, monkeypatch):
 def test_files_cannot_escape(repo, files):
     catalog = repo.hook("sh.sh", NO_EXAMPLES + f'blocks = [{{ command = "x", files = {files} }}]', "").catalog()
     assert any("outside the temporary folders" in finding.message for finding in catalog.findings)
-    assert catalog.rules[0].examples[0].files == ()
+    assert catalog.rules[0].examples[0].scene.files == ()
 
 
 @pytest.mark.traces("REQ-015-001")

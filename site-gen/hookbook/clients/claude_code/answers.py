@@ -17,6 +17,7 @@ from hookbook.text import shortened
 # "halt" ends the client's run without refusing the call. "error" is a crash, or an answer that the client discards.
 Verdict = Literal["deny", "ask", "allow", "note", "passthrough", "halt", "error"]
 DECISIONS = ("deny", "ask", "allow")  # the verdicts that settle a call
+REWRITING_EVENTS = ("PreToolUse", "PreSkillShellCommand", "PermissionRequest")
 _STRICTEST_FIRST = ("error", "deny", "ask", "halt", "allow", "note", "passthrough")
 
 _INTERNAL_ERROR = re.compile(r"^hooklib: internal error in .*", re.MULTILINE)
@@ -35,6 +36,7 @@ class Answer(Struct, frozen=True):
     warning: str = ""
     is_wordless: bool = False  # the client's form of this answer asks for no reason
     is_unnoticed: bool = False  # an error that the client takes for silence, so `onFailure` does not make it block
+    new_input: dict[str, Any] | None = None  # what replaces the tool's whole input
 
     @property
     def rules(self) -> list[str]:
@@ -42,7 +44,8 @@ class Answer(Struct, frozen=True):
         return _NAMED_RULE.findall(self.message)
 
     def edited(self, edit: Callable[[str], str]) -> "Answer":
-        return replace(self, message=edit(self.message), context=edit(self.context))
+        new_input = self.new_input and json.loads(edit(json.dumps(self.new_input, ensure_ascii=False)))
+        return replace(self, message=edit(self.message), context=edit(self.context), new_input=new_input)
 
 
 def strictest(answers: Iterable[Answer]) -> Answer:
@@ -66,7 +69,7 @@ def read_answer(event: str, exit: Exit, *, is_async: bool = False) -> Answer:
         return Answer("error", f"crashed: {crash[0]}", is_unnoticed=exit.status == 0)
     try:
         answer = _read_status_2(event, exit) if exit.status == 2 else _read_stdout(event, exit)
-        if is_async and answer.verdict in DECISIONS:
+        if is_async and (answer.verdict in DECISIONS or answer.new_input is not None):
             raise _Ignored("an async hook decides nothing")
     except _Ignored as why:
         is_unnoticed = exit.status == 0 and not isinstance(why, _Invalid)
@@ -104,6 +107,8 @@ def _read_stdout(event: str, exit: Exit) -> Answer:
     text, plain_output = exit.stdout.removeprefix("\N{BYTE ORDER MARK}").strip(), EVENTS[event].plain_output
     if (output := _json_object(text)) is not None:
         answer = _read_object(event, output)
+        if answer.verdict != "deny" and event in REWRITING_EVENTS:
+            answer = replace(answer, new_input=_new_input(event, output))
     elif _MEANT_AS_JSON.search(text):
         looks_whole = text.startswith("{") and text.endswith("}")
         raise (_Invalid if looks_whole else _Ignored)("its output is not exactly one JSON object")
@@ -181,6 +186,12 @@ def _lost_parts(event: str, output: dict[str, Any], specific: dict[str, Any]) ->
             yield f"`{key}` belongs inside `hookSpecificOutput`"
     if known.plain_output == "path" and specific:
         yield "a command prints the worktree's path alone, with no JSON"
+
+
+def _new_input(event: str, output: dict[str, Any]) -> dict[str, Any] | None:
+    specific = output.get("hookSpecificOutput", {})
+    new_input = (specific.get("decision", {}) if event == "PermissionRequest" else specific).get("updatedInput")
+    return new_input if isinstance(new_input, dict) else None
 
 
 def _read_common(event: str, output: dict[str, Any]) -> Answer | None:

@@ -1,17 +1,18 @@
 """Testing that a registered hook is live, by running its exact command on its own examples."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hookbook import traces
 from hookbook.catalog.load import load_hooks
 from hookbook.catalog.model import Config, Example, Hook, Rule
 from hookbook.clients.claude_code.hooks_table import Registration
-from hookbook.clients.claude_code.matchers import fires
+from hookbook.clients.claude_code.matchers import fires, firing
 from hookbook.clients.claude_code.settings import Json, table
 from hookbook.deploy.status.survey import Installation
-from hookbook.evidence.calls import call_hook
-from hookbook.evidence.expectations import shows_at_work, unmet
+from hookbook.evidence.calls import Played, Probe, play
+from hookbook.evidence.expectations import shows_at_work, unmet_in_scene
 from hookbook.staging.interpreters import past_shim
 from hookbook.staging.workspace import temporary_folder
 
@@ -39,24 +40,40 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
     if lost := next((on for on in hook.on if (on.event, on.matcher) not in registered), None):
         trigger = f"{lost.event} {lost.matcher}".strip()
         return Probed(f"its registration for {trigger} was removed, changed or given an `if`")
-    cases = [(rule, example) for rule in hook.rules for example in rule.examples]
+    # An example's `settings` would need another copy than the registered one.
+    cases = [(rule, example) for rule in hook.rules for example in rule.examples if not example.scene.settings]
     trials = [(each, case) for each in registrations for case in _chosen(each, cases, policy)]
     if not trials and any(shows_at_work(*case) for case in cases):
         return Probed("no registration fires on any of its examples")
     overridden = {}
     for registration, (rule, example) in trials:
-        program, *arguments = installation.argv(registration)
-        command = registration.running([past_shim(program), *arguments])
-        answer = call_hook(command, example, "deployed")
-        problem = unmet(rule, example, answer)
+        played = _play(installation, registrations, registration, example, "deployed")
+        answer, problem = played.answer, unmet_in_scene(rule, example, played)
         if problem and answer.verdict != "error":
             # An example describes the defaults. If it holds there, the hook works, and the team chose the difference.
-            problem = unmet(rule, example, call_hook(command, example, "defaults"))
+            problem = unmet_in_scene(
+                rule, example, _play(installation, registrations, registration, example, "defaults")
+            )
             if not policy.get("trial") and shows_at_work(rule, example):
                 overridden[rule.id] = answer.verdict
         if problem:
             return Probed(f"on its example `{example.label}`, {problem}")
     return Probed("", any(shows_at_work(*case) for _, case in trials), tuple(overridden.items()))
+
+
+def _play(
+    installation: Installation, registrations: list[Registration], tried: Registration, example: Example, probe: Probe
+) -> Played:
+    """The example's own call goes to the registration that is tried, and its earlier events to all that fire."""
+
+    def command(registration: Registration) -> Registration:
+        program, *arguments = installation.argv(registration)
+        return registration.running([past_shim(program), *arguments])
+
+    def commands(call: Mapping[str, Any]) -> list[Registration]:
+        return [command(each) for each in ([tried] if call == example.call else firing(registrations, call))]
+
+    return play(commands, example, probe)
 
 
 def _chosen(registration: Registration, cases: list[Case], policy: Json) -> list[Case]:

@@ -75,8 +75,8 @@ def _rule(rule: Rule, *, on_trial: bool) -> Iterator[str]:
 
 
 def _commands(examples: Sequence[Example]) -> list[str]:
-    """A few that can be read alone: an example with `files` is true only beside those files."""
-    alone = [example for example in examples if "command" in example.input and not example.files]
+    """A few that can be read alone: an example with a scene is true only in that scene."""
+    alone = [example for example in examples if "command" in example.input and example.scene.is_bare]
     return [_code(example.text) for example in alone[:_SHOWN_EXAMPLES]]
 
 
