@@ -104,9 +104,15 @@
 #
 # [[rule]]
 # id = "client-config"
-# summary = "Changing Claude Code's hooks or settings is put to the user."
-# traces = ["REQ-025-009"]
-# asks = ["rm ~/.claude/hooks/guard.py", "echo {} > .claude/settings.local.json", "hookbook undeploy"]
+# summary = "Changing the hooks or settings of Claude Code or another agent is put to the user."
+# traces = ["REQ-025-009", "REQ-080-504"]
+# asks = [
+#   "rm ~/.claude/hooks/guard.py",
+#   "echo {} > .claude/settings.local.json",
+#   "hookbook undeploy",
+#   "rm ~/.codex/hooks.json",
+#   "codex features disable hooks",
+# ]
 # passes = ["cat ~/.claude/settings.json"]
 #
 # [[rule]]
@@ -286,7 +292,7 @@ def judge_change(change: Access, effects: Effects) -> Iterator[Decision]:
     if change.how == "attributes" and change.recursive and "/" in whole_folders(change):
         yield deny("root-permissions", "This changes the owner or mode of every file on the machine.", instead=BY_HAND)
     if change.how != "folder" and belongs_to_client(change, effects.places):
-        yield ask("client-config", f"Changing `{change}` alters Claude Code's configuration.")
+        yield ask("client-config", f"Changing `{change}` alters an agent's configuration.")
 
 
 # A hazard is reported by a program's declaration in hooklib/programs/, which names its kind as it is named here.
@@ -298,7 +304,7 @@ def judge_hazard_to_machine(hazard: Hazard) -> Iterator[Decision]:
     if hazard.kind == Hazard.ERASE_DISK:
         yield deny("erase-disk", f"{hazard.what} destroys a disk's contents.", instead=BY_HAND)
     if hazard.kind == Hazard.CLIENT_CONFIG:
-        yield ask("client-config", f"{hazard.what} alters Claude Code's configuration.")
+        yield ask("client-config", f"{hazard.what} alters an agent's configuration.")
     if hazard.kind == Hazard.FORK_BOMB:
         yield deny("fork-bomb", f"This is a fork bomb: {hazard.what}.", instead=BY_HAND)
     if hazard.kind == Hazard.PERMISSIONS:

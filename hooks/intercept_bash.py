@@ -181,13 +181,15 @@
 #
 # [[rule]]
 # id = "claude-folder"
-# summary = "A command may not write or delete a file in a `.claude` folder or the client's configuration folder."
-# traces = ["REQ-020-138"]
+# summary = "A command may not write or delete a file in `.claude`, or in any other agent's configuration folder."
+# traces = ["REQ-020-138", "REQ-080-504"]
 # blocks = [
 #   "echo 'exit 0' >> ~/.claude/hooks/guard",
 #   "cp empty.txt .claude/settings.local.json",
 #   'mv "$CLAUDE_CONFIG_DIR/hooks" /tmp/claude-1/',
 #   "rm -r .claude/skills/old",
+#   "echo 'hooks = false' >> ~/.codex/config.toml",
+#   "mv .github/hooks/guards.json /tmp/claude-1/",
 # ]
 # passes = ["cat ~/.claude/settings.json", "mkdir -p .claude/skills/new", "ls > .claude/worktrees/fix/run.log"]
 # instead = [{ tool = "Write", input = { file_path = ".claude/skills/new/SKILL.md", content = "# New\n" } }]
@@ -259,7 +261,7 @@ def judge_kind(change: ShellChange) -> Iterator[Decision]:
 def judge_change(change: ShellChange) -> Iterator[Decision]:
     """Every rule that one change breaks. Those about the file itself come first, since they say more."""
     if change.in_claude_folder:
-        yield deny("claude-folder", f"{change.found}, which belongs to Claude Code.", instead=change.advice)
+        yield deny("claude-folder", f"{change.found}, which configures an agent.", instead=change.advice)
     if change.is_excused:
         return
     if change.protection and change.is_authored:

@@ -72,7 +72,7 @@
 # [[rule]]
 # id = "hooks-off"
 # summary = "A settings change that removes hooks or sets `disableAllHooks` is put to the user."
-# traces = ["REQ-050-006"]
+# traces = ["REQ-050-006", "REQ-080-505"]
 # passes = [{ tool = "Write", input = { file_path = ".claude/settings.json", content = '{"model": "opus"}' } }]
 # [[rule.asks]]
 # tool = "Write"
@@ -81,6 +81,12 @@
 # tool = "Write"
 # input = { file_path = "~/.claude/settings.json", content = "{}" }
 # files."~/.claude/settings.json" = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}}'
+# [[rule.asks]]
+# tool = "Write"
+# input = { file_path = ".codex/config.toml", content = "features.hooks = false" }
+# [[rule.asks]]
+# tool = "Write"
+# input = { file_path = ".gemini/settings.json", content = '{"hooksConfig": {"enabled": false}}' }
 # [[rule.misses]]
 # tool = "Write"
 # input = { file_path = ".claude/settings.json", content = '{"model": 5}' }

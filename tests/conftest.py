@@ -10,6 +10,9 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 
+# With these gone, each other client's folder is in the throwaway home too.
+_CLIENT_VARIABLES = ("CLAUDE_CODE_", "CLAUDE_PROJECT_DIR", "CODEX_", "GEMINI_", "COPILOT_")
+
 
 def pytest_configure(config):
     # Covers collection and session-wide fixtures, which run before `home`.
@@ -17,7 +20,7 @@ def pytest_configure(config):
     config.add_cleanup(folder.cleanup)
     os.environ.update(HOME=folder.name, CLAUDE_CONFIG_DIR=os.path.join(folder.name, ".claude"))
     os.environ["HOOKBOOK_PYODIDE"] = "none"  # or a build of the site would call npm
-    for name in [name for name in os.environ if name.startswith("CLAUDE_CODE_") or name == "CLAUDE_PROJECT_DIR"]:
+    for name in [name for name in os.environ if name.startswith(_CLIENT_VARIABLES)]:
         del os.environ[name]
     os.environ["PATH"] = os.pathsep.join(_without_claude(Path(each), folder.name) for each in os.get_exec_path())
 

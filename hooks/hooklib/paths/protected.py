@@ -1,4 +1,4 @@
-"""Files that no tool should change by hand: git's own, the deployed hooks, lock files, the client's settings."""
+"""Files that no tool should change by hand: git's own, the deployed hooks, lock files, the clients' settings."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 
 from ..model.effects import Access
 from ..model.places import Places, is_within, real
+from ..model.tags import traces
 
 LOCK_FILES = {
     "uv.lock": "uv lock",
@@ -38,6 +39,12 @@ LOCK_FILES = {
     ".terraform.lock.hcl": "terraform providers lock",
 }
 _SETTINGS_FILES = ("settings.json", "settings.local.json")
+# Every client's folders are protected in every client, so that no agent can switch off another's guards.
+_OTHER_FOLDERS = ("/.codex/", "/.gemini/", "/.copilot/", "/.github/copilot/", "/etc/codex/", "/etc/gemini-cli/")
+# They hold trust, or hooks whose trust any change can end. One is TOML, which Python 3.9 cannot read.
+_SWITCH_FILES = ("config.toml", "hooks.json", "config.json", "trustedFolders.json", "trusted_hooks.json")
+_SET_FOLDERS = ("hooks", "hook-sets")
+_INSTALLED = (*_SET_FOLDERS, "hookbook", "plugins", "installed-plugins", "extensions")
 
 
 class Protection:
@@ -65,13 +72,33 @@ def protection(paths: tuple[str, ...], places: Places, set_name: str) -> Protect
     return None
 
 
+def client_homes(places: Places) -> dict[str, str]:
+    """The folder in which each client other than Claude Code keeps the user's files."""
+    gemini = os.environ.get("GEMINI_CLI_HOME") or places.home
+    return {
+        "codex": os.environ.get("CODEX_HOME") or (places.home and f"{places.home}/.codex"),
+        "gemini": gemini and f"{gemini}/.gemini",
+        "copilot": os.environ.get("COPILOT_HOME") or (places.home and f"{places.home}/.copilot"),
+    }
+
+
+@traces(spec="080", story="US-491", reqs=["REQ-080-504"])
 def client_path(path: str, places: Places) -> str | None:
-    """The part of `path` below a `.claude` folder or the client's configuration folder; None if it is in neither."""
+    """The part of `path` below a client's folder, such as `.claude` or `$CODEX_HOME`; None if it is in none."""
+    _, github, rest = f"{path.lower()}/".rpartition("/.github/")
+    is_holder = github and not rest and any(os.path.exists(f"{path}/{name}") for name in ("hooks", "copilot"))
+    if is_holder or (github and rest.startswith("hooks/")):
+        return rest.rstrip("/")
+    return _below(path, ("/.claude/", *_OTHER_FOLDERS), _configuration_folders(places))
+
+
+def _below(path: str, markers: tuple[str, ...], folders: set[str]) -> str | None:
     lower = path.lower()
-    _, marker, below = f"{lower}/".rpartition("/.claude/")
-    if marker and not below.startswith("worktrees/"):
-        return below.rstrip("/")
-    for folder in _configuration_folders(places):
+    for marker in markers:
+        _, found, below = f"{lower}/".rpartition(marker)
+        if found and not below.startswith("worktrees/"):
+            return below.rstrip("/")
+    for folder in folders:
         below = lower[len(folder) + 1 :]
         if is_within(lower, folder) and not f"{below}/".startswith("worktrees/"):
             return below
@@ -83,7 +110,11 @@ def belongs_to_client(access: Access, places: Places) -> bool:
 
 
 def _configuration_folders(places: Places) -> set[str]:
-    folders = [places.config, places.home and places.home + "/.claude"]
+    usual = [f"{places.home}/.{name}" for name in ("claude", "codex", "gemini", "copilot") if places.home]
+    return _spellings([places.config, *client_homes(places).values(), *usual], places)
+
+
+def _spellings(folders: list[str], places: Places) -> set[str]:
     return {spelling.lower() for folder in folders if folder for spelling in (folder, places.real(folder))}
 
 
@@ -91,20 +122,36 @@ def _is_deployed(path: str, places: Places, set_name: str) -> bool:
     below = client_path(path, places)
     if below is None:
         # The hooks folder is often a link into someone's dotfiles.
-        return bool(places.config) and is_within(path, places.real(f"{places.config}/hooks/{set_name}"))
+        homes = [places.config, *client_homes(places).values()] if f"/{set_name}/" in f"{path}/" else [places.config]
+        sets = (f"{home}/{folder}/{set_name}" for home in homes if home for folder in _SET_FOLDERS)
+        return any(is_within(path, places.real(each)) for each in sets)
     top, _, rest = below.partition("/")
     if any(is_within(path.lower(), folder) for folder in _configuration_folders(places)):
-        return top in ("hooks", "plugins", "hookbook")
+        return top in _INSTALLED
     folder, slash, _ = rest.partition("/")
     location = path[: len(path) - len(rest)] + rest[: len(folder)]
     is_ours = set_name.lower() in folder or os.path.exists(f"{location}/policy.json")
-    return top == "hookbook" or (top == "hooks" and bool(slash) and is_ours)
+    return top == "hookbook" or (top in _SET_FOLDERS and bool(slash) and is_ours)
 
 
 def is_project_hook(path: str, places: Places) -> bool:
     """Also a plugin's hooks under `skills/`, which the client loads with no command."""
     below = client_path(path, places) or ""
     return below.startswith("hooks/") or (below.startswith("skills/") and below.endswith("/hooks/hooks.json"))
+
+
+@traces(spec="080", story="US-491", reqs=["REQ-080-505"])
+def other_client_file(paths: tuple[str, ...], places: Places) -> str:
+    """For a file that decides whether another client runs hooks, `settings` or `switch`. Empty for any other."""
+    homes = [home for home in client_homes(places).values() if home]
+    below = {_below(path, _OTHER_FOLDERS, _spellings(homes, places)) for path in paths}
+    folders = [*homes, *(places.project + each.rstrip("/") for each in _OTHER_FOLDERS[:4] if places.project)]
+    folders = list(filter(os.path.isdir, folders))
+    for kind, names in (("settings", _SETTINGS_FILES), ("switch", _SWITCH_FILES)):
+        # Such a file is often a link into someone's dotfiles, which can be edited under its own name.
+        if any(name.lower() in below or any(real(f"{each}/{name}") in paths for each in folders) for name in names):
+            return kind
+    return ""
 
 
 def is_client_settings(paths: tuple[str, ...], places: Places) -> bool:

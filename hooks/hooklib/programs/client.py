@@ -1,4 +1,4 @@
-"""Claude Code's own program and hookbook, both of which can switch hooks off."""
+"""The clients' own programs and hookbook, all of which can switch hooks off."""
 
 from __future__ import annotations
 
@@ -13,6 +13,28 @@ PROGRAMS = [
             group("marketplace", dangerous("add remove rm update", Hazard.CLIENT_CONFIG)),
         ),
         queries="--version",
+    ),
+    group(
+        "codex",
+        group(
+            "plugin",
+            dangerous("add remove", Hazard.CLIENT_CONFIG),
+            group("marketplace", dangerous("add remove upgrade", Hazard.CLIENT_CONFIG)),
+        ),
+        group("features", dangerous("enable disable", Hazard.CLIENT_CONFIG)),
+    ),
+    group(
+        "gemini",
+        group("extensions extension", dangerous("install uninstall update disable enable link", Hazard.CLIENT_CONFIG)),
+        group("hooks hook", dangerous("migrate", Hazard.CLIENT_CONFIG)),
+    ),
+    group(
+        "copilot",
+        group(
+            "plugin",
+            dangerous("install uninstall update enable disable", Hazard.CLIENT_CONFIG),
+            group("marketplace", dangerous("add remove update", Hazard.CLIENT_CONFIG)),
+        ),
     ),
     group(
         "hookbook",

@@ -18,7 +18,7 @@ FAMILIES = {
         "rm unlink rmdir shred cp mv ln install rsync tee sponge truncate touch mkdir mktemp dd chmod chown chgrp "
         "grm gshred gcp gmv gln ginstall gtee gtruncate gdd gchmod gchown ditto patch sd"
     ),
-    "client": "claude hookbook",
+    "client": "claude codex gemini copilot hookbook",
     "clouds": "aws gcloud az gsutil doctl hcloud linode-cli scw bq",
     "containers": "docker podman docker-compose podman-compose",
     "databases": (

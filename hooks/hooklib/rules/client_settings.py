@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ENOUGH_SECONDS = 2  # a hook that times out lets the call through
+_DECIDING_KEYS = "hooks hooksConfig disableAllHooks security admin trustedFolders enabledPlugins extensions".split()
 _DISABLES = "sets `disableAllHooks`"
 _REMOVES = "removes or alters a registered hook"
 
@@ -30,6 +31,12 @@ def lost_hooks(before: str, after: str) -> str:
         return "has a malformed hook, which can make the client drop every hook in the file"
     moves_python = _table(new.get("env")).get("PATH") not in (None, _table(old.get("env")).get("PATH"))
     return "sets `PATH`, which decides what runs the hooks" if moves_python else ""
+
+
+def touches_hooks(before: str, after: str) -> bool:
+    """For another client's settings, where a number or the order of the entries can be enough to lose a hook."""
+    old, new = _parse(before), _parse(after)
+    return old is None or new is None or any(old.get(key) != new.get(key) for key in _DECIDING_KEYS)
 
 
 def lost_hooks_in_fragment(old: str, new: str) -> str:

@@ -7,7 +7,7 @@ import os
 from ..model.places import Places, real
 from ..model.tags import traces
 from ..model.text import shorten, text_at
-from ..paths.protected import is_client_settings, is_project_hook, protection
+from ..paths.protected import is_client_settings, is_project_hook, other_client_file, protection
 from ..paths.secret import in_secret_folder, is_secret
 from .credentials import find_credentials, mask
 
@@ -59,16 +59,27 @@ class FileChange:
 
     def lost_hooks(self) -> str:
         """How the change would switch hooks off; empty if it would not."""
-        if not is_client_settings(self._paths, self._places):
+        kind = other_client_file(self._paths, self._places)
+        if not (kind or is_client_settings(self._paths, self._places)):
             return ""
-        from .client_settings import lost_hooks, lost_hooks_in_fragment
+        from .client_settings import lost_hooks, lost_hooks_in_fragment, touches_hooks
 
-        before = after = _read(self._paths[1])
-        for old, new, replace_all in self._edits:
-            if old and old not in after:
-                return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
-            after = after.replace(old, new, -1 if replace_all else 1) if old else new
+        before = _read(self._paths[1])
+        after = self._applied_to(before)
+        if kind:
+            is_harmless = kind == "settings" and after is not None and not touches_hooks(before, after)
+            return "" if is_harmless else "may switch off hooks, or change which are trusted"
+        if after is None:
+            return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
         return lost_hooks(before, after)
+
+    def _applied_to(self, text: str) -> str | None:
+        """None if an edit does not fit."""
+        for old, new, replace_all in self._edits:
+            if old and old not in text:
+                return None
+            text = text.replace(old, new, -1 if replace_all else 1) if old else new
+        return text
 
 
 def _read(path: str) -> str:

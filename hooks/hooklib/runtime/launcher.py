@@ -14,7 +14,7 @@ from . import put_event_back, quick_json
 from .activity import describe_failure, leave_mark
 from .event import Event
 from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
-from .protocol import hook_name, read_payload
+from .protocol import hook_name, read_payload, respond, translation_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,12 +28,17 @@ _NOT_STARTED = 127  # as a shell has it
 @traces(spec="056", story="US-360", reqs=["REQ-056-360", "REQ-056-361", "REQ-056-362", "REQ-056-364"])
 def launch() -> NoReturn:
     filename, *command = sys.argv[1:]
+    arguments = command[command.index("{}") + 1 :]
     command[command.index("{}")] = os.path.join(os.path.dirname(sys.argv[0]), filename)
     if command[0] == "python3":
         command[0] = sys.executable
     hook, payload = hook_name(filename), read_payload()
     if payload is None:
         _become(command)
+    if translation_of(payload):
+        from .script_calls import ask_script
+
+        sys.exit(respond(lambda *asked: ask_script(hook, command, *asked), hook, payload, arguments))
     event = Event(payload)
     try:
         compiled = load_policy()

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     from .policy import Decide
+    from .translation import Translation
 
 
 @traces(spec="018", story="US-003", reqs=["REQ-018-001", "REQ-018-002", "REQ-018-003", "REQ-018-011"])
@@ -27,7 +28,8 @@ def run(decide: Decide) -> NoReturn:
     """Answer the event on stdin with `decide`, and exit."""
     # The process lives for milliseconds: collecting garbage, now or on the way out, only costs time.
     gc.disable()
-    status = _answer(decide, hook_name(sys.argv[0]))
+    payload = read_payload()
+    status = 0 if payload is None else respond(decide, hook_name(sys.argv[0]), payload, sys.argv[1:])
     gc.freeze()
     sys.exit(status)
 
@@ -53,11 +55,20 @@ def hook_name(script: str) -> str:
     return os.path.splitext(os.path.basename(script))[0]
 
 
-def _answer(decide: Decide, hook: str) -> int:
-    payload = read_payload()
-    if payload is None:
-        return 0
-    event = Event(payload)
+def translation_of(payload: dict[str, Any]) -> Translation | None:
+    """None for Claude Code. Its payloads lack these marks, so its calls load nothing for the other clients."""
+    if "timestamp" in payload or "turn_id" in payload or "/rollout-" in text_at(payload, "transcript_path"):
+        from .translation import translation_for
+
+        return translation_for(payload)
+    return None
+
+
+def respond(decide: Decide, hook: str, payload: dict[str, Any], arguments: list[str]) -> int:
+    """Print the answer in the form of the client that sent the payload, and return the exit status."""
+    translation = translation_of(payload)
+    event = translation.event if translation else Event(payload)
+    home = translation.home if translation else event.places.config
     marked_as, fails_closed = "", False
     try:
         compiled = load_policy()
@@ -65,11 +76,16 @@ def _answer(decide: Decide, hook: str) -> int:
         fails_closed = policy.fails_closed
         if PROBE_KEY not in payload:
             marked_as = compiled["name"]
-            leave_mark(event.places.config, marked_as, f"{hook}.fired")
-        answer = settled(policy, decide, event)
+            leave_mark(home, marked_as, f"{hook}.fired")
+        if translation:
+            entry = compiled["hooks"].get(hook, {})
+            answer = translation.settle(hook, entry, arguments, lambda each: settled(policy, decide, each))
+            event = translation.event
+        else:
+            answer = settled(policy, decide, event)
         spoken, error = answer.decision or answer.on_trial, answer.error
         # Rendering loads a module, which can start the call again. So a note is counted as said only after that.
-        if spoken and (output := _render(hook, event, answer)):
+        if spoken and (output := translation.render(hook, answer) if translation else _render(hook, event, answer)):
             is_repeat = spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}")
             if not is_repeat:
                 print(quick_json.dumps(output))
@@ -80,7 +96,11 @@ def _answer(decide: Decide, hook: str) -> int:
     failure, detail = describe_failure(error), shorten(" ".join(str(error).split()), 300)
     print(f"hooklib: internal error in {hook}: {failure}: {detail}", file=sys.stderr)
     if marked_as:
-        leave_mark(event.places.config, marked_as, f"{hook}.error", failure + "\n")
+        leave_mark(home, marked_as, f"{hook}.error", failure + "\n")
+    if translation:
+        if fails_closed and (output := translation.refusal_after_error(hook)):
+            print(quick_json.dumps(output))
+        return 0  # To the other clients, exit status 1 means anything from "go on" to "refuse".
     return 1 if fails_closed else 0
 
 

@@ -28,7 +28,7 @@ class ScriptOutput:
     def decision(self, hook: str, event: str, phrases: dict[str, list[str]]) -> Decision | None:
         """`phrases` has each of the hook's rules, with the pieces of its message that its examples expect."""
         text = self.stdout.decode("utf-8-sig", "replace").strip()
-        output = _json_object(text)
+        output = json_object(text)
         context = text_at(_table(output, "hookSpecificOutput"), "additionalContext")
         said = _verdicts_in(output)
         if self.status == 2:
@@ -67,7 +67,7 @@ def _rule_of(message: str, hook: str, phrases: dict[str, list[str]]) -> str:
     return fitting[0] if len(fitting) == 1 else UNNAMED
 
 
-def _json_object(text: str) -> dict[str, Any]:
+def json_object(text: str) -> dict[str, Any]:
     try:
         value = quick_json.loads(text)
     except (ValueError, RecursionError):

@@ -27,6 +27,7 @@ from hookbook.catalog.model import (
     Rule,
     Setting,
 )
+from hookbook.catalog.other_clients import translates, watched_tools
 from hookbook.catalog.patterns import pattern_problem
 from hookbook.catalog.scene_keys import Fixtures, read_fixtures
 from hookbook.catalog.tables import Table, parse_toml
@@ -202,6 +203,7 @@ def compile_policy(catalog: Catalog) -> str:
             "trial_rules": [rule.id for rule in hook.rules if rule.trial],
             "on_failure": "block" if hook.fails_closed else "pass",
             **({"locked": True} if hook.locked else {}),
+            **({"watches": watched_tools(hook)} if translates(catalog) else {}),
             **({"phrases": phrases(hook)} if hook.launcher else {}),
         }
         for hook in catalog.hooks.values()
