@@ -67,10 +67,14 @@ def toml(value: Value) -> str:
             escaped = value.encode(errors="replace").decode().replace("\\", "\\\\").replace('"', '\\"')
             return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
         case Mapping():
-            return "{ " + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + " }"
+            return "{ " + ", ".join(f"{_toml_key(key)} = {toml(each)}" for key, each in value.items()) + " }"
         case Sequence():
             return f"[{', '.join(map(toml, value))}]"
     return repr(value)
+
+
+def _toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml(key)
 
 
 def diff(old: str, new: str, old_name: str, new_name: str) -> Iterator[str]:

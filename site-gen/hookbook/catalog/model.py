@@ -123,10 +123,11 @@ class Rule(Struct, frozen=True):
 
     @property
     def verdicts(self) -> list[str]:
-        """What it answers under the team's policy; nothing, if it is off or only documents silence."""
+        """What it answers or does under the team's policy; nothing, if it is off or only documents silence."""
         if chosen := self.team_verdict or self.verdict:
             return [] if chosen == "passthrough" else [chosen]
-        return [verdict for kind, verdict in VERDICT_OF_KIND.items() if self.examples_of(kind)]
+        outcomes = {**VERDICT_OF_KIND, "rewrites": "rewrite", "acts": "act"}
+        return [outcome for kind, outcome in outcomes.items() if self.examples_of(kind)]
 
     def examples_of(self, *kinds: str) -> list[Example]:
         return [example for example in self.examples if example.kind in kinds]

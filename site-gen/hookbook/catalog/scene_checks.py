@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Example, Finding, Hook
+from hookbook.catalog.model import ANSWERED, Catalog, Example, Finding, Hook
 from hookbook.catalog.policy import setting_problem
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
@@ -11,6 +11,10 @@ from hookbook.errors import suggest
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-214"])
 def check_scenes(catalog: Catalog) -> Iterator[Finding]:
+    for rule in catalog.rules:
+        if (rule.trial or rule.team_verdict) and rule.examples_of("acts") and not rule.examples_of(*ANSWERED):
+            message = f"`{rule.id}` only acts, so it would go on acting on trial or switched off; give it a setting"
+            yield Finding(rule.location, message)
     for example in (example for claim in catalog.claims for example in claim.examples):
         hook = catalog.hooks.get(example.hook)
         if example.hook and not (hook and hook.deployable):

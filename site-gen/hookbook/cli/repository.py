@@ -104,11 +104,13 @@ def _row(result: "Result") -> dict[str, Any]:
         "rule": example.rule,
         "kind": example.kind,
         "example": example.text,
+        "scene": [str(phrase) for phrase in example.scene.phrases],
         "path": example.location.path,
         "line": example.location.line,
         "outcome": result.outcome,
         "verdict": answer.verdict if answer else None,
         "message": answer.message if answer else "",
+        "new_input": answer.new_input if answer else None,
         "problem": result.problem,
         "warning": result.warning,
         "under_policy": override

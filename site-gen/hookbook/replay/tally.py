@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.model import VERDICT_OF_KIND, Rule
+from hookbook.catalog.model import ANSWERED, Rule
 from hookbook.evidence.hook_set import VERDICTS, Judgement
 from hookbook.replay.calls import Call
 from hookbook.replay.panel import Panel
@@ -137,7 +137,7 @@ class Tally:
 
 
 def _can_speak(rule: Rule) -> bool:
-    return bool(rule.implemented_at or rule.examples_of(*VERDICT_OF_KIND)) and rule.team_verdict != "passthrough"
+    return bool(rule.implemented_at or rule.examples_of(*ANSWERED)) and rule.team_verdict != "passthrough"
 
 
 def _digest(text: str) -> bytes:

@@ -4,6 +4,7 @@ import re
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.hooks import hidden_module
@@ -47,12 +48,13 @@ def new_hook(catalog: Catalog, name: str, event: str | None, type: str | None, m
     if problem := matcher_problem(event, matcher):
         raise UsageError(problem)
     used = [spec.number for spec in catalog.specs] + [story.id[3:] for spec in catalog.specs for story in spec.stories]
+    sample = _sample(name, event, type, matcher)
     values = {
         "name": name,
         "type": type,
         "on": {"event": event, **({"matcher": matcher} if matcher else {}), "timeout": 10},
         "number": max([FIRST_TEAM_NUMBER, *(int(number) + 1 for number in used if number.isdigit())]),
-        "sample": _sample(name, event, type, matcher),
+        "sample": _logged(sample, name, event) if type == "observe" else sample,
     }
     files = {
         f"hooks/{name}.py": render("observer.py" if type == "observe" else "hook.py", **values),
@@ -105,6 +107,12 @@ def _sample(name: str, event: str, type: str, matcher: str) -> _Sample:
     return _Sample(
         f"{event} beside a file `{marker}`", condition, {"event": event, "files": [marker]}, {"event": event}
     )
+
+
+def _logged(sample: _Sample, name: str, event: str) -> _Sample:
+    """An observer is shown at work by the line that an ordinary call leaves in its log."""
+    call = sample.miss if isinstance(sample.miss, dict) else {"command": sample.miss}
+    return replace(sample, hit={**call, "writes": {f"~/.claude/{name}.log": event}})
 
 
 def _tool_sample(tool: str, *, exactly: bool) -> _Sample:

@@ -19,6 +19,8 @@ _OUTCOMES = {
     "ask": "the user is asked",
     "allow": "the call runs without a prompt",
     "note": "Claude is told something",
+    "rewrite": "the call goes on with other input",
+    "act": "it writes a file or starts a program",
     "trial": "reported to the user, not enforced",
     "silent": "Claude Code goes on as without the hook",
 }
@@ -69,7 +71,9 @@ def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
 
 
 def _outcomes(hook: Hook, rule: Rule) -> list[str]:
-    return ["trial"] if rule.verdicts and hook.is_on_trial(rule) else rule.verdicts or ["silent"]
+    # A trial holds back the hook's answers, and not what its code does.
+    outcomes = ["trial" if hook.is_on_trial(rule) and each != "act" else each for each in rule.verdicts]
+    return outcomes or ["silent"]
 
 
 def _wrap(rules: list[str]) -> Iterator[Label]:

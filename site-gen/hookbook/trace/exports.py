@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog
+from hookbook.catalog.model import FALSE_ASSURANCES, Catalog
 from hookbook.text import breakdown, count
 from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
 
@@ -151,7 +151,7 @@ def _examples(row: Row) -> Iterator[str]:
         examples = [example for example in row.examples if example.rule == rule]
         yield f"{rule}: {tally(examples)}"
         for example in examples:
-            if example.outcome == "failed" or example.kind == "misses":
+            if example.outcome == "failed" or example.kind in FALSE_ASSURANCES:
                 what = "failed" if example.outcome == "failed" else "known miss"
                 yield f"{what} ({example.location}): {textwrap.shorten(example.name, 80, placeholder='…')}"
     for result in row.overrides:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.model import (
+    FALSE_ASSURANCES,
     LIBRARY,
     Catalog,
     Citation,
@@ -31,7 +32,7 @@ from hookbook.trace.tagged import tagged_tests
 
 STATUSES = {
     "verified": "Every example and every test of it ran on this code and passed.",
-    "verified with known misses": "Verified, and its rules list cases that they do not catch.",
+    "verified with known misses": "Verified, and its rules list cases that they do not catch, or approve wrongly.",
     "partly verified": "Something passed and nothing failed, but not every example and test of it has run and passed.",
     "overridden": "Nothing failed, but a trial or the team's policy changes a rule, or the outcome of an example.",
     "linked": "It has examples or tests, but no result shows one of them passing.",
@@ -250,6 +251,6 @@ def _status(row: Row, *, suspect: bool, copied: bool) -> str:
         "untested": not runs or not telling,
         "linked": not is_shown,
         "partly verified": bool(row.missing),
-        "verified with known misses": any(item.kind == "misses" for item in evidence),
+        "verified with known misses": any(item.kind in FALSE_ASSURANCES for item in evidence),
     }
     return next((status for status, holds in applies.items() if holds), "verified")

@@ -107,3 +107,5 @@ def test_an_expectation_cannot_change_the_settings(repo):
 def test_the_script_need_not_name_a_rule_that_only_acts(repo):
     rule = '[[rule]]\nid = "log"\nsummary = "Logs."\nacts = [{ command = "x", writes.log = "x" }]'
     assert repo.hook("guard.py", HEADER + rule).findings() == []
+    [finding] = repo.write("hooks/policy.toml", 'hook.guard.verdicts.log = "off"').findings()
+    assert "it would go on acting" in finding

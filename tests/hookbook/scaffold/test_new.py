@@ -36,6 +36,15 @@ def test_each_kind_of_new_hook_passes_check_and_its_examples(repo):
     assert hookbook("test").stdout == "23 examples: 23 passed.\n"
 
 
+@pytest.mark.traces("REQ-065-006")
+def test_a_new_observer_is_verified_by_what_it_does(repo, home):
+    hookbook("new", "audit", "--type", "observe")
+    assert hookbook("trace", "--format", "json").json["requirements"][-1]["status"] == "verified"
+    assert not (home / ".claude").exists()
+    repo.edit("hooks/audit.py", "log.write(", "str(")
+    assert "should have left `PreToolUse` in ~/.claude/audit.log" in hookbook("test", "audit").stdout
+
+
 @pytest.mark.traces("REQ-065-002", "REQ-065-011", "REQ-065-013")
 @pytest.mark.parametrize(
     ("arguments", "message"),

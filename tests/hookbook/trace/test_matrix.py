@@ -63,6 +63,22 @@ def test_the_status_follows_the_examples(repo, path, old, new, status):
 
 
 @pytest.mark.traces("REQ-045-013")
+def test_an_overapproval_counts_as_a_known_miss(repo):
+    repo.edit(HOOK, "passes = [", 'overapproves = [{ command = "sh x", why = "Unseen." }]\n# passes = [')
+    repo.edit(HOOK, "esac", f"*sh?x*) {says('allow', '[guard/delete] Fine.')};; esac")
+    assert row()["status"] == "verified with known misses"
+
+
+@pytest.mark.traces("REQ-015-120")
+@pytest.mark.parametrize(("files", "status"), [("{}", "verified"), ('{ log = "x" }', "untested")])
+def test_an_effect_verifies_unless_the_scene_supplies_it(repo, files, status):
+    repo.hook(
+        "guard.sh", NO_EXAMPLES + f'acts = [{{ command = "x", writes.log = "x", files = {files} }}]', "echo x >log"
+    )
+    assert row()["status"] == status
+
+
+@pytest.mark.traces("REQ-045-013")
 def test_the_status_admits_known_misses(repo):
     repo.edit(HOOK, "passes = [", 'misses = [{ command = "sh x", why = "Unseen." }]\n# passes = [')
     assert row()["status"] == "verified with known misses"

@@ -22,6 +22,7 @@ class Row(Struct, frozen=True):
     trial: bool
     matches: bool | None  # None with no repository to compare it with
     live: bool | None  # None if an empty script would pass its examples too
+    untried: str  # if `live` is None for another reason than that, the reason
     loaded: bool | None  # the client's own answer; None without one
     overridden: dict[str, str]  # the rules whose example the team's policy changes, each with the verdict it gets
     leaves_marks: bool  # only a hook built on hooklib does

@@ -1,5 +1,6 @@
 """Testing that a registered hook is live, by running its exact command on its own examples."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ Case = tuple[Rule, Example]
 class Probed(NamedTuple):
     problem: str = ""  # why the hook is not live
     seen_at_work: bool = False  # it gave an answer that an empty script would not give
+    untried: str = ""  # why the examples that would show it at work prove nothing here
     overridden: tuple[tuple[str, str], ...] = ()  # each rule whose example the policy changes, and the new verdict
 
 
@@ -40,8 +42,8 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
     if lost := next((on for on in hook.on if (on.event, on.matcher) not in registered), None):
         trigger = f"{lost.event} {lost.matcher}".strip()
         return Probed(f"its registration for {trigger} was removed, changed or given an `if`")
-    # An example's `settings` would need another copy than the registered one.
-    cases = [(rule, example) for rule in hook.rules for example in rule.examples if not example.scene.settings]
+    every = [(rule, example) for rule in hook.rules for example in rule.examples]
+    cases = sorted((case for case in every if not case[1].scene.settings), key=lambda case: bool(_unreal(case[1])))
     trials = [(each, case) for each in registrations for case in _chosen(each, cases, policy)]
     if not trials and any(shows_at_work(*case) for case in cases):
         return Probed("no registration fires on any of its examples")
@@ -58,7 +60,18 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
                 overridden[rule.id] = answer.verdict
         if problem:
             return Probed(f"on its example `{example.label}`, {problem}")
-    return Probed("", any(shows_at_work(*case) for _, case in trials), tuple(overridden.items()))
+    is_seen = any(shows_at_work(*case) and not _unreal(case[1]) for _, case in trials)
+    untried = "" if is_seen else next((_unreal(case[1]) for case in every if shows_at_work(*case)), "")
+    return Probed("", is_seen, untried, tuple(overridden.items()))
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-217"])
+def _unreal(example: Example) -> str:
+    """Why passing the example would not show that the deployed hook works on this machine."""
+    if example.scene.settings:
+        return "its examples need other settings than the deployed ones"
+    missing = [stub.name for stub in example.scene.stubs if not shutil.which(stub.name)]
+    return f"its examples have a stub for `{missing[0]}`, which is not installed here" if missing else ""
 
 
 def _play(

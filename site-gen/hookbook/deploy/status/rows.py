@@ -52,6 +52,7 @@ class HookRows:
             trial=table(deployed.policy, "hooks", name).get("trial") is True,
             matches=None if matches and deployed.reference is None else matches,
             live=None if works and probed and not probed.seen_at_work else works,
+            untried=probed.untried if probed else "",
             loaded=self._reach.answer if registered else None,
             overridden=dict(probed.overridden) if probed else {},
             leaves_marks=header is None or header.obeys_policy,

@@ -42,7 +42,9 @@ def _cells(row: Row) -> list[str]:
 
 
 def _remarks(row: Row) -> Iterator[str]:
-    if row.live is None:
+    if row.live is None and row.untried:
+        yield f"Nothing shows that {row.hook} works: {row.untried}."
+    elif row.live is None:
         yield f"{row.hook} has no example that an empty script would fail, so nothing shows that it works."
     for rule, verdict in row.overridden.items():
         answer = "no answer" if verdict == "passthrough" else f"the verdict {verdict}"

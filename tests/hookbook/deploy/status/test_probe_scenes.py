@@ -1,0 +1,28 @@
+"""Whether a hook whose examples have a scene is live."""
+
+import pytest
+
+from support.repos import NO_EXAMPLES
+
+OBSERVER = NO_EXAMPLES.replace('"block"', '"observe"').replace(
+    "10 }]", '10 }, { event = "Stop" }]\nsettings.a = { default = 1, summary = "A." }'
+)
+TELLS = "if grep -q Stop; then : > ~/stopped; elif [ -e ~/stopped ]; then {} hi; fi"
+
+
+@pytest.mark.traces("REQ-015-217", "REQ-030-172")
+@pytest.mark.parametrize(
+    ("program", "keys", "live", "untried"),
+    [
+        ("cat", "", True, ""),
+        ("no-such", "", None, "its examples have a stub for `no-such`, which is not installed here"),
+        ("cat", ", settings.a = 2", None, "its examples need other settings than the deployed ones"),
+    ],
+)
+def test_an_effect_shows_a_hook_live_where_it_is_real(team, unproven, program, keys, live, untried):
+    scene = f'before = [{{ event = "Stop" }}], stubs.{program} = {{}}, calls = ["{program} hi"]{keys}'
+    team.repo.hook("watch.sh", OBSERVER + f'acts = [{{ command = "x", {scene} }}]', TELLS.format(program))
+    team.ok("deploy", "--only", "watch")
+    row = team.ok("status", "--format", "json").json["hooks"][1]
+    assert row["live"] is live
+    assert row["untried"] == untried
