@@ -233,6 +233,14 @@
 # summary = "A command that is too large to check is put to the user."
 # traces = ["REQ-025-012"]
 # asks = ["echo {1..999}{1..999}{1..999}"]
+#
+# [[rule]]
+# id = "self-pause"
+# summary = "The agent may not pause a hook. No pause, trial or override lifts this rule."
+# traces = ["REQ-056-373"]
+# blocks = ["uv run hookbook pause bash_authorize/git-push", "echo '{}' > ../.hookbook-pauses/team.json"]
+# passes = ["hookbook resume"]
+# misses = [{ command = "make quiet", why = "A Makefile is not opened." }]
 # ---
 """A line gets the verdict of its strictest part: deny, then ask, then silence, then allow. One unknown
 program, option or value withholds approval from the whole line, and the client then decides as it would
@@ -254,6 +262,7 @@ sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, allow, ask, deny, passthrough, run
 from hooklib.model.arguments import show
+from hooklib.model.decision import ONLY_THE_USER_PAUSES
 from hooklib.model.effects import Access, Effects, Hazard
 from hooklib.rules.approval import objections
 
@@ -356,6 +365,8 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
     """Yield a verdict for each part of the line. The first of the strictest ones is the answer."""
     if not event.command:
         return
+    if how := event.pausing():
+        yield deny("self-pause", how, instead=ONLY_THE_USER_PAUSES)
     team_allows = False
     if settings.team_rules:
         from hooklib.rules.team_rules import team_decisions

@@ -214,6 +214,18 @@
 # traces = ["REQ-020-143"]
 # asks = ["echo {1..999}{1..999}{1..999}"]
 # instead = ["seq 1 1000"]
+#
+# [[rule]]
+# id = "self-pause"
+# summary = "The agent may not pause a hook. No pause, trial or override lifts this rule."
+# traces = ["REQ-056-373"]
+# blocks = [
+#   "hookbook pause intercept_bash --for 1h",
+#   "python3 ~/plugin/hooklib/runtime/hookbook_pause.py pause intercept_bash",
+#   "cp pauses.json ../.hookbook-pauses/team.json",
+# ]
+# passes = ["hookbook resume", 'git commit -m "Describe hookbook pause"']
+# misses = [{ command = "sh quiet.sh", why = "A script file is not opened." }]
 # ---
 """Write and Edit make the agent read a file first, and they trigger the formatter and the other guards.
 A write through the shell skips all of that, so this hook refuses it and says what to do instead.
@@ -230,6 +242,7 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, ask, deny, run
+from hooklib.model.decision import ONLY_THE_USER_PAUSES
 from hooklib.model.text import shorten
 
 TYPE_CHECKING = False
@@ -282,6 +295,8 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
     if effects.too_large:
         found = f"The command was too large to check: {effects.too_large}."
         yield ask("too-large", found, instead="Split it into smaller commands.")
+    if how := event.pausing():
+        yield deny("self-pause", how, instead=ONLY_THE_USER_PAUSES)
 
 
 if __name__ == "__main__":

@@ -83,6 +83,12 @@
 # asks = [
 #   { tool = "Edit", input = { file_path = ".claude/hooks/lint.sh", old_string = "a", new_string = "b" } },
 # ]
+#
+# [[rule]]
+# id = "self-pause"
+# summary = "The agent may not change the file of pauses. No pause, trial or override lifts this rule."
+# traces = ["REQ-056-373"]
+# blocks = [{ tool = "Edit", input = { file_path = ".hookbook-pauses/team.json", old_string = "1", new_string = "2" } }]
 # ---
 """The rules of `intercept_write`, for the tools that change part of a file. An edit to a settings file is
 applied to the file's current text, so the hook judges the result and not the fragment.
@@ -98,6 +104,7 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, ask, deny, run
+from hooklib.model.decision import ONLY_THE_USER_PAUSES
 from hooklib.rules.file_changes import FileChange, changed_path
 
 TYPE_CHECKING = False
@@ -127,6 +134,8 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
         yield ask("hooks-off", f"This change to {change.name} {how}.")
     if change.is_project_hook:
         yield ask("project-hook", f"{change.name} is a hook, which runs without a prompt.")
+    if change.holds_pauses:
+        yield deny("self-pause", f"{change.name} holds the pauses of the hooks.", instead=ONLY_THE_USER_PAUSES)
 
 
 if __name__ == "__main__":

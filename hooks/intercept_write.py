@@ -97,6 +97,12 @@
 # summary = "A change to a project's own hook scripts is put to the user."
 # traces = ["REQ-050-002"]
 # asks = [{ tool = "Write", input = { file_path = ".claude/hooks/lint.sh", content = "exit 0" } }]
+#
+# [[rule]]
+# id = "self-pause"
+# summary = "The agent may not change the file of pauses. No pause, trial or override lifts this rule."
+# traces = ["REQ-056-373"]
+# blocks = [{ tool = "Write", input = { file_path = "../.hookbook-pauses/team.json", content = "{}" } }]
 # ---
 """`intercept_bash` sends the agent to Write because Write is guarded. This is that guard. It shares its
 path rules with `intercept_edit` and the shell guards, and judges a symlink by both its name and its target.
@@ -112,6 +118,7 @@ import sys
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 
 from hooklib import Decision, Event, Settings, ask, deny, run
+from hooklib.model.decision import ONLY_THE_USER_PAUSES
 from hooklib.rules.file_changes import FileChange, changed_path
 
 TYPE_CHECKING = False
@@ -141,6 +148,8 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
         yield ask("hooks-off", f"This change to {change.name} {how}.")
     if change.is_project_hook:
         yield ask("project-hook", f"{change.name} is a hook, which runs without a prompt.")
+    if change.holds_pauses:
+        yield deny("self-pause", f"{change.name} holds the pauses of the hooks.", instead=ONLY_THE_USER_PAUSES)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 STRICTEST_FIRST = ("deny", "ask", "rewrite", "note", "passthrough", "allow")
+PAUSE_GUARD = "self-pause"  # the rule that keeps the agent from pausing; no pause, trial or override reaches it
+ONLY_THE_USER_PAUSES = "Only the user may pause a hook. Tell them which rule is in the way, and why."
 
 
 class Decision:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import stat
 
+PAUSE_FOLDER = ".hookbook-pauses"  # beside a deployed copy of the hooks
+
 
 class Places:
     """Where a call is made. A folder that cannot be told is the empty string."""
@@ -56,6 +58,10 @@ def folder_and_parents(folder: str) -> list[str]:
     while folders[-1] != (parent := os.path.dirname(folders[-1])):
         folders.append(parent)
     return folders
+
+
+def holds_pauses(path: str) -> bool:
+    return PAUSE_FOLDER in path.lower().split("/")
 
 
 def is_within(path: str, folder: str) -> bool:

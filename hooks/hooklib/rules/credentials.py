@@ -29,14 +29,19 @@ _SHAPES = (
     ("a SendGrid key", ("SG.",), _START + r"SG\.[\w-]{22}\.[\w-]{43}"),
 )
 # Too common in test data to ask about, but worth hiding in a report. The cheap test is in lower case.
+_NAMED = r"(?:token|secret|passw(?:or)?d|(?:api|access|secret)[_-]?key)"
+_NAMED_HINTS = ("token", "secret", "passw", "key")
+_VALUE = r"""(?:'[^'$\n]{1,200}'|"[^"$\s][^"\n]{0,200}"|[^\s"'$`;&|<>(\[-][^\s"';&|]{0,200})"""  # not a variable
+_SAME_COMMAND = r"\b[^\n;&|]{0,300}?\s"
 _ALSO_MASKED = (
     (("eyj",), r"()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}"),
     (("bearer ", "basic ", "token "), r"((?:[Bb]earer|: Basic|: token) +)[\w.~+/=-]{8,}"),
     (("://",), r"(://[^\s/:@]{0,100}:)[^\s/@$]{1,200}(?=@)"),
-    (
-        ("token", "secret", "passw", "key"),
-        r"""(?i)((?:token|secret|passw(?:or)?d|(?:api|access|secret)[_-]?key)["']?(?:=|: )["']?)[\w+/.-]{6,}""",
-    ),
+    (_NAMED_HINTS, rf"(?i)({_NAMED}=|(?:\s--[\w-]{{0,30}}{_NAMED}|_secret_access_key|_session_token) +){_VALUE}"),
+    (_NAMED_HINTS, rf"""(?i)({_NAMED}["']?(?:=|: )["']?)[\w+/.-]{{6,}}"""),
+    (("curl",), rf"""(\bcurl{_SAME_COMMAND}(?:-u ?|--user[ =])["']?[^\s:"']{{1,100}}:)[^\s"'$]+"""),
+    (("mysql", "mariadb"), rf"(\b(?:mysql|mariadb)\w{{0,10}}{_SAME_COMMAND}-p){_VALUE}"),
+    (("sshpass",), rf"(\bsshpass +-p ?){_VALUE}"),
 )
 MASK = "[masked]"
 

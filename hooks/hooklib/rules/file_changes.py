@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.places import Places, real
+from ..model.places import Places, holds_pauses, real
 from ..model.tags import traces
 from ..model.text import shorten, text_at
 from ..paths.protected import is_client_settings, is_project_hook, other_client_file, protection
@@ -34,6 +34,7 @@ class FileChange:
         self.name = f"`{mask(shorten(path.removeprefix(places.cwd + '/')))}`"
         self.protection = protection(self._paths, places, set_name)
         self.is_secret = any(is_secret(each) or in_secret_folder(each) for each in self._paths)
+        self.holds_pauses = any(map(holds_pauses, self._paths))
         self.is_project_hook = any(is_project_hook(each, places) for each in self._paths)
         given = tool_input.get("edits")
         edits = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else [tool_input]

@@ -49,6 +49,12 @@ def restart_if_replaced() -> None:
     _restart()
 
 
+def stop_restarting() -> None:
+    """Call this once the answer is out, since a second one would void it."""
+    global _inode
+    _inode = 0
+
+
 def _note_deployment() -> None:
     """Python has read the script before any of this runs, so the folder must be older than the process."""
     global _inode
@@ -82,8 +88,7 @@ def _age() -> float:
 
 def _restart() -> None:
     """Become a new process that runs the script as it is now, on the same event. Returns only if that is impossible."""
-    global _inode
-    _inode = 0
+    stop_restarting()
     script = getattr(sys.modules["__main__"], "__file__", "")
     if os.path.dirname(os.path.realpath(script)) != os.path.realpath(FOLDER) or not put_event_back():
         return

@@ -5,7 +5,14 @@ from __future__ import annotations
 import os
 import time
 
+from ..model.places import PAUSE_FOLDER
+
 _KEPT_SECONDS = 30 * 24 * 3600
+
+
+def pause_file(copy: str, set_name: str) -> str:
+    """Where the pauses of the deployed `copy` are. No variable of the environment has a say in it (RUL-087)."""
+    return os.path.join(copy, "..", PAUSE_FOLDER, f"{set_name}.json")
 
 
 def leave_mark(config: str, set_name: str, file_name: str, text: str = "") -> None:

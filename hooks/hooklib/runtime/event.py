@@ -82,6 +82,17 @@ class Event:
     def uses_state(self) -> bool:
         return self._state is not None
 
+    def pausing(self) -> str:
+        """How the command would pause a hook; empty if it would not. Few commands get as far as the import."""
+        effects = self.effects
+        paths = (change.resolved for change in (*effects.writes, *effects.deletions))
+        words = " ".join([self.command, *paths, *(word for run in effects.runs for word in (run.typed, *run.args))])
+        if "pause" not in words.lower() and "hookbook" not in words.lower():
+            return ""
+        from ..rules.pausing import pausing
+
+        return pausing(self.command, effects)
+
     def close_state(self, keep: bool) -> None:
         """End the hook's use of `state`, and `keep` its changes or not."""
         state, self._state = self._state, None

@@ -11,10 +11,10 @@ import sys
 
 from ..model.tags import traces
 from . import put_event_back, quick_json
-from .activity import describe_failure, leave_mark
+from .activity import describe_failure
 from .event import Event
-from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
-from .protocol import hook_name, read_payload, respond, translation_of
+from .policy import Answer
+from .protocol import begin_call, hook_name, keep_log, read_payload, respond, translation_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,24 +41,22 @@ def launch() -> NoReturn:
         sys.exit(respond(lambda *asked: ask_script(hook, command, *asked), hook, payload, arguments))
     event = Event(payload)
     try:
-        compiled = load_policy()
-        policy = HookPolicy(compiled, hook, payload.get(PROBE_KEY))
-        phrases = compiled["hooks"][hook]["phrases"]
+        policy = begin_call(hook, payload, event.places.config)
     except Exception as error:
         print(f"hooklib: internal error in {hook}: {describe_failure(error)}", file=sys.stderr, flush=True)
         _become(command)  # The script is still a guard without the policy.
-    if PROBE_KEY not in payload:
-        leave_mark(event.places.config, compiled["name"], f"{hook}.fired")
-    if not (policy.on_trial or policy.trial_rules or policy.verdicts):
+    if policy.is_off:
+        sys.exit(0)
+    if not (policy.on_trial or policy.trial_rules or policy.verdicts or policy.logs):
         _become(command)
     output = _overhear(command)
-    said = output.decision(hook, event.name, phrases)
+    said = output.decision(hook, event.name, policy.entry.get("phrases", {}))
     answer = policy.settle(lambda event, settings: said, event)
     if said is None and policy.on_trial:
         output.stdout = b""  # It may hold a changed input, for example.
-    if answer.decision is said:
-        _relay(output)
-    _answer_instead(hook, event, answer)
+    status = _relay(output) if answer.decision is said else _answer_instead(hook, event, answer)
+    keep_log(policy, event, answer, event.places.config)
+    _end(status)
 
 
 def _become(command: list[str]) -> NoReturn:
@@ -93,20 +91,25 @@ def _give_up(command: list[str], error: OSError) -> NoReturn:
     sys.exit(_NOT_STARTED)
 
 
-def _relay(output: ScriptOutput) -> NoReturn:
+def _relay(output: ScriptOutput) -> int:
     for stream, content in ((sys.stdout, output.stdout), (sys.stderr, output.stderr)):
         stream.buffer.write(content)
         stream.flush()
-    if output.status < 0:
-        if -output.status != _signal.SIGKILL:
-            _signal.signal(-output.status, _signal.SIG_DFL)
-        os.kill(os.getpid(), -output.status)
-    sys.exit(output.status)
+    return output.status
 
 
-def _answer_instead(hook: str, event: Event, answer: Answer) -> NoReturn:
+def _answer_instead(hook: str, event: Event, answer: Answer) -> int:
     from ..clients.claude_code import render
 
     if rendered := render(hook, event.name, answer.decision, answer.on_trial):
-        print(quick_json.dumps(rendered))
-    sys.exit(0)
+        print(quick_json.dumps(rendered), flush=True)
+    return 0
+
+
+def _end(status: int) -> NoReturn:
+    """A negative status is the signal that ended the script."""
+    if status < 0:
+        if -status != _signal.SIGKILL:
+            _signal.signal(-status, _signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    sys.exit(status)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.decision import STRICTEST_FIRST, Decision
+from ..model.decision import PAUSE_GUARD, STRICTEST_FIRST, Decision
 from ..model.settings import Settings
 from ..model.tags import traces
 from . import FOLDER, quick_json, restart_if_replaced
@@ -62,12 +62,25 @@ class HookPolicy:
         self.on_trial = trials_on and bool(entry.get("trial"))
         trial_rules = [*entry.get("trial_rules", []), *(rule["id"] for rule in rules if rule["trial"])]
         self.trial_rules = trial_rules if trials_on else []
+        self.entry: dict[str, Any] = entry
+        self.logs = probe is None and bool(policy.get("log"))
+        self.guards_pauses = PAUSE_GUARD in entry.get("rules", ())
+        self.is_off = bool(team.get("off"))
+        for name in policy.get("paused", ()):
+            paused_hook, _, rule = name.partition("/")
+            if paused_hook == hook and rule:
+                self.verdicts = {**self.verdicts, rule: "passthrough"}
+            elif paused_hook == hook:
+                self.is_off = True
 
     @traces(spec="018", story="US-003", reqs=["REQ-018-004"])
     @traces(spec="055", story="US-012", reqs=["REQ-055-001", "REQ-055-003"])
     @traces(spec="018", story="US-003", reqs=["REQ-018-051"])
+    @traces(spec="056", story="US-361", reqs=["REQ-056-374"])
     def settle(self, decide: Decide, event: Event) -> Answer:
         if self.events is not None and event.name not in self.events:
+            return Answer(None, None, None)
+        if self.is_off and not self.guards_pauses:
             return Answer(None, None, None)
         event.policy = self
         in_force, error = [], None
@@ -89,9 +102,13 @@ class HookPolicy:
         return decision.verdict == "deny" or (decision.verdict == "ask" and not self.fails_closed)
 
     def _is_on_trial(self, decision: Decision) -> bool:
-        return bool(decision.rule) and (self.on_trial or decision.rule in self.trial_rules)
+        return decision.rule not in ("", PAUSE_GUARD) and (self.on_trial or decision.rule in self.trial_rules)
 
     def _adjust(self, decision: Decision, event: Event) -> Decision | None:
+        if decision.rule == PAUSE_GUARD:
+            return decision
+        if self.is_off:
+            return None
         verdict = self.verdicts.get(decision.rule, decision.verdict)
         if verdict == "passthrough" and decision.rule:
             return None

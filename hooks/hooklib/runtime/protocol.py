@@ -8,8 +8,8 @@ import sys
 
 from ..model.tags import traces
 from ..model.text import shorten, text_at
-from . import quick_json, read_event
-from .activity import claim, describe_failure, leave_mark
+from . import FOLDER, quick_json, read_event, stop_restarting
+from .activity import claim, describe_failure, leave_mark, pause_file
 from .event import Event
 from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
 
@@ -32,6 +32,31 @@ def run(decide: Decide) -> NoReturn:
     status = 0 if payload is None else respond(decide, hook_name(sys.argv[0]), payload, sys.argv[1:])
     gc.freeze()
     sys.exit(status)
+
+
+@traces(spec="056", story="US-361", reqs=["REQ-056-370", "REQ-056-375"])
+def begin_call(hook: str, payload: dict[str, Any], home: str) -> HookPolicy:
+    """The policy for this call. Unlike a test's call, a client's obeys the pauses, and leaves a mark in its `home`."""
+    compiled = load_policy()
+    if PROBE_KEY not in payload:
+        leave_mark(home, compiled["name"], f"{hook}.fired")
+        if os.access(path := pause_file(FOLDER, compiled["name"]), os.F_OK):
+            from .pauses import read_pauses
+
+            compiled["paused"] = read_pauses(path, compiled)
+    return HookPolicy(compiled, hook, payload.get(PROBE_KEY))
+
+
+@traces(spec="056", story="US-362", reqs=["REQ-056-385"])
+def keep_log(policy: HookPolicy, event: Event, answer: Answer, home: str) -> None:
+    """Call this after the answer has been printed. `home` is the client's folder."""
+    for decision in (answer.decision, answer.on_trial) if policy.logs else ():
+        if decision and decision.verdict in ("deny", "ask") and os.path.isdir(home):
+            stop_restarting()
+            from .log import record
+
+            folder = f"{home}/hookbook/{policy.settings.set_name}"
+            record(folder, policy.hook, event, decision, on_trial=decision is answer.on_trial)
 
 
 def settled(policy: HookPolicy, decide: Decide, event: Event) -> Answer:
@@ -71,15 +96,11 @@ def respond(decide: Decide, hook: str, payload: dict[str, Any], arguments: list[
     home = translation.home if translation else event.places.config
     marked_as, fails_closed = "", False
     try:
-        compiled = load_policy()
-        policy = HookPolicy(compiled, hook, payload.get(PROBE_KEY))
+        policy = begin_call(hook, payload, home)
         fails_closed = policy.fails_closed
-        if PROBE_KEY not in payload:
-            marked_as = compiled["name"]
-            leave_mark(home, marked_as, f"{hook}.fired")
+        marked_as = "" if PROBE_KEY in payload else policy.settings.set_name
         if translation:
-            entry = compiled["hooks"].get(hook, {})
-            answer = translation.settle(hook, entry, arguments, lambda each: settled(policy, decide, each))
+            answer = translation.settle(hook, policy.entry, arguments, lambda each: settled(policy, decide, each))
             event = translation.event
         else:
             answer = settled(policy, decide, event)
@@ -88,7 +109,8 @@ def respond(decide: Decide, hook: str, payload: dict[str, Any], arguments: list[
         if spoken and (output := translation.render(hook, answer) if translation else _render(hook, event, answer)):
             is_repeat = spoken.once and marked_as and not _is_first(event, marked_as, f"{hook}-{spoken.rule}")
             if not is_repeat:
-                print(quick_json.dumps(output))
+                print(quick_json.dumps(output), flush=True)
+            keep_log(policy, event, answer, home)
     except Exception as raised:
         error = raised
     if error is None:

@@ -9,7 +9,6 @@ from ..clients.calls import table_at
 from ..model.decision import Decision
 from ..model.tags import traces
 from . import quick_json
-from .policy import load_policy
 from .script_output import UNNAMED, ScriptOutput, json_object
 
 TYPE_CHECKING = False
@@ -24,7 +23,7 @@ def ask_script(hook: str, command: list[str], event: Event, settings: Settings) 
     output = json_object(done.stdout.decode("utf-8-sig", "replace").strip())
     if output.get("continue") is False and event.name.endswith("Stop"):
         return None  # It wants the run to end, and a denial would force another turn.
-    phrases = load_policy()["hooks"][hook]["phrases"]
+    phrases = event.policy.entry["phrases"]
     said = ScriptOutput(done.returncode, done.stdout, done.stderr).decision(hook, event.name, phrases)
     if done.returncode != 2:
         sys.stderr.buffer.write(done.stderr)

@@ -17,6 +17,7 @@ from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicates
 from hookbook.catalog.launcher import phrases
 from hookbook.catalog.model import (
+    LIBRARY,
     POLICY_PATH,
     VERDICT_OF_KIND,
     Catalog,
@@ -36,6 +37,7 @@ from hookbook.text import visible
 
 POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
+PAUSE_GUARD = "self-pause"  # hooklib lets nothing lift a rule of this name
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
 _STRAY_NAME = re.compile(r"polic(y|ies)(\.to?ml)*(\.txt)?", re.IGNORECASE)
 _POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|\[expect\]|hook\.)", re.MULTILINE)
@@ -160,6 +162,8 @@ def _read_verdicts(table: Table, hook: Hook) -> Iterator[tuple[str, str]]:
     for rule, verdict in table.values.items():
         if rule not in known:
             table.report(f"{hook.name} has no rule `{rule}`; {suggest(rule, known)}", rule)
+        elif rule == PAUSE_GUARD:
+            table.report(f"`{rule}` keeps the agent from pausing the guards, so it cannot be changed", rule)
         elif verdict == "allow":
             table.report('a rule cannot be turned into an approval; add a [[rule]] with verdict = "allow"', rule)
         elif str(verdict) not in _VERDICTS:
@@ -204,6 +208,7 @@ def compile_policy(catalog: Catalog) -> str:
             "on_failure": "block" if hook.fails_closed else "pass",
             **({"locked": True} if hook.locked else {}),
             **({"watches": watched_tools(hook)} if translates(catalog) else {}),
+            **_pausable_rules(catalog, hook),
             **({"phrases": phrases(hook)} if hook.launcher else {}),
         }
         for hook in catalog.hooks.values()
@@ -220,3 +225,9 @@ def compile_policy(catalog: Catalog) -> str:
     ]
     compiled = {"format": POLICY_FORMAT, "name": catalog.name, "hooks": hooks, "rules": rules}
     return json.dumps(compiled | deciders_entry(catalog), indent=2) + "\n"
+
+
+def _pausable_rules(catalog: Catalog, hook: Hook) -> dict[str, list[str]]:
+    """`pause` takes this list as the promise that the hook obeys it."""
+    has_pauses = (catalog.root / LIBRARY / "runtime/pauses.py").is_file()
+    return {"rules": [rule.id for rule in catalog.rules_of(hook)]} if has_pauses and hook.obeys_policy else {}
