@@ -31,6 +31,16 @@ def launcher_arguments(hook: Hook, runner: Sequence[str], folder: str) -> list[s
     return [f"{folder}/{LAUNCHER}", hook.filename, *runner, "{}"]
 
 
+def launched_command(argv: list[str]) -> list[str]:
+    """What the launcher starts, if a registration's `argv` starts the launcher. Otherwise `argv` itself."""
+    for index, word in enumerate(argv[:-2]):
+        if Path(word).name == LAUNCHER and "{}" in argv[index + 2 :]:
+            filename, *command = argv[index + 1 :]
+            command[command.index("{}")] = str(Path(word).parent / filename)
+            return [argv[0], *command[1:]] if command[0] == "python3" else command
+    return argv
+
+
 def phrases(hook: Hook) -> dict[str, list[str]]:
     """For each rule, what its examples expect. By that the launcher knows a message that has no `[hook/rule]`."""
     return {rule.id: sorted({example.expect for example in rule.examples if example.expect}) for rule in hook.rules}

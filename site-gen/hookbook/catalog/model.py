@@ -18,6 +18,7 @@ ExampleKind = Literal[
 ]
 
 LIBRARY = "hooks/hooklib"
+PAUSE_GUARD = "self-pause"  # hooklib lets nothing lift a rule of this name
 POLICY_PATH = "hooks/policy.toml"
 
 # The kinds of example that expect a verdict, with that verdict.
@@ -216,7 +217,7 @@ class Hook(Struct, frozen=True):
         return self.type in ("block", "approve")
 
     def is_on_trial(self, rule: Rule) -> bool:
-        return rule.trial or self.status == "trial"
+        return rule.id != PAUSE_GUARD and (rule.trial or self.status == "trial")
 
 
 class Tag(Struct, frozen=True):
@@ -329,6 +330,12 @@ class Catalog(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()  # what is wrong with the sources; the rest holds what could be read
     expectations: tuple[Expectation, ...] = ()
     edits: dict[str, Edit] = {}  # by path
+    logs: bool = False  # the hooks keep a log of refusals and prompts
+
+    @property
+    def has_pauses(self) -> bool:
+        """Whether its hooklib is new enough for pauses."""
+        return (self.root / LIBRARY / "runtime/pauses.py").is_file()
 
     @property
     def name(self) -> str:

@@ -18,6 +18,7 @@ from hookbook.catalog.hook_checks import NEEDS_HOOKLIB, check_examples, duplicat
 from hookbook.catalog.launcher import phrases
 from hookbook.catalog.model import (
     LIBRARY,
+    PAUSE_GUARD,
     POLICY_PATH,
     VERDICT_OF_KIND,
     Catalog,
@@ -37,7 +38,6 @@ from hookbook.text import visible
 
 POLICY_FORMAT = 1
 TEAM_RULES_HOOK = "bash_authorize"  # evaluates the team's command rules
-PAUSE_GUARD = "self-pause"  # hooklib lets nothing lift a rule of this name
 _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": "passthrough"}
 _STRAY_NAME = re.compile(r"polic(y|ies)(\.to?ml)*(\.txt)?", re.IGNORECASE)
 _POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|\[expect\]|hook\.)", re.MULTILINE)
@@ -48,6 +48,7 @@ class Policy(NamedTuple):
     hooks: dict[str, Hook]  # with the team's changes
     rules: tuple[Rule, ...] = ()
     expectations: tuple[Expectation, ...] = ()
+    logs: bool = False
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-011"])
@@ -57,7 +58,9 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     text = read_text(root, POLICY_PATH, findings) if (root / POLICY_PATH).exists() else None
     if text is None or (policy := parse_toml(text, POLICY_PATH, findings)) is None:
         return Policy(hooks)
-    policy.read(schema.POLICY)
+    logs = policy.read(schema.POLICY)["log"]
+    if logs and not (root / LIBRARY / "runtime/log.py").is_file():
+        policy.report(f"{LIBRARY} keeps no log; run `hookbook upgrade` to get one that does", "log")
     changed = dict(hooks)
     for name, table in policy.named("hook"):
         if name in hooks:
@@ -69,7 +72,7 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     rules = [rule for table in policy.listed("rule") if (rule := _read_team_rule(table, host, fixtures)).id]
     header_rules = {rule.id: rule for rule in (host.rules if host else ())}
     findings.extend(duplicates([*header_rules.values(), *rules]))
-    return Policy(changed, tuple(rules), tuple(read_expectations(policy, changed.values(), fixtures)))
+    return Policy(changed, tuple(rules), tuple(read_expectations(policy, changed.values(), fixtures)), logs)
 
 
 def _stray_policies(root: Path) -> Iterator[Finding]:
@@ -224,10 +227,9 @@ def compile_policy(catalog: Catalog) -> str:
         for rule in catalog.team_rules
     ]
     compiled = {"format": POLICY_FORMAT, "name": catalog.name, "hooks": hooks, "rules": rules}
-    return json.dumps(compiled | deciders_entry(catalog), indent=2) + "\n"
+    return json.dumps(compiled | deciders_entry(catalog) | ({"log": True} if catalog.logs else {}), indent=2) + "\n"
 
 
 def _pausable_rules(catalog: Catalog, hook: Hook) -> dict[str, list[str]]:
     """`pause` takes this list as the promise that the hook obeys it."""
-    has_pauses = (catalog.root / LIBRARY / "runtime/pauses.py").is_file()
-    return {"rules": [rule.id for rule in catalog.rules_of(hook)]} if has_pauses and hook.obeys_policy else {}
+    return {"rules": [rule.id for rule in catalog.rules_of(hook)]} if catalog.has_pauses and hook.obeys_policy else {}

@@ -142,6 +142,7 @@ EXAMPLE_FILE = {
 }
 
 POLICY = {
+    "log": Key(FLAG, "Keep a masked local log of refusals and prompts, for `hookbook log`."),
     "hook": Key(TABLE, "Changes to a hook, each a `[hook.NAME]` table."),
     "rule": Key(LIST, "The team's command rules, each a `[[rule]]` table."),
     "fixture": Key(TABLE, "Scenes that several examples share, each a `[fixture.NAME]` table."),

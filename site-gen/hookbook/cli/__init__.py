@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from hookbook import HookbookError, traces
-from hookbook.cli import deployment, history, pages, repository, scaffolding
+from hookbook.cli import deployment, guards, history, pages, repository, scaffolding
 from hookbook.shipped import installed_version
 
 # In the order of `hookbook --help`. A docstring is the command's help, and ends with an example.
@@ -18,6 +18,7 @@ COMMANDS: list[Callable[..., None]] = [
     *(repository.check, repository.test, repository.sync),
     *(pages.build, pages.serve, pages.trace, pages.review),
     *(deployment.deploy, deployment.status, deployment.rollback, deployment.undeploy),
+    *(guards.pause, guards.resume, guards.log),
     *(history.explain, history.replay),
     *(scaffolding.init, scaffolding.new, scaffolding.adopt, scaffolding.upgrade),
 ]

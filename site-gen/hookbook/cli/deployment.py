@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_json, progress_bar
+from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_json, progress_bar, set_name_at
 
 if TYPE_CHECKING:
     from hookbook.deploy.layout import Layout
@@ -114,13 +114,11 @@ def undeploy(name: NameArgument = None, scope: ScopeOption = "user", root: RootO
 
 
 def _layout(name: str | None, scope: str, root: Path | None) -> "Layout":
-    from hookbook.catalog.root import read_config
     from hookbook.catalog.tables import NAME
     from hookbook.deploy.layout import locate
-    from hookbook.shipped import SHIPPED
 
     if name is None:
-        name = read_config(found).name if (found := optional_root(root)) else SHIPPED
+        name = set_name_at(root)
     if not NAME.fullmatch(name):
         raise UsageError(f"`{name}` is not the name of a set; `hookbook status` shows those that are deployed")
     return locate(name, scope)

@@ -40,6 +40,14 @@ def repository_root(root: Path | None) -> Path:
     return found
 
 
+def set_name_at(root: Path | None) -> str:
+    """The name of the repository's set or, outside a repository, of the shipped one."""
+    from hookbook.catalog.root import read_config
+    from hookbook.shipped import SHIPPED
+
+    return read_config(found).name if (found := optional_root(root)) else SHIPPED
+
+
 def print_json(report: Any) -> None:
     """Print a struct or a dict, after the number of its format."""
     from msgspec import to_builtins

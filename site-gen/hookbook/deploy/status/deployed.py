@@ -1,11 +1,10 @@
 """A deployed set, compared with its record and with the repository that it came from."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 
 from hookbook import traces
-from hookbook.catalog.launcher import LAUNCHER
+from hookbook.catalog.launcher import launched_command
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog
 from hookbook.clients.claude_code.hooks_table import are_same
@@ -31,7 +30,8 @@ class DeployedSet:
         self.choice = self.copy.record.choice if self.copy.record else Choice()
         self.headers = deployed_hooks(self.folder, self.layout.name)
         self.policy = read_json(self.folder / "policy.json")
-        self._registered = [Path(word) for each in installation.registrations for word in installation.argv(each)]
+        commands = (launched_command(installation.argv(each)) for each in installation.registrations)
+        self._registered = [Path(word) for command in commands for word in command]
         self.scripts = self._scripts()
         self.outdated = self._outdated()
 
@@ -39,12 +39,7 @@ class DeployedSet:
         """The file of each hook that is meant to be deployed here."""
         if self.copy.record:
             return self.copy.record.hooks
-        # The launcher's first argument is the script that it starts.
-        scripts = (
-            path.with_name(following.name) if path.name == LAUNCHER else path
-            for path, following in pairwise([*self._registered, Path()])
-        )
-        return {path.stem: path.name for path in scripts if path.parent.name == self.folder.name}
+        return {path.stem: path.name for path in self._registered if path.parent.name == self.folder.name}
 
     def _outdated(self) -> list[str]:
         if self.reference is None or not self.folder.is_dir():

@@ -20,6 +20,8 @@ class Row(Struct, frozen=True):
     registered: bool
     left_out: bool  # by --only or --without
     trial: bool
+    paused_until: datetime | None  # of the whole hook
+    paused_rules: dict[str, datetime]  # each with the end of its pause
     matches: bool | None  # None with no repository to compare it with
     live: bool | None  # None if an empty script would pass its examples too
     untried: str  # if `live` is None for another reason than that, the reason

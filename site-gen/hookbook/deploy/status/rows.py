@@ -5,12 +5,14 @@ import shutil
 from pathlib import Path
 
 from hookbook import traces
+from hookbook.catalog.launcher import LAUNCHER, launched_command
 from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.settings import table
 from hookbook.deploy.layout import AUTHORIZER
 from hookbook.deploy.status.deployed import DeployedSet
 from hookbook.deploy.status.marks import RECENT_HOURS, Marks
 from hookbook.deploy.status.model import Problem, Row
+from hookbook.deploy.status.pauses import pauses_of
 from hookbook.deploy.status.probe import Probed, probe
 from hookbook.deploy.status.reach import Reach
 
@@ -27,6 +29,7 @@ class HookRows:
         self._shared_files_differ = not self._differing <= scripts
         offered = {hook.name: hook.filename for hook in self._in_repository.values() if hook.deployable}
         names = {**({} if deployed.layout.name == AUTHORIZER else offered), **deployed.scripts}
+        self._pauses = pauses_of(deployed.folder)
         self.problems: list[Problem] = []
         self.rows = [self._row(name, filename) for name, filename in sorted(names.items())]
 
@@ -50,6 +53,10 @@ class HookRows:
             registered=registered,
             left_out=not deployed.choice.takes(name),
             trial=table(deployed.policy, "hooks", name).get("trial") is True,
+            paused_until=self._pauses.get(name),
+            paused_rules={
+                key.partition("/")[2]: end for key, end in self._pauses.items() if key.startswith(f"{name}/")
+            },
             matches=None if matches and deployed.reference is None else matches,
             live=None if works and probed and not probed.seen_at_work else works,
             untried=probed.untried if probed else "",
@@ -63,14 +70,16 @@ class HookRows:
 
     def _can_start(self, filename: str) -> bool:
         installation = self._set.installation
-        for argv in map(installation.argv, installation.registrations_of(filename)):
+        commands = [installation.argv(each) for each in installation.registrations_of(filename)]
+        for argv in (*commands, *map(launched_command, commands)):
             if not shutil.which(program := argv[0], path=self._path):
                 where = "the PATH" if self._path is None else "the PATH that the settings give in `env`"
                 fix = self._set.redeploy if "/" in program else f"Install {program}, or put it on {where}."
                 cause = f"The interpreter {program} is missing, so the hooks that it runs do nothing."
                 self.problems.append(Problem(cause, fix))
                 return False
-            if lost := [word for word in argv if Path(word).name == filename and not os.path.isfile(word)]:
+            scripts = [word for word in argv if "/" in word and Path(word).name in (filename, LAUNCHER)]
+            if lost := [script for script in scripts if not os.path.isfile(script)]:
                 if self._set.folder.is_dir():
                     cause = f"The script {lost[0]} is missing, which can block every call that it guards."
                     self.problems.append(Problem(cause, self._set.redeploy))

@@ -37,11 +37,16 @@ def _cells(row: Row) -> list[str]:
         return [hook, "left out", "-", "-", "-"]
     matches = "-" if row.matches is None else _YES_OR_NO[row.matches]
     live = "no example" if row.live is None else _YES_OR_NO[row.live]
+    live = "paused" if row.live and row.paused_until else live
     fired = _time(row.last_fired) if row.last_fired else "never" if row.leaves_marks else "not recorded"
     return [hook, _YES_OR_NO[row.registered], matches, live, fired]
 
 
 def _remarks(row: Row) -> Iterator[str]:
+    paused = {row.hook: row.paused_until, **{f"{row.hook}/{rule}": end for rule, end in row.paused_rules.items()}}
+    for name, end in paused.items():
+        if end:
+            yield f"{name} is paused until {_time(end)}. `hookbook resume {name}` ends that now."
     if row.live is None and row.untried:
         yield f"Nothing shows that {row.hook} works: {row.untried}."
     elif row.live is None:

@@ -19,6 +19,9 @@ _SHOWN_EXAMPLES = 3
 _BASH_CALL = {"hook_event_name": "PreToolUse", "tool_name": "Bash"}
 _ASKING = """For a shell command without one, ask the
    hooks as shown under "Asking a hook"; they only read the command."""
+_PAUSING = """
+5. If it cannot wait, tell the user that they can pause the rule in a terminal of their own, unless its hook is locked:
+   `python3 {folder}/hooklib/runtime/hookbook_pause.py pause HOOK/RULE --for 30m`. Never run that yourself."""
 _EVENT = json.dumps({**_BASH_CALL, "tool_input": {"command": "COMMAND"}, "hookbook_probe": "deployed"})
 
 
@@ -30,9 +33,11 @@ def guide_files(catalog: Catalog, hooks: Sequence[Hook], folder: str) -> dict[st
     calls = [f"python3 -I -S {folder}/{hook.filename} <<'EVENT'\n{_EVENT}\nEVENT" for hook in hooks if _safe(hook)]
     asking = _ASKING if calls else "Without one, compare the call with the rules, and say that this is your reading."
     scripts = "\n" + _template("asking.md").format(calls="\n".join(calls)) if calls else ""
+    pausing = _PAUSING.format(folder=folder) if catalog.has_pauses else ""
+    parts = {"asking": asking, "pausing": pausing, "scripts": scripts}
     return {
         SKILL: _template("skill.md").format(name=catalog.name, rules=rules),
-        COMMAND: _template("command.md").format(name=catalog.name, rules=rules, asking=asking, scripts=scripts),
+        COMMAND: _template("command.md").format(name=catalog.name, rules=rules, **parts),
     }
 
 
