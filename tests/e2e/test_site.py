@@ -1,5 +1,6 @@
 """The built site in Chromium, served on loopback."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -49,22 +50,56 @@ def first_cells(page):
     return page.locator("[data-filter] tbody tr:visible td:first-child strong")
 
 
-@pytest.mark.traces("REQ-040-019")
+def first_result(page, pasted):
+    page.get_by_role("textbox", name="Search").fill(pasted)
+    return page.locator(".md-search-result__item > a").first
+
+
+@pytest.mark.traces("REQ-040-019", "REQ-040-453")
 @pytest.mark.parametrize(
     ("pasted", "place"),
     [
         ("[guard/delete]", "hooks/guard/delete/"),
+        ("hook error: [guard/delete] `rm -rf *` deletes ~/a:b ^ (/tmp/claude-*).", "hooks/guard/delete/"),
         ("[bash_authorize/no-apply] Use the pipeline.", "hooks/bash_authorize/no-apply/"),
+        ("push", "hooks/push/push/"),
+        ("--psuh *", "hooks/push/push/"),
         ("REQ-001-004", "specs/001-guards/"),
     ],
 )
 def test_search_finds_what_was_pasted(page, address, pasted, place):
     page.goto("/")
-    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching")
-    page.get_by_role("textbox", name="Search").fill(pasted)
-    page.keyboard.press("End")
-    best = page.locator(".md-search-result__item").first.locator("> a").first
-    expect(best).to_have_attribute("href", f"{address}/{place}")
+    expect(first_result(page, pasted)).to_have_attribute("href", f"{address}/{place}")
+
+
+@pytest.mark.traces("REQ-040-455")
+def test_the_site_works_from_a_disk(browser, repo):
+    with tab(browser, "file://") as page:
+        page.goto((repo.root / "site/index.html").as_uri())
+        page.get_by_role("link", name="the guard").click()
+        page.locator(".hb-flow a").click()
+        expect(page.locator("h1")).to_contain_text("[guard/delete]")
+        first_result(page, "[push/push] *").click()
+        expect(page.locator("h1")).to_contain_text("[push/push]")
+        page.locator(".md-header .md-logo").click()
+        page.get_by_label("What do the hooks say").fill("[guard/delete] No.")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("guard/delete")
+
+
+@pytest.mark.traces("REQ-040-452")
+@pytest.mark.parametrize("typed", ["kubectl get pods", "A=1 /usr/bin/kubectl -n prod get pods -o wide"])
+def test_a_whole_command_finds_its_program(page, typed):
+    page.goto("/hooks/guard/")
+    page.get_by_label("Filter programs").fill(typed)
+    expect(page.locator(".hb-programs tbody tr:visible")).to_have_text([re.compile(r"kubectl \S*get.*No rule", re.S)])
+
+
+@pytest.mark.traces("REQ-040-443", "REQ-040-004")
+@pytest.mark.parametrize("anchor", ["rule-delete", "L30", "setting-scratch"])
+def test_an_anchor_of_a_hook_page_comes_into_view(page, anchor):
+    page.goto(f"/hooks/guard/#{anchor}")
+    expect(page.locator(":target")).to_be_in_viewport()
 
 
 @pytest.mark.traces("REQ-040-007")

@@ -147,6 +147,18 @@ def test_an_example_leads_to_its_verdict_and_a_long_command_can_be_shared(page):
     assert page.locator("textarea").input_value() == long
 
 
+@pytest.mark.traces("REQ-040-443", "REQ-040-452")
+def test_the_largest_hook_is_an_overview_that_leads_to_a_verdict(page):
+    page.goto("hooks/bash_authorize/")
+    assert page.evaluate("document.documentElement.scrollHeight") < 8000
+    page.get_by_label("Filter programs").fill("make lint -j4")
+    expect(page.locator(".hb-programs tbody tr:visible td:last-child")).to_have_text([re.compile("allow +make lint")])
+    page.locator(".hb-controls").get_by_role("link", name="Try this command").click()
+    expect(page.locator("textarea")).to_have_value("make lint -j4")
+    page.goto("hooks/bash_authorize/#L300")
+    expect(page.locator(":target")).to_be_in_viewport()
+
+
 @pytest.mark.traces("REQ-040-451")
 def test_a_pasted_refusal_leads_to_its_rule(page):
     refusal = "PreToolUse:Bash hook error: [intercept_bash/delete] `rm` deletes `*`. Use `git rm`."

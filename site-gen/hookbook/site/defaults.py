@@ -5,7 +5,7 @@ import logging
 from mkdocs.config.defaults import MkDocsConfig
 
 from hookbook import traces
-from hookbook.site.pages import SCRIPT, STYLE_SHEET
+from hookbook.site.pages import SCRIPT, SEARCH_SCRIPT, STYLE_SHEET
 
 EXTENSIONS = ("admonition", "attr_list", "md_in_html", "tables", "pymdownx.highlight", "pymdownx.superfences")
 _FEATURES = (
@@ -18,6 +18,7 @@ _SEARCH_SEPARATOR = r"""[\s\-\[\]/,:()"`]+|\.(?!\w)"""
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-011", "REQ-040-013", "REQ-040-019", "REQ-040-021"])
+@traces(spec="040", story="US-007", reqs=["REQ-040-453", "REQ-040-454"])
 def apply_defaults(config: MkDocsConfig) -> None:
     """Lists are added to; a value that mkdocs.yml sets is left alone."""
     config.markdown_extensions.extend(name for name in EXTENSIONS if name not in config.markdown_extensions)
@@ -33,6 +34,8 @@ def apply_defaults(config: MkDocsConfig) -> None:
     search = config.plugins.get("material/search") or config.plugins.get("search")
     if config.theme.name == "material":
         _theme_defaults(config)
+        if SEARCH_SCRIPT not in (early_scripts := config.extra.setdefault("polyfills", [])):
+            early_scripts.append(SEARCH_SCRIPT)
         if search and not search.config.get("separator"):
             search.config["separator"] = _SEARCH_SEPARATOR
 

@@ -19,7 +19,7 @@ from hookbook.catalog.python_source import read_functions
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.evidence.expectations import shows_at_work
-from hookbook.site import flow, highlight, markup, prose, pyodide, reference, relations, trying
+from hookbook.site import flow, highlight, markup, programs, prose, pyodide, reference, relations, trying
 from hookbook.site.excerpts import excerpts
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import HOME_PAGES, link_mentions, with_lead
@@ -28,6 +28,7 @@ from hookbook.text import count
 from hookbook.trace import matrix
 
 STYLE_SHEET, SCRIPT = "assets/hookbook.css", "assets/hookbook.js"
+SEARCH_SCRIPT = "assets/search.js"
 
 
 @cache
@@ -96,7 +97,7 @@ class Renderer:
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122"])
     def pages(self) -> Iterator[tuple[str, str]]:
         site, catalog = self.site, self.site.catalog
-        for asset in (STYLE_SHEET, SCRIPT, *trying.SCRIPTS):
+        for asset in (STYLE_SHEET, SCRIPT, SEARCH_SCRIPT, *trying.SCRIPTS):
             yield asset, files("hookbook.site").joinpath(asset).read_text("utf-8")
         backlinks = relations.ruling_backlinks(catalog)
         yield self._try_page()
@@ -128,6 +129,7 @@ class Renderer:
             rules=rules,
             is_shown_at_work=any(shows_at_work(rule, example) for rule in rules for example in rule.examples),
             flow=flow.lay_out(hook, rules),
+            programs=programs.entries(self.site.observed.programs, rules),
             fellows=relations.fellow_hooks(self.site.catalog, hook),
             skills=[skill for skill in self.site.skills if hook.name in skill.words],
             functions=read_functions(hook.source, hook.path) if hook.language == "python" else [],

@@ -23,6 +23,7 @@ from hookbook.evidence.runner import Progress
 from hookbook.site.defaults import apply_defaults
 from hookbook.site.model import Observed, gather, observe
 from hookbook.site.navigation import navigation
+from hookbook.site.offline import write_search_script
 from hookbook.site.pages import Renderer
 from hookbook.trace.results import RESULTS_FOLDER, read_results
 from hookbook.trace.reviews import REVIEWS_PATH, read_reviews
@@ -113,6 +114,10 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         return output.replace('class="md-source" data-md-component="source">', 'class="md-source">')
 
     on_post_template = on_post_page
+
+    @event_priority(-50)  # after the search plugin has written its index
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        write_search_script(Path(config.site_dir))
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-022"])
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:

@@ -1,5 +1,6 @@
 """One strict build of a repository with one of everything, read as a visitor would."""
 
+import json
 import re
 from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 
@@ -101,6 +102,15 @@ def test_the_try_page_says_what_it_lacks(page):
     assert "It does not run push: it is a program of its own" in page("try").text
     assert "It sees no files." in page("try").text
     assert f"npm pack pyodide@{pyodide.VERSION}" in page("try").codes
+
+
+@pytest.mark.traces("REQ-040-454")
+def test_the_search_holds_no_source_and_no_earlier_header(repo):
+    indexed = {doc["location"]: doc["text"] for doc in json.loads(repo.read("site/search/search_index.json"))["docs"]}
+    assert "this deletes a file" in indexed["hooks/guard/delete/#examples"]
+    assert not [place for place in indexed if place.startswith("source/")]
+    for words in ("Add the guard", "import sys", "startswith"):
+        assert not [place for place, text in indexed.items() if words in text]
 
 
 @pytest.mark.traces("REQ-040-016")

@@ -1,4 +1,4 @@
-// Filtering and sorting for the generated tables. Without this script they are ordinary tables.
+// Filtering and sorting for the generated tables, which are ordinary tables without it, and two repairs of links.
 (() => {
   const create = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
   const collator = new Intl.Collator(undefined, { numeric: true });
@@ -54,6 +54,21 @@
     return (row) => words.every((word) => row.textContent.toLowerCase().includes(word));
   }
 
+  // The entries that a whole command falls under: of `kubectl get pods`, that of `kubectl get`.
+  function entriesFor(typed, rows) {
+    const words = typed.split(/\s+/);
+    const [program = "", ...operands] = words.slice(words.findIndex((word) => !word.includes("=")));
+    const depthOf = (row) => {
+      const [names, ...commands] = (row.querySelector("[data-words]")?.dataset.words ?? "").split(" ").map((word) => word.split(","));
+      let next = 0;
+      const follows = (spellings) => (next = operands.findIndex((word, index) => index >= next && spellings.includes(word)) + 1);
+      return program && names.includes(program.split("/").at(-1)) && commands.every(follows) ? 1 + commands.length : 0;
+    };
+    const depths = rows.map(depthOf);
+    const deepest = Math.max(1, ...depths);
+    return rows.filter((row, index) => depths[index] === deepest);
+  }
+
   // Returns a function that shows the given rows, or the first of them and a button for the rest.
   function makeFoldable(box, table) {
     const showAll = create("button", { type: "button", className: "hb-show-all" });
@@ -81,14 +96,18 @@
     const input = create("input", { type: "search", name: "filter", placeholder: `Filter ${noun}`, ariaLabel: `Filter ${noun}` });
     const menus = facetMenus(table);
     const tally = create("output");
+    const tryIt = create("a", { textContent: "Try this command" });
 
     function apply() {
       const rows = [...table.tBodies[0].rows];
-      const holdsText = textTest(input.value.trim());
+      const typed = input.value.trim();
+      const found = new Set([...entriesFor(typed, rows), ...rows.filter(textTest(typed))]);
       const has = (row, menu) =>
         [...row.querySelectorAll(`[data-facet="${menu.ariaLabel}"]`)].some((mark) => valueOf(mark) === menu.value);
-      const matching = rows.filter((row) => holdsText(row) && menus.every((menu) => !menu.value || has(row, menu)));
+      const matching = [...found].filter((row) => menus.every((menu) => !menu.value || has(row, menu)));
       show(matching);
+      tryIt.hidden = !(box.dataset.try && typed);
+      tryIt.href = openable(`${box.dataset.try}#${new URLSearchParams({ command: typed })}`);
       tally.value = `${matching.length} of ${rows.length}`;
     }
 
@@ -105,16 +124,30 @@
       });
     }
     const controls = create("div", { className: "hb-controls" });
-    controls.append(input, ...menus, tally);
+    controls.append(input, ...menus, tally, tryIt);
     box.prepend(controls);
     makeSortable(table, apply);
     apply();
   }
 
+  // A server answers the address of a folder with its index.html. A disk would list the folder.
+  function openable(address) {
+    const url = new URL(address, location.href);
+    if (url.protocol === "file:" && url.pathname.endsWith("/")) url.pathname += "index.html";
+    return url.href;
+  }
+
+  function mendLinksForDisk() {
+    for (const link of document.querySelectorAll("a[href]:not([href^='#'])")) {
+      const address = link.getAttribute("href");
+      if (openable(address) !== new URL(address, location.href).href) link.setAttribute("href", openable(address));
+    }
+  }
+
   // After `#`, what was typed on the home page is not sent to the server.
   function keepInBrowser(event) {
     event.preventDefault();
-    location.assign(`${event.target.action}#${new URLSearchParams(new FormData(event.target))}`);
+    location.assign(openable(`${event.target.action}#${new URLSearchParams(new FormData(event.target))}`));
   }
 
   function start() {
@@ -127,6 +160,11 @@
       const show = makeFoldable(box, table);
       if (box.dataset.filter) makeFilterable(box, table, show);
     }
+  }
+
+  if (location.protocol === "file:") {
+    mendLinksForDisk();
+    new MutationObserver(mendLinksForDisk).observe(document.body, { childList: true, subtree: true }); // as by a search
   }
 
   // Material announces each page, which its instant navigation loads without an event.

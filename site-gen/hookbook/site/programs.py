@@ -1,0 +1,48 @@
+"""The table of known programs, with what the team's policy says about each entry."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from typing import Any
+
+from msgspec import Struct
+
+from hookbook import traces
+from hookbook.catalog.model import Rule
+
+_UNKNOWN = {"family": "policy", "approved": False, "options": [], "note": "hooklib does not know this program."}
+
+
+class Entry(Struct, frozen=True):
+    program: dict[str, Any]  # as hooklib's `introspect` lists it
+    words: list[list[str]]  # the spellings of each word of its name, as in [["git"], ["branch", "tag"]]
+    patterns: list[tuple[Rule, str]]  # those of the team's rules that may match a use of it
+    changed: list[Rule]  # the rules that it falls under, and whose verdict the team has changed
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-452"])
+def entries(programs: list[dict[str, Any]], rules: list[Rule]) -> Iterator[Entry]:
+    """By name. A program that only the policy names has an entry too."""
+    patterns = [(rule, pattern, _leading_words(pattern)) for rule in rules for pattern in rule.match]
+    known = {name for program in programs for name in _spellings(program["name"])[0]}
+    unknown = {words[0] for _, _, words in patterns if words} - known
+    for program in sorted([*programs, *({"name": name, **_UNKNOWN} for name in unknown)], key=lambda p: p["name"]):
+        spellings = _spellings(program["name"])
+        matching = [(rule, pattern) for rule, pattern, words in patterns if _may_agree(words, spellings)]
+        changed = [rule for rule in rules if rule.team_verdict and f"the rule `{rule.id}`" in program["note"]]
+        yield Entry(program, spellings, matching, changed)
+
+
+def _spellings(name: str) -> list[list[str]]:
+    return [re.split("[|,]", word) for word in name.replace(", ", ",").split()]
+
+
+def _leading_words(pattern: str) -> list[str]:
+    """After an option, a word may be its value, so it rules no entry out."""
+    return list(takewhile(lambda word: not word.startswith("-"), pattern.split()))
+
+
+def _may_agree(words: list[str], spellings: list[list[str]]) -> bool:
+    pairs = zip(words, spellings, strict=False)
+    return all(any(name == word or fnmatchcase(name, word) for name in names) for word, names in pairs)
