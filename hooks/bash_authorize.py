@@ -27,6 +27,19 @@
 # summary = "Approve `curl` and `wget` when they only print a literal URL."
 # default = true
 #
+# [settings.scratch]
+# summary = "Folders where `mkdir`, a redirect or `tee` is approved, and where a deletion is not put to the user."
+# default = []
+#
+# [settings.build_output]
+# summary = "Names of folders in the project whose deletion is not put to the user, if git tracks nothing in them."
+# default = []
+#
+# [settings.also_approve]
+# summary = "`chmod +x` on a file of the project, and a `$(…)` that only reads and whose value can do no harm."
+# default = []
+# choices = ["chmod +x", "substitution"]
+#
 # [[rule]]
 # id = "read-only"
 # summary = "A line is approved when every part of it is known to only read, from places that may be read."
@@ -278,17 +291,19 @@ def judge_approval(event: Event, settings: Settings, team_allows: bool) -> Itera
     if event.input.get("dangerouslyDisableSandbox"):
         yield passthrough("Not approved: the call asks to leave the client's sandbox.")
     elif objection is None:
-        yield allow("read-only", "Every part of the command only reads.")
+        apart = ", apart from changes that the team's settings approve" if event.effects.writes else ""
+        yield allow("read-only", f"Every part of the command only reads{apart}.")
     elif not team_allows:
         yield passthrough(f"Not approved: {objection}.")
 
 
-def judge_deletion(deletion: Access, effects: Effects) -> Iterator[Decision]:
+def judge_deletion(deletion: Access, effects: Effects, settings: Settings) -> Iterator[Decision]:
     from hooklib.paths.vital import vital_folder
+    from hooklib.rules.disposable import Disposable
 
     if deletion.recursive and (folder := vital_folder(deletion, effects.places)):
         yield deny("delete-vital", f"This removes everything in `{show(folder)}`.", instead=BY_HAND)
-    if deletion.recursive:
+    if deletion.recursive and not Disposable(effects, settings["scratch"], settings["build_output"]).holds(deletion):
         yield ask("delete-recursive", f"Recursive deletion: `{deletion.run}`.")
 
 
@@ -343,12 +358,17 @@ def judge_hazard_to_work(hazard: Hazard) -> Iterator[Decision]:
         yield ask("teardown", f"{hazard.what} tears down resources.")
 
 
-def judge_effects(effects: Effects) -> Iterator[Decision]:
+def judge_effects(effects: Effects, settings: Settings) -> Iterator[Decision]:
     for change in (*effects.deletions, *effects.writes):
         yield from judge_change(change, effects)
     for deletion in effects.deletions:
-        yield from judge_deletion(deletion, effects)
+        yield from judge_deletion(deletion, effects, settings)
     for hazard in effects.hazards:
+        if hazard.kind == Hazard.PERMISSIONS and settings["also_approve"]:
+            from hooklib.rules.leeway import makes_executable
+
+            if makes_executable(hazard.run, effects, settings):
+                continue
         yield from judge_hazard_to_machine(hazard)
         yield from judge_hazard_to_work(hazard)
     for read in effects.reads:
@@ -374,7 +394,7 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
         for decision in team_decisions(event.effects, settings):
             team_allows = team_allows or decision.verdict == "allow"
             yield decision
-    yield from judge_effects(event.effects)
+    yield from judge_effects(event.effects, settings)
     yield from judge_approval(event, settings, team_allows)
 
 

@@ -35,6 +35,14 @@
 # default = ["redirect", "tee"]
 # choices = ["redirect", "tee", "in-place", "inline-code", "delete"]
 #
+# [settings.build_output]
+# summary = "Names of folders in the project that may be deleted, as long as git tracks nothing in them."
+# default = []
+#
+# [settings.logs]
+# summary = "Files in the project that `tee` may replace, such as `*.log`."
+# default = []
+#
 # [[rule]]
 # id = "redirect"
 # summary = "A command may not redirect into a guarded file."
@@ -288,7 +296,7 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
     if effects.writes or effects.deletions:
         from hooklib.rules.shell_changes import shell_changes
 
-        for change in shell_changes(effects, settings):
+        for change in shell_changes(effects, settings, lambda: event.state):
             for refusal in judge_change(change):
                 refusal.context = f"The refused command: {shorten(event.command, 1000)}"
                 yield refusal

@@ -14,7 +14,7 @@ from support.shell import HAZARDS, HOOKS, PROJECT
 def test_every_kind_of_hazard_has_a_rule(kind):
     effects = Effects(Places(PROJECT))
     effects.hazards.append(Hazard(kind, "`example`"))
-    decisions = runpy.run_path(str(HOOKS / "bash_authorize.py"))["judge_effects"](effects)
+    decisions = runpy.run_path(str(HOOKS / "bash_authorize.py"))["judge_effects"](effects, {"also_approve": []})
     assert [decision.rule for decision in decisions] == [kind]
 
 

@@ -109,7 +109,7 @@ def _open(expander: Expander, operator: str, target: Arg) -> None:
     if operator.startswith("<") and access.location != "/dev/null":
         analysis.effects.reads.append(access)
     if operator != "<" and target not in SAFE_STREAMS:
-        analysis.gate(f"a redirect writes to {access}")
+        analysis.gate(f"a redirect writes to {access}").change = access
         if not is_stream(access.location):
             analysis.effects.writes.append(access)
 

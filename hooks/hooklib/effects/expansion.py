@@ -154,6 +154,8 @@ class Expander:
         output = self.analysis.output_of(part.script, self.world)
         if not part.process:
             gate.is_literal = len(runs) == earlier + 1 and _prints_literally(runs[-1], output)
+            is_folder = [run.typed for run in runs[earlier:]] == ["pwd"] and not runs[-1].args
+            gate.is_followed = gate.is_literal or is_folder or output.startswith(UNKNOWN)
             return output if output.found else Arg(output.rstrip("\n"))
         pipe = Arg("/dev/fd/63")
         pipe.content = output

@@ -103,6 +103,8 @@ class Unknown:
 
     assignment: tuple[str, str] | None = None  # the gate is only that this variable gets this value
     is_literal = False  # the gate is only a substitution that yields text which the line itself holds
+    is_followed = False  # the gate is only a substitution whose value is certain, or is treated as unknown
+    change: Access | None = None  # the reason is only that this file is written
 
     def __init__(self, why: str, run: Run | None = None) -> None:
         self.why = why
@@ -134,8 +136,9 @@ class Hazard:
     ERASE_DISK = "erase-disk"
     FORK_BOMB = "fork-bomb"
 
-    def __init__(self, kind: str, what: str) -> None:
+    def __init__(self, kind: str, what: str, run: Run | None = None) -> None:
         self.kind = kind
+        self.run = run
         self.what = show(what)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model.arguments import UNKNOWN
 from ..model.effects import Access
-from ..model.places import Places
+from ..model.places import Places, is_within
 from ..model.wildcards import alternatives, matches
 
 
@@ -46,4 +46,10 @@ def in_scratch(access: Access, globs: list[str], places: Places) -> bool:
     """Whether it is really there: an unknown stretch could hold `..`, and a symlink could lead out."""
     if UNKNOWN in access.location and not access.searched:
         return False
-    return enclosing_folder(access.resolved, globs, places) is not None
+    path = access.resolved
+    known = path.partition(UNKNOWN)[0].rstrip("/")
+    own = map(places.real, (places.project, places.home, places.config))
+    touched = [folder for folder in own if is_within(path, folder) or is_within(folder, known)]
+    # A project does not become scratch by lying in /tmp.
+    usable = [glob for glob in globs if not any(enclosing_folder(folder, [glob], places) for folder in touched)]
+    return enclosing_folder(path, usable, places) is not None

@@ -98,7 +98,8 @@ class Call:
         if path in SAFE_STREAMS:
             return
         access = self.recorder.access(path, self.cwd, how, self.run)
-        self.unknown(f"`{self.name}` writes to {access}")
+        self.recorder.effects.unknowns.append(unknown := Unknown(f"`{self.name}` writes to {access}", self.run))
+        unknown.change = access
         if not is_stream(access.location):
             access.recursive = recursive
             access.source = None if source is None else self.recorder.access(source, self.cwd, "read", self.run)
@@ -137,7 +138,7 @@ class Call:
 
     def hazard(self, kind: str, what: str = "") -> None:
         """`kind` is a constant of `Hazard`. `what` names what was found; by default, the command."""
-        self.recorder.effects.hazards.append(Hazard(kind, what or f"`{self.run}`"))
+        self.recorder.effects.hazards.append(Hazard(kind, what or f"`{self.run}`", self.run))
         self.unknown(f"`{self.run}` is not read-only")
 
     def unknown(self, why: str) -> None:

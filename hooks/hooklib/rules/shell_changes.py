@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from ..model.arguments import UNKNOWN
 from ..model.effects import Access, Effects
+from ..model.places import is_within
 from ..model.settings import Settings
+from ..model.tags import traces
 from ..paths.patterns import enclosing_folder, in_scratch, matches_file
 from ..paths.protected import belongs_to_client, protection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import Any
 
+    from .disposable import Disposable
+
+_MOST_STOWED, _LONGEST_PATH = 200, 300  # so that they fit in the state
 # The kind of `scratch_escape` that excuses each kind of change.
 _ESCAPES = {"append": "tee", "overwrite": "redirect"}
 _KINDS = {
@@ -35,6 +41,9 @@ class ShellChange:
         self._in_scratch = in_scratch(access, self._scratch, effects.places)
         self._has_escape = _ESCAPES.get(kind, kind) in settings["scratch_escape"] and bool(self._scratch)
         self.is_excused = self._in_scratch and (self._has_escape or kind == "copy-in")
+        if kind == "tee" and not self.is_guarded and not self.protection and _is_log(access, effects, settings):
+            self.is_excused = True
+        self.is_stowed = False
         actor = f"`{access.run.program}`" if access.run else "A redirect"
         verb = "deletes" if deletes else {"in-place": "edits", "move": "moves"}.get(access.how, "writes")
         self._removes = deletes or access.how == "move"
@@ -67,13 +76,38 @@ class ShellChange:
         return f"{advice}."
 
     def _deletion_advice(self) -> str:
+        if self.is_stowed:
+            return "Files of the project were moved there, so this would lose them. Leave it, or ask the user."
         if self._in_scratch:
             return "It is a throwaway file: leave it where it is, or ask the user."
         move = f"move it into scratch ({self._scratch[0]}) or " if self._scratch else ""
         return f"Use `git rm` for a tracked file; otherwise {move}ask the user."
 
 
-def shell_changes(effects: Effects, settings: Settings) -> Iterator[ShellChange]:
+@traces(spec="057", story="US-550", reqs=["REQ-057-559"])
+def _is_log(access: Access, effects: Effects, settings: Settings) -> bool:
+    is_in_project = access.known and is_within(access.resolved, effects.places.real(effects.places.project))
+    return is_in_project and matches_file(access.resolved, settings.values.get("logs", []))
+
+
+def _disposable(effects: Effects, settings: Settings, state: Callable[[], dict[str, Any]]) -> Disposable | None:
+    scratch = settings["scratch"] if "delete" in settings["scratch_escape"] else []
+    outputs = settings.values.get("build_output", [])
+    if not (scratch or outputs) or not (effects.deletions or any(write.source for write in effects.writes)):
+        return None
+    from .disposable import Disposable
+
+    disposable = Disposable(effects, scratch, outputs, state().get("stowed", []))
+    if disposable.stowed:
+        state()["stowed"] = [place for place in disposable.stowed if len(place) < _LONGEST_PATH][-_MOST_STOWED:]
+    return disposable
+
+
+def shell_changes(
+    effects: Effects, settings: Settings, state: Callable[[], dict[str, Any]] = dict
+) -> Iterator[ShellChange]:
+    """`state` gives what the hook remembers of the conversation."""
+    disposable = _disposable(effects, settings, state)
     authored = {"/dev/null", *(access.location for access in effects.writes if access.how in (*_KINDS, "output"))}
     read = {(access.run, access.location) for access in effects.reads}
     seen = set()
@@ -86,7 +120,10 @@ def shell_changes(effects: Effects, settings: Settings) -> Iterator[ShellChange]
                 kind = "overwrite"
             if access.how not in ("folder", "attributes") and (access.location, kind) not in seen:
                 seen.add((access.location, kind))
-                yield ShellChange(access, kind, deletes, effects, settings)
+                change = ShellChange(access, kind, deletes, effects, settings)
+                if disposable and kind == "delete":
+                    change.is_excused, change.is_stowed = disposable.holds(access), disposable.is_stowed(access)
+                yield change
 
 
 def _from_scratch(source: Access, effects: Effects, settings: Settings) -> bool:
