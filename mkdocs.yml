@@ -14,6 +14,7 @@ nav:
   - explain-and-replay.md
   - writing-hooks.md
   - launcher.md
+  - handlers.md
   - team-repository.md
   - site.md
   - traceability.md

@@ -26,6 +26,7 @@ def _entry(hook: Hook) -> dict[str, Any] | None:
     approves = hook.type == "approve" or any(rule.examples_of("allows") for rule in hook.rules)
     patterns = [as_python_pattern(on.matcher) for on in hook.on if on.event == "PreToolUse" and not on.is_async]
     can_ask = hook.can_decide and is_loadable(hook) and None not in patterns
+    can_ask = can_ask and not (approves and any(on.condition for on in hook.on))  # hooklib cannot read an `if`.
     if not patterns or not (can_ask or approves):
         return None
     tools = "|".join(f"(?:{pattern or ''})" for pattern in patterns)

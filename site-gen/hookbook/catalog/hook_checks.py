@@ -16,7 +16,7 @@ from hookbook.catalog.model import (
     Trigger,
 )
 from hookbook.clients.claude_code.answers import REWRITING_EVENTS
-from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
+from hookbook.clients.claude_code.events import APPROVING_EVENTS, ASK_A_MODEL, EVENTS
 from hookbook.clients.claude_code.matchers import fires, is_disguised
 from hookbook.errors import did_you_mean
 
@@ -40,8 +40,9 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
         return  # A draft may be unfinished.
     yield from _check_triggers(hook)
     for rule in hook.rules:
-        yield from check_examples(rule, hook.on)
-    if hook.type != "observe" and not any(rule.examples_of(*AT_WORK) or not rule.examples for rule in hook.rules):
+        yield from _check_reach(rule, hook.on) if hook.untestable else check_examples(rule, hook.on)
+    is_shown = any(rule.examples_of(*AT_WORK) or not rule.examples for rule in hook.rules)
+    if hook.type != "observe" and not is_shown and not hook.untestable:
         message = "no example shows this hook at work; add a [[rule]] with `blocks`, `asks`, `allows` or `notes`"
         yield Finding(hook.location, message)
     if not hook.obeys_policy:
@@ -52,11 +53,15 @@ def check_hook(hook: Hook) -> Iterator[Finding]:
 
 
 def _check_triggers(hook: Hook) -> Iterator[Finding]:
+    if hook.handler.get("type") in ASK_A_MODEL and hook.type in ("approve", "context"):
+        message = "a model's answer can only refuse, so this hook would do nothing else; make its `type` block"
+        yield Finding(hook.location, f"{message} or feedback")
     if not hook.can_decide or not hook.on:
         return
     for trigger in hook.on:
-        if trigger.is_async:
-            yield Finding(trigger.location, "the client ignores the verdict of an async hook; remove `async`")
+        if trigger.is_async or "asyncRewake" in trigger.fields:
+            key = "async" if trigger.is_async else "asyncRewake"
+            yield Finding(trigger.location, f"the client ignores the verdict of an async hook; remove `{key}`")
     # A guard may also listen to events on which it decides nothing, such as SessionStart.
     events = ", ".join(dict.fromkeys(trigger.event for trigger in hook.on))
     if hook.type == "block" and all(EVENTS[trigger.event].refusal != "blocks" for trigger in hook.on):
@@ -74,11 +79,19 @@ def check_examples(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
     elif rule.implemented_at and not rule.examples_of(*AT_WORK):
         message = f"no example shows the rule `{rule.id}` at work; add `blocks`, `asks`, `allows` or `notes`"
         yield Finding(rule.location, message)
+    yield from _check_reach(rule, on)
+
+
+@traces(spec="012", story="US-027", reqs=["REQ-012-277"])
+def _check_reach(rule: Rule, on: Sequence[Trigger]) -> Iterator[Finding]:
     # Advice may be another tool's call, and a call that never reaches the hook is an honest miss.
     for example in rule.examples_of(*AT_WORK, "passes", "overblocks", "overapproves"):
         if on and not any(fires(trigger.event, trigger.matcher, example.call) for trigger in on):
             what = f"{example.event} of {example.tool}" if example.tool else example.event
             message = f"no registration of {rule.hook} fires on this example ({what}); change the example or `on`"
+            yield Finding(example.location, message)
+        elif on and example.kind != "passes" and all(trigger.reaches(example.call) is False for trigger in on):
+            message = f"`if` keeps this example from {rule.hook}; change either, or list the example under `misses`"
             yield Finding(example.location, message)
         elif (verdict := VERDICT_OF_KIND.get(example.kind)) and verdict not in EVENTS[example.event].verdicts:
             message = f"on {example.event} the client lets no hook {_DOING[verdict]}; change the event, or the example"

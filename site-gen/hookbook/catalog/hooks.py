@@ -1,4 +1,4 @@
-"""Reading each script in hooks/, with its header, into a `Hook`."""
+"""Reading each header in hooks/, with its script if it has one, into a `Hook`."""
 
 import ast
 import os
@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,15 +15,15 @@ from hookbook import traces
 from hookbook.catalog import schema
 from hookbook.catalog.examples import read_rule
 from hookbook.catalog.files import read_text
+from hookbook.catalog.handlers import read_handler, read_triggers
 from hookbook.catalog.header import Header, find_header, opening_comment, without_header
 from hookbook.catalog.hook_checks import check_hook, check_named_rules
-from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag, Trigger
+from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag
 from hookbook.catalog.policy import setting_problem
 from hookbook.catalog.python_source import named_rules, parse_python
 from hookbook.catalog.scene_keys import read_fixtures
 from hookbook.catalog.tables import NAME, NAME_ADVICE, Table, parse_toml
 from hookbook.catalog.tags import tags_in
-from hookbook.clients.claude_code.matchers import matcher_problem
 
 LANGUAGES = {
     ".py": "python",
@@ -30,10 +31,12 @@ LANGUAGES = {
     **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
     **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
 }
-_DEFAULT_RUNNERS = {"python": (), "bash": ("bash",), "javascript": ("node",)}
+HEADER_ALONE = ".hook.toml"  # ends the file of a hook with no script
+_DEFAULT_RUNNERS = {"python": (), "toml": (), "bash": ("bash",), "javascript": ("node",)}
 _NOT_SCRIPTS = (".md", ".json", ".toml", ".txt", ".bak", ".orig", ".rej", "~")
 _NOT_THE_TEAM_S = ("hooklib", "node_modules", "__pycache__")
 _RETIRED = re.compile(r"""^\s*status\s*=\s*["']retired["']""", re.MULTILINE)
+_HAS_HANDLER = re.compile(r"^[ \t]*(handler\s*[=.]|\[handler\])", re.MULTILINE)
 _ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)  # as `adopt` writes it in a header
 
 
@@ -49,10 +52,13 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
             findings.append(Finding(Location(path, 1), message, is_fatal=True))
         if (source := read_text(root, path, findings)) is None:
             continue
-        if (header := find_header(source)) is None:
+        if path.endswith(HEADER_ALONE):
+            table = parse_toml(source, path, findings)
+        elif header := find_header(source):
+            table = _header_table(path, header, findings)
+        else:
             headless.append(path)
             continue
-        table = _header_table(path, header, findings)
         hook = table and _read_hook(root, source, table, tags)
         if hook and (first := hooks.setdefault(hook.name, hook)) is not hook:
             findings.append(Finding(hook.location, f"{first.path} has the same name; rename one of them"))
@@ -60,6 +66,7 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
     message = "this script has no header; add one (`hookbook adopt` drafts it), or list the script in a hook's `files`"
     findings.extend(Finding(Location(path, 1), message) for path in headless if path not in support)
     findings.extend(_in_subfolders(root, support))
+    findings.extend(_misnamed(root, support))
     return hooks, tags
 
 
@@ -72,9 +79,22 @@ def _in_subfolders(root: Path, support: set[str]) -> Iterator[Finding]:
         for path in (
             folder / name for name in names if folder != Path("hooks") and _may_be_script(root / folder / name)
         ):
-            header = find_header((root / path).read_text("utf-8-sig", "replace"))
+            header = _any_header(root / path)
             if header and not _RETIRED.search(header.toml) and support.isdisjoint(map(str, (path, *path.parents))):
                 yield Finding(Location(str(path), header.first_line), message)
+
+
+@traces(spec="012", story="US-027", reqs=["REQ-012-273"])
+def _misnamed(root: Path, support: set[str]) -> Iterator[Finding]:
+    for file in sorted(root.glob("hooks/[!.]*.toml")):
+        is_unread = not file.name.endswith(HEADER_ALONE) and f"hooks/{file.name}" not in support and file.is_file()
+        if is_unread and _HAS_HANDLER.search(file.read_text("utf-8-sig", "replace")):
+            message = f"this file is not read; a hook with no script is named like {file.stem}{HEADER_ALONE}"
+            yield Finding(Location(f"hooks/{file.name}", 1), message)
+
+
+def hook_name(filename: str) -> str:
+    return filename.removesuffix(HEADER_ALONE) if filename.endswith(HEADER_ALONE) else PurePosixPath(filename).stem
 
 
 def hidden_module(filename: str) -> str:
@@ -85,12 +105,18 @@ def hidden_module(filename: str) -> str:
 
 def _scripts(root: Path) -> Iterator[str]:
     for file in sorted(root.glob("hooks/*")):
-        if _may_be_script(file) and (file.suffix in LANGUAGES or find_header(file.read_text("utf-8-sig", "replace"))):
+        if _may_be_script(file) and (file.suffix in LANGUAGES or _any_header(file)):
             yield f"hooks/{file.name}"
 
 
 def _may_be_script(file: Path) -> bool:
-    return not file.name.startswith(".") and not file.name.endswith(_NOT_SCRIPTS) and file.is_file()
+    is_data = file.name.endswith(_NOT_SCRIPTS) and not file.name.endswith(HEADER_ALONE)
+    return not file.name.startswith(".") and not is_data and file.is_file()
+
+
+def _any_header(file: Path) -> Header | None:
+    text = file.read_text("utf-8-sig", "replace")
+    return Header(text, 1, text.count("\n"), closed=True) if file.name.endswith(HEADER_ALONE) else find_header(text)
 
 
 def _header_table(path: str, header: Header, findings: list[Finding]) -> Table | None:
@@ -104,8 +130,12 @@ def _header_table(path: str, header: Header, findings: list[Finding]) -> Table |
 
 def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
     path, findings = table.path, table.findings
-    name, language = PurePosixPath(path).stem, LANGUAGES.get(PurePosixPath(path).suffix, "text")
+    name, has_script = hook_name(PurePosixPath(path).name), not path.endswith(HEADER_ALONE)
+    language = LANGUAGES.get(PurePosixPath(path).suffix, "text") if has_script else "toml"
     values = table.read(schema.HEADER)
+    handler = {} if has_script else read_handler(table)
+    if has_script and "handler" in table.values:
+        table.report(f"this hook is its script; move `handler` to a file of its own, NAME{HEADER_ALONE}", "handler")
     if not NAME.fullmatch(name):
         table.report(f"`{name}` cannot be a hook's name; rename the file, and {NAME_ADVICE}")
     if not values["runner"] and language not in _DEFAULT_RUNNERS:
@@ -116,8 +146,8 @@ def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
     is_draft = values["status"] == "draft"
     named = named_rules(tree, path, [] if is_draft else findings) if tree else None
     tags.extend(tags_in(tree, path, [] if is_draft else findings) if tree else ())
-    mentions = _mentions(name, path, source) if named is None else named
-    on = tuple(_read_triggers(table, is_draft))
+    mentions = _mentions(name, _code(source, table, handler)) if named is None else named
+    on = tuple(read_triggers(table, handler, is_draft=is_draft))
     fixtures = read_fixtures(table, on)
     rules = [read_rule(rule, rule.read(schema.RULE), name, on, fixtures) for rule in table.listed("rule")]
     hook = Hook(
@@ -139,6 +169,7 @@ def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
         uses_hooklib=named is not None,
         launcher=values["launcher"],
         adopted_from=found[1] if (found := _ADOPTED_FROM.search(source)) else "",
+        handler=handler,
         settings=tuple(_read_settings(table)),
         rules=tuple(
             replace(rule, implemented_at=tuple(each.location for each in mentions if each.id == rule.id))
@@ -156,27 +187,17 @@ def _docstring(tree: ast.Module | None, source: str) -> str:
     return "\n".join(line.rstrip() for line in text.split("\n")).strip()
 
 
-def _mentions(name: str, path: str, source: str) -> list[Citation]:
-    """Where a script that does not use hooklib writes `[hook/rule]` itself."""
+def _code(source: str, header: Table, handler: dict[str, Any]) -> dict[Location, str]:
+    """The lines of the script, or else the handler."""
+    if handler:
+        return {header.location("handler"): str(handler)}
+    return {Location(header.path, number): line for number, line in enumerate(without_header(source).split("\n"), 1)}
+
+
+def _mentions(name: str, code: dict[Location, str]) -> list[Citation]:
+    """Where a hook that does not use hooklib writes `[hook/rule]` itself."""
     pattern = re.compile(rf"\[{re.escape(name)}/({NAME.pattern})\]")
-    return [
-        Citation(rule, Location(path, number))
-        for number, line in enumerate(without_header(source).split("\n"), 1)
-        for rule in pattern.findall(line)
-    ]
-
-
-def _read_triggers(header: Table, is_draft: bool) -> Iterator[Trigger]:
-    for table in header.listed("on"):
-        values = table.read(schema.TRIGGER)
-        event, matcher, timeout = values["event"], values["matcher"], values["timeout"]
-        if timeout is not None and not 0 < timeout < float("inf"):
-            table.report("`timeout` must be a positive number of seconds", "timeout")
-            timeout = None
-        if event:
-            if not is_draft and (problem := matcher_problem(event, matcher)):
-                table.report(problem, "matcher")
-            yield Trigger(event, matcher, timeout, values["args"], values["async"], table.location())
+    return [Citation(rule, location) for location, line in code.items() for rule in pattern.findall(line)]
 
 
 def _read_settings(header: Table) -> Iterator[Setting]:

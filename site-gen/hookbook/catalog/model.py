@@ -1,5 +1,6 @@
 """The catalog's types: hooks, rules, examples, specs and rulings. Their paths start at the repository's root."""
 
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
@@ -8,6 +9,9 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.scene import Call, Effects, Scene
+from hookbook.clients.claude_code.conditions import lets_through
+from hookbook.clients.claude_code.hooks_table import why_untestable
+from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import HookbookError, UsageError, suggest
 
 HookType = Literal["block", "approve", "context", "feedback", "observe"]
@@ -63,6 +67,15 @@ class Trigger(Struct, frozen=True):
     args: tuple[str, ...]
     is_async: bool
     location: Location
+    fields: dict[str, Any] = {}  # the handler's other fields, such as `if`, under the client's names
+
+    @property
+    def condition(self) -> str:
+        return str(self.fields.get("if", ""))
+
+    def reaches(self, call: Mapping[str, Any]) -> bool | None:
+        """Whether the client starts the hook on this call. None if only the client can tell."""
+        return fires(self.event, self.matcher, call) and lets_through(self.condition, call)
 
 
 class Example(Struct, frozen=True):
@@ -170,7 +183,7 @@ class Function(Struct, frozen=True):
 
 
 class Hook(Struct, frozen=True):
-    """A script and its header, with the team's policy applied."""
+    """A header and its script, if it has one, with the team's policy applied."""
 
     name: str
     location: Location  # of the header
@@ -194,6 +207,7 @@ class Hook(Struct, frozen=True):
     fails_closed: bool = False
     locked: bool = False  # it cannot be paused, overridden or left out of a deploy
     adopted_from: str = ""  # the name of the script that `adopt` copied
+    handler: dict[str, Any] = {}  # of a hook with no script, as the client takes it
 
     @property
     def path(self) -> str:
@@ -215,6 +229,11 @@ class Hook(Struct, frozen=True):
     @property
     def can_decide(self) -> bool:
         return self.type in ("block", "approve")
+
+    @property
+    def untestable(self) -> str:
+        """Why only the client can run it. Empty for a script or a command."""
+        return why_untestable(self.handler)
 
     def is_on_trial(self, rule: Rule) -> bool:
         return rule.id != PAUSE_GUARD and (rule.trial or self.status == "trial")

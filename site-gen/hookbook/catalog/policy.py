@@ -33,6 +33,7 @@ from hookbook.catalog.other_clients import translates, watched_tools
 from hookbook.catalog.patterns import pattern_problem
 from hookbook.catalog.scene_keys import Fixtures, read_fixtures
 from hookbook.catalog.tables import Table, parse_toml
+from hookbook.clients.claude_code.events import ASK_A_MODEL, FAILS_OPEN
 from hookbook.errors import suggest
 from hookbook.text import visible
 
@@ -92,6 +93,8 @@ def _apply(table: Table, hook: Hook) -> Hook:
         table.report(f"cannot be on trial: {NEEDS_HOOKLIB}", "status")
     if values["locked"] and (values["status"] == "off" or not hook.deployable):
         table.report(f"{hook.name} is not deployed, so it cannot be locked; remove either", "locked")
+    if values["on_failure"] == "block" and hook.handler.get("type") in ASK_A_MODEL:
+        table.report(FAILS_OPEN, "on_failure")
     if values["verdicts"] and not hook.obeys_policy:
         table.report(f"cannot change a verdict: {NEEDS_HOOKLIB}", "verdicts")
     settings = dict(_read_settings(table.child("settings"), hook))

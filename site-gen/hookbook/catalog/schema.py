@@ -22,6 +22,7 @@ LIST = Shape(tuple[Any, ...], "a list", ())
 TABLE = Shape(dict[str, Any], "a table", None)
 FILES = Shape(dict[str, Any] | tuple[str, ...], "a table of path = content, or a list of paths", ())
 COMMAND_OR_TABLE = Shape(str | dict[str, Any], "a command, or a table", None)
+TEXT_TABLE = Shape(dict[str, str], "a table of strings", None)
 ANYTHING = Shape(Any, "a value", None)
 
 
@@ -54,6 +55,7 @@ HEADER = {
     "related": Key(TEXTS, "The names of related hooks."),
     "runner": Key(TEXTS, "The words before the script's path. By default `python3 -I -S`, `bash` or `node`."),
     "launcher": Key(FLAG, "Start a script that is not built on hooklib through the launcher, so it obeys the policy."),
+    "handler": Key(TABLE, "What the client runs for a hook with no script, in `hooks/NAME.hook.toml`."),
     "files": Key(TEXTS, "Support files and folders to deploy with the hook, relative to `hooks/`."),
     "lists_programs": Key(FLAG, "Show the table of known programs on the hook's page."),
     "settings": Key(TABLE, "The values that a team may change in `policy.toml`."),
@@ -61,12 +63,48 @@ HEADER = {
     "rule": Key(LIST, "The hook's rules, each a `[[rule]]` table."),
 }
 
+# A `handler` may have these too. They then hold for each entry of `on` that does not have them.
+TRIGGER_FIELDS = {
+    "timeout": Key(NUMBER, "Seconds after which the client gives up on the hook."),
+    "async": Key(FLAG, "Run in the background; the hook then decides nothing."),
+    "if": Key(TEXT, "One permission rule, such as `Bash(git push *)`. Other calls do not reach the hook."),
+    "statusMessage": Key(TEXT, "What the client shows while the hook runs."),
+    "asyncRewake": Key(FLAG, "Run in the background, and wake the model if the hook exits with 2."),
+    "onFailure": Key(TEXT, "With `block`, a hook that fails stops the call.", choices=("continue", "block")),
+    "once": Key(FLAG, "Only a draft may have it, since the client ignores it in a settings file."),
+}
+
 TRIGGER = {
     "event": Key(TEXT, "The client's event.", required=True, choices=tuple(EVENTS)),
     "matcher": Key(TEXT, "Exact names joined by `|`, or a regular expression. By default everything."),
-    "timeout": Key(NUMBER, "Seconds after which the client gives up on the hook."),
     "args": Key(TEXTS, "The words after the script's path."),
-    "async": Key(FLAG, "Run in the background; the hook then decides nothing."),
+    **TRIGGER_FIELDS,
+}
+
+_ASKING_A_MODEL = {
+    "prompt": Key(TEXT, "What the model is asked. `$ARGUMENTS` stands for the event.", required=True),
+    "model": Key(TEXT, "The model to ask."),
+}
+
+# By the handler's `type`.
+HANDLERS = {
+    "command": {
+        "command": Key(TEXT, "A line for `/bin/sh` or, with `args`, the program to start.", required=True),
+        "args": Key(TEXTS, "The program's arguments. No shell reads them."),
+        "shell": Key(TEXT, "The kind of shell that reads the line.", choices=("bash", "powershell")),
+    },
+    "prompt": {**_ASKING_A_MODEL, "continueOnBlock": Key(FLAG, "After a refusal, the turn goes on.")},
+    "agent": _ASKING_A_MODEL,
+    "http": {
+        "url": Key(TEXT, "Where the client posts the event.", required=True),
+        "headers": Key(TEXT_TABLE, "The request's headers. A value may name a variable, as in `Bearer $TOKEN`."),
+        "allowedEnvVars": Key(TEXTS, "The variables that the client may fill into the headers."),
+    },
+    "mcp_tool": {
+        "server": Key(TEXT, "The name of an MCP server that the client has.", required=True),
+        "tool": Key(TEXT, "The server's tool to call.", required=True),
+        "input": Key(TABLE, "The tool's input."),
+    },
 }
 
 SETTING = {

@@ -68,6 +68,9 @@ def test(
     if format == "json":
         print_json({"results": [_row(result) for result in results]})
     else:
+        for each in catalog.deployable_hooks:
+            if each.untestable and name in (None, each.name):
+                print(f"{each.location}: note: {each.name} cannot be tested, since {each.untestable}")
         _print_results(results)
     raise typer.Exit(1 if any(result.outcome == "failed" for result in results) else 0)
 

@@ -63,7 +63,7 @@ def second_runs(target: Target, route: Route, bundle: Bundle) -> Iterator[str]:
     """Refuses a deploy that would put a hook on both routes, and warns of any other second run."""
     layout = target.layout
     for other in survey(layout):
-        hooks = repeated(layout.name, bundle.record.hooks, other, bundle.hooks)
+        hooks = repeated(layout.name, route, bundle.record.hooks, other, bundle.hooks)
         if not hooks or _is_replaced(target, route, other):
             continue
         twice = f"{first_few(hooks)} would run twice, being registered in {other.place} too; {other.removal}"

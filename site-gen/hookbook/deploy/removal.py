@@ -62,7 +62,7 @@ def _usable_record(previous: Copy, current: Copy, layout: Layout, *, force: bool
     record = previous.record
     if record is None or record == current.record:
         raise HookbookError(f"there is no previous deployment; `{layout.command('undeploy')}` removes this one")
-    programs = {each.handler["command"] for each in read_table(record.events)}
+    programs = {each.handler["command"] for each in read_table(record.events) if "args" in each.handler}
     if gone := previous.missing + sorted(path for path in programs if os.path.isabs(path) and not os.path.exists(path)):
         raise HookbookError(f"the previous deployment needs {first_few(gone)}, now gone; deploy that revision again")
     if previous.edited and not force:

@@ -18,7 +18,6 @@ from hookbook.catalog.scene import Call, Scene
 from hookbook.clients.claude_code.answers import Answer, read_answer, strictest
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.payloads import make_payload
-from hookbook.clients.claude_code.places import PROJECT_DIR
 from hookbook.clients.process import Exit, run_process
 from hookbook.evidence.effects import unmet_effects
 from hookbook.staging.scenery import environment_of, set_scene, take_started
@@ -149,7 +148,7 @@ def _ask(registration: Registration, call: Call, scene: Scene, probe: Probe, spa
 
 
 def _start(registration: Registration, payload: str, folder: Path, environment: dict[str, str]) -> Exit:
-    program, *arguments = (word.replace(PROJECT_DIR, environment["CLAUDE_PROJECT_DIR"]) for word in registration.argv)
+    program, *arguments = registration.argv_in(environment["CLAUDE_PROJECT_DIR"])
     if environment["PATH"] != os.environ.get("PATH", os.defpath) and os.sep not in program:
         # The example's own PATH is for the hook. A stub must not answer in place of the hook's runner.
         if (real := shutil.which(program)) is None:

@@ -11,9 +11,10 @@ from hookbook import traces
 from hookbook.catalog.model import Hook
 from hookbook.catalog.registration import registrations
 from hookbook.clients.claude_code.answers import DECISIONS, Answer, Verdict
+from hookbook.clients.claude_code.conditions import lets_through
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.clients.claude_code.hooks_table import Registration
-from hookbook.clients.claude_code.matchers import firing, is_disguised
+from hookbook.clients.claude_code.matchers import is_disguised, matching
 from hookbook.worker.combining import Heard, combine
 
 VERDICTS = (*DECISIONS, "passthrough")  # of a whole call
@@ -52,15 +53,16 @@ class HookSet:
     """The copies of some hooks in `folder`, as the client would have them registered. Threads may share it."""
 
     def __init__(self, hooks: Iterable[Hook], python: str, folder: Path) -> None:
-        self._registered = [(hook, list(registrations(hook, python, str(folder)))) for hook in hooks]
-        self._firing_by_kind: dict[tuple[str, str], list[tuple[Hook, Registration]]] = {}
+        runnable = (hook for hook in hooks if not hook.untestable)
+        self._registered = [(hook, list(registrations(hook, python, str(folder)))) for hook in runnable]
+        self._matching: dict[tuple[str, str], list[tuple[Hook, Registration]]] = {}
 
     def firing(self, call: Mapping[str, Any]) -> list[tuple[Hook, Registration]]:
         event = call["hook_event_name"]
         kind = (event, repr(call.get(EVENTS[event].matches or "")))
-        if kind not in self._firing_by_kind:
-            self._firing_by_kind[kind] = [(hook, each) for hook, own in self._registered for each in firing(own, call)]
-        return self._firing_by_kind[kind]
+        if kind not in self._matching:
+            self._matching[kind] = [(hook, each) for hook, own in self._registered for each in matching(own, call)]
+        return [(hook, each) for hook, each in self._matching[kind] if lets_through(each.condition, call) is not False]
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-002"])
     @traces(spec="055", story="US-012", reqs=["REQ-055-120"])

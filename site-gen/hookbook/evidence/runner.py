@@ -20,7 +20,8 @@ from hookbook.clients.claude_code.matchers import firing
 from hookbook.evidence.advice import judge_advice, judge_rewrite
 from hookbook.evidence.asking import Asked, Asker
 from hookbook.evidence.calls import Played, Probe, play
-from hookbook.evidence.expectations import unmet_by_set, unmet_in_scene
+from hookbook.evidence.doubts import doubt_of_reach, doubt_of_verdict
+from hookbook.evidence.expectations import shows_at_work, unmet_by_set, unmet_in_scene
 from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
 from hookbook.evidence.overrides import override_by_own_hook, override_by_team_rule, policy_may_affect
 from hookbook.evidence.results import Result
@@ -61,6 +62,7 @@ class Runner:
         """Make it cheaper to `run` these. No result depends on it."""
         self._asker.ask_in_batches(question for case in cases for question in self._questions(*case))
 
+    @traces(spec="012", story="US-027", reqs=["REQ-012-278"])
     def run(self, claim: Claim, example: Example) -> Result:
         if example.scene.settings and example.hook in self._hooks:
             with copy_with_settings(self._folder, example.hook, example.scene.settings) as folder:
@@ -78,6 +80,8 @@ class Runner:
             result = Result(example, "skipped", problem=f"{claim.hook} is not active")
         elif example.kind == "instead":
             result = self._run_advice(claim, example)
+        elif why := self._hooks[claim.hook].untestable:
+            result = Result(example, "skipped", problem=f"{claim.hook} cannot be run here: {why}")
         else:
             result = self._run_as_documented(claim, example)
             if result.outcome == "passed" and example.kind == "rewrites":
@@ -104,6 +108,8 @@ class Runner:
     def _run_expectation(self, expectation: Expectation) -> Result:
         played = self._hear(self._set.firing, expectation.example, "deployed")
         judgement = self._judged(expectation.example, played)
+        if doubt := doubt_of_verdict(self._hooks.values(), expectation.example.call, judgement, expectation.verdict):
+            return Result(expectation.example, "skipped", problem=doubt, warning=doubt)
         problem = unmet_by_set(expectation, judgement) or (played.unmet_effects and f"the set {played.unmet_effects}")
         notes = (opinion for opinion in judgement.opinions if opinion.verdict == "note")
         speaker = judgement.decisive or next(notes, Opinion("", "passthrough"))
@@ -118,10 +124,12 @@ class Runner:
 
     def _run_as_documented(self, rule: Rule, example: Example) -> Result:
         hook = self._hooks[rule.hook]
-        if not self._firing(hook, example.call) and example.kind != "misses":
+        if not self._firing(hook, example.call) and example.kind not in ("misses", "passes"):
             return Result(example, "failed", problem=f"no registration of {rule.hook} fires on this example")
         played = self._start(hook, example, "policy" if rule.match else "defaults")
         problem = unmet_in_scene(rule, example, played)
+        if not problem and shows_at_work(rule, example) and (doubt := doubt_of_reach(hook, example.call)):
+            return Result(example, "skipped", problem=doubt, warning=doubt)
         return Result(example, "failed" if problem else "passed", played.answer, problem, played.answer.warning)
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-121", "REQ-015-123"])
@@ -167,6 +175,8 @@ class Runner:
         return _play(partial(self._firing, hook), example, probe)
 
     def _firing(self, hook: Hook, call: Mapping[str, Any]) -> Asked:
+        if hook.untestable:
+            return []
         # Reversed, so that of identical commands the header's first is tested.
         registered = reversed(list(registrations(hook, self._python, str(self._folder))))
         return [(hook, registration) for registration in firing(registered, call)]

@@ -12,6 +12,7 @@ from hookbook.catalog.model import Catalog, Rule
 from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
+from hookbook.evidence.doubts import doubt_of_reach
 from hookbook.evidence.hook_set import Opinion
 from hookbook.replay.calls import Call, tool_payload
 from hookbook.replay.panel import open_panel, require_runnable, why_not_run
@@ -23,6 +24,7 @@ MEANING = {
     "allow": "the client runs the call without a prompt, unless one of its own permission rules objects",
     "passthrough": "no hook decides, so the client's own permission rules do",
 }
+_KEPT_AWAY = "its `if` keeps this call from it"
 _EVENT_FORM = (
     'give the command as an argument, or an event like {"tool_name": "Write", "tool_input": {"file_path": "x"}}'
 )
@@ -59,6 +61,8 @@ class Explanation(Struct, frozen=True):
     instead: str
     instead_examples: list[str]
     not_asked: list[str]  # deciding hooks that were not run, so the client's verdict may be stricter
+    untestable: list[str]  # those of them that only the client can run
+    doubts: list[str]  # for each hook that answered, and that an `if` may keep from the call
 
 
 def command_call(command: str, cwd: str) -> Call:
@@ -93,17 +97,18 @@ def _project(cwd: str) -> str:
 
 
 @traces(spec="060", story="US-013", reqs=["REQ-060-001"])
+@traces(spec="012", story="US-027", reqs=["REQ-012-284"])
 def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explanation:
     require_runnable(catalog, named)
     with open_panel(catalog, named) as panel:
         worker = panel.worker()
         [judgement] = panel.judge([call], worker)
         reading = worker.ask("describe", call.payload, project=call.project) if call.is_command else {}
-    not_run = [
-        HookVerdict(hook.name, "not run", why)
-        for hook in catalog.deployable_hooks
-        if (why := why_not_run(hook, named)) and any(fires(on.event, on.matcher, call.payload) for on in hook.on)
-    ]
+    matched = [h for h in catalog.deployable_hooks if any(fires(on.event, on.matcher, call.payload) for on in h.on)]
+    reached = [hook for hook in matched if any(on.reaches(call.payload) is not False for on in hook.on)]
+    unheard = [hook for hook in reached if why_not_run(hook, named)]
+    not_run = [HookVerdict(hook.name, "not run", why_not_run(hook, named)) for hook in unheard]
+    not_run += [HookVerdict(hook.name, "not run", _KEPT_AWAY) for hook in matched if hook not in reached]
     decisive = judgement.decisive or Opinion("", "passthrough")
     rule = _rule(catalog, decisive) if judgement.verdict in ("deny", "ask") else None
     return Explanation(
@@ -117,7 +122,9 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         reason=decisive.reason,
         instead=decisive.instead,
         instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
-        not_asked=[each.hook for each in not_run if catalog.hooks[each.hook].can_decide],
+        not_asked=[hook.name for hook in unheard if hook.can_decide],
+        untestable=[hook.name for hook in unheard if hook.can_decide and hook.untestable],
+        doubts=[doubt for hook in reached if hook not in unheard and (doubt := doubt_of_reach(hook, call.payload))],
     )
 
 
@@ -157,7 +164,9 @@ def as_text(explanation: Explanation) -> Iterator[str]:
     by = f", by {explanation.rule}" if explanation.rule else ""
     yield f"\nVerdict: {explanation.verdict}{by}; {MEANING[explanation.verdict]}."
     if explanation.not_asked and explanation.verdict != "deny":
-        yield f"Not run, and able to change this verdict: {', '.join(explanation.not_asked)}. Add `--hook NAME`."
+        advice = "" if explanation.not_asked == explanation.untestable else " Add `--hook NAME`."
+        yield f"Not run, and able to change this verdict: {', '.join(explanation.not_asked)}.{advice}"
+    yield from (f"Note: {doubt}." for doubt in explanation.doubts)
     if explanation.verdict == "passthrough" and explanation.reason:
         # hooklib's own opening words would say the same twice.
         yield hanging("Approval was withheld: ", explanation.reason.removeprefix("Not approved: "))

@@ -27,6 +27,8 @@ def why_not_run(hook: Hook, named: Collection[str]) -> str:
     """Empty for a hook that may be asked about a call which nobody is making."""
     if not hook.deployable:
         return f"its status is {hook.status}"
+    if hook.untestable:
+        return f"{hook.untestable}, which only the client can do"
     if not hook.can_decide:
         return f"its type is {hook.type}, so it decides nothing and may have side effects"
     if not is_loadable(hook) and hook.name not in named:

@@ -24,6 +24,7 @@ _OUTCOMES = {
     "trial": "reported to the user, not enforced",
     "silent": "Claude Code goes on as without the hook",
 }
+_OUTCOME_OF_TYPE = {"block": "deny", "approve": "allow", "context": "note", "feedback": "note"}  # without examples
 
 
 class Label(Struct, frozen=True):
@@ -52,16 +53,17 @@ class Flow(Struct, frozen=True):
 @traces(spec="040", story="US-007", reqs=["REQ-040-003"])
 def lay_out(hook: Hook, rules: list[Rule]) -> Flow:
     events, top = [], 1
-    for event, matcher in dict.fromkeys((trigger.event, trigger.matcher) for trigger in hook.on):
+    for event, matcher in dict.fromkeys((trigger.event, trigger.condition or trigger.matcher) for trigger in hook.on):
         events.append(Box("event", event, shortened(matcher, 50 - len(event)), top, 30))
         top += 30 + _GAP // 2
-    script = Box("script", shortened(hook.filename, 46), "", top + 20, 34)
+    runs = f"{hook.handler['type']} handler" if hook.handler else hook.filename
+    script = Box("script", shortened(runs, 46), "", top + 20, 34)
     outcomes: list[Box] = []
     top = script.top + script.height + 14
     can_stop = any(EVENTS[trigger.event].refusal == "blocks" for trigger in hook.on)
     for outcome, meaning in _OUTCOMES.items():
         labels = tuple(_wrap([rule.id for rule in rules if outcome in _outcomes(hook, rule)]))
-        if labels or outcome == "silent":
+        if labels or outcome == "silent" or (hook.untestable and outcome == _OUTCOME_OF_TYPE.get(hook.type)):
             height = 30 + (LINE * (labels[-1].line + 1) if labels else 0)
             title = "otherwise" if outcome == "silent" and outcomes else outcome
             detail = _OUTCOMES["note"] if outcome == "deny" and not can_stop else meaning

@@ -120,6 +120,7 @@ class Renderer:
         return page, _environment().get_template(f"{template}.j2").render(context)
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016", "REQ-040-120", "REQ-040-443"])
+    @traces(spec="012", story="US-027", reqs=["REQ-012-285"])
     def _hook_page(self, hook: Hook) -> tuple[str, str]:
         rules, name, header = self.site.catalog.rules_of(hook), self.site.catalog.name, find_header(hook.source)
         return self._page(

@@ -56,6 +56,8 @@ def _why_not_here(catalog: Catalog, hook: Hook) -> str:
         return why
     if why_not_run(hook, named=()):
         return "it is a program of its own, and this page runs only hooks that are built on hooklib"
+    if any(on.condition for on in hook.on):
+        return "it has an `if`, which this page cannot read"
     if hook.files and not all(map(is_publishable, staged_files(catalog, [hook]))):
         return "its `files` include dot files or packages, which the site does not publish"
     return ""

@@ -55,6 +55,7 @@ class Implementation(Struct, frozen=True):
     status: Status = "active"  # its hook's, unless the rule alone is on trial
     team_verdict: str = ""  # where the policy changes the rule's
     is_edited: bool = False  # its file is a copy that the team has changed
+    is_testable: bool = True  # not if only the client can run its hook
 
     @property
     def runs(self) -> bool:
@@ -75,6 +76,8 @@ class Implementation(Struct, frozen=True):
             return "on trial"
         if self.team_verdict:
             return f"changed to {self.team_verdict}"
+        if not self.is_testable:
+            return "cannot be tested"
         return "edited" if self.is_edited else ""
 
 
@@ -128,7 +131,8 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: Test
     evidence: dict[str, list[Evidence]] = defaultdict(list)
     ran: dict[str, list[Result]] = defaultdict(list)
     for claim in catalog.claims:
-        runs = isinstance(claim, Expectation) or _rule_implementation(claim, catalog.hooks.get(claim.hook)).runs
+        part = None if isinstance(claim, Expectation) else _rule_implementation(claim, catalog.hooks.get(claim.hook))
+        runs = part is None or (part.runs and part.is_testable)
         found = list(_evidence_of(claim, examples, results)) if runs else []
         for id in {citation.id for citation in claim.traces}:
             evidence[id].extend(found)
@@ -144,7 +148,7 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: Test
         parts, shown = tuple(implemented.get(id, ())), tuple(dict.fromkeys(evidence[id]))
         copied = all(map(catalog.is_as_copied, (requirement.location.path, *(p.location.path for p in parts))))
         drafts = [part.name for part in parts if part.status == "draft" and part.name in rules_with_examples]
-        missing = tuple(dict.fromkeys([*_missing(shown, drafts), *tagged[id].doubts]))
+        missing = tuple(dict.fromkeys([*_missing(shown, drafts), *_untestable(parts), *tagged[id].doubts]))
         deciding = (result.decided_by for result in ran[id] if result.decided_by and result.outcome == "passed")
         in_force = tuple(dict.fromkeys([*_in_force(parts, library_users), *deciding]))
         row = Row(requirement, "", parts, shown, in_force, missing, tuple(r for r in ran[id] if r.override))
@@ -189,7 +193,8 @@ def _rule_implementation(rule: Rule, hook: Hook | None) -> Implementation:
     status: Status = hook.status if hook else "draft"
     if status == "active" and rule.trial:
         status = "trial"
-    return Implementation("rule", rule.name, implementing_line(rule), rule.hook, status, rule.team_verdict)
+    part = Implementation("rule", rule.name, implementing_line(rule), rule.hook, status, rule.team_verdict)
+    return replace(part, is_testable=not (hook and hook.untestable))
 
 
 def _function_implementation(tag: Tag, owners: Mapping[str, Hook]) -> Implementation:
@@ -226,6 +231,12 @@ def _missing(evidence: tuple[Evidence, ...], drafts: list[str]) -> Iterator[str]
             yield f"{outcome}: {listed(names)}"
     if drafts:
         yield f"not run in a draft: the examples of {listed(drafts)}"
+
+
+@traces(spec="012", story="US-027", reqs=["REQ-012-281"])
+def _untestable(parts: tuple[Implementation, ...]) -> Iterator[str]:
+    if names := [part.name for part in parts if part.runs and not part.is_testable]:
+        yield f"cannot be run here: {listed(names)}"
 
 
 def _mention(item: Evidence) -> str:

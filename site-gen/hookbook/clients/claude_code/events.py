@@ -270,3 +270,23 @@ TOOLS = (
     *("Grep", "Glob", "Agent", "Task", "Skill", "WebFetch", "WebSearch"),
 )
 FORMER_TOOL_NAMES = {"Agent": "Task"}  # a matcher may still use them
+
+ASK_A_MODEL = ("prompt", "agent")  # types of handler
+FAILS_OPEN = "this hook cannot fail closed: when its model gives no answer, the client lets the call through"
+# The events on which the client starts a handler that asks a model. It skips such a handler elsewhere.
+_WITH_A_MODEL = (
+    *("PreToolUse", "PermissionDenied", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "UserPromptSubmit"),
+    *("UserPromptExpansion", "Stop", "SubagentStop", "TaskCreated", "TaskCompleted", "TeammateIdle"),
+)
+_EVENTS_OF_HANDLER = {
+    "prompt": {*_WITH_A_MODEL, "PermissionRequest"},
+    "agent": {*_WITH_A_MODEL},
+    "http": EVENTS.keys() - {"SessionStart", "Setup"},
+}
+
+
+def handler_problem(event: str, kind: str) -> str | None:
+    """Why a handler of this `type` would never run on this event."""
+    if event in _EVENTS_OF_HANDLER.get(kind, EVENTS):
+        return None
+    return f"the client runs no {kind} handler on {event}; use another event, or a command"

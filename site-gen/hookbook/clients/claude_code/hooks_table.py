@@ -6,6 +6,7 @@ Under each event it lists groups. A group has a matcher and handlers, and a hand
 import json
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.clients.claude_code.events import EVENTS
+from hookbook.clients.claude_code.places import PROJECT_DIR
 from hookbook.clients.claude_code.settings import Json, table
 
 HooksTable = dict[str, list[Json]]
@@ -21,7 +23,9 @@ HooksTable = dict[str, list[Json]]
 _KNOWN_KEYS = {
     *("matcher", "hooks", "type", "if", "timeout", "once", "statusMessage", "onFailure"),
     *("command", "args", "shell", "async", "asyncRewake", "prompt", "model", "url", "headers", "allowedEnvVars"),
+    *("continueOnBlock", "server", "tool", "input"),
 }
+_WHAT_TO_RUN = ("type", "command", "args", "prompt", "url", "server", "tool", "input")
 
 
 class Group(NamedTuple):
@@ -42,8 +46,23 @@ class Registration(Struct, frozen=True):
 
     @property
     def argv(self) -> tuple[str, ...]:
-        """Of a handler that hookbook made. `words` reads anyone's."""
+        """What the client starts, for a command that hookbook registered. `words` reads anyone's."""
+        if "args" not in self.handler:
+            return "/bin/sh", "-c", self.handler["command"]
         return self.handler["command"], *self.handler["args"]
+
+    def argv_in(self, project: str) -> list[str]:
+        """A shell finds the project in its environment, where no character of the path can be taken for code."""
+        return [word.replace(PROJECT_DIR, project) if "args" in self.handler else word for word in self.argv]
+
+    @property
+    def condition(self) -> str:
+        return str(self.handler.get("if", ""))
+
+    @property
+    def action(self) -> str:
+        """The same for two handlers that do the same thing, however long they may take and whatever they show."""
+        return json.dumps([self.handler.get(key) for key in _WHAT_TO_RUN], sort_keys=True)
 
     @property
     def timeout(self) -> float | None:
@@ -52,7 +71,7 @@ class Registration(Struct, frozen=True):
 
     @property
     def is_async(self) -> bool:
-        return self.handler.get("async") is True
+        return self.handler.get("async") is True or self.handler.get("asyncRewake") is True
 
     @property
     def fails_closed(self) -> bool:
@@ -69,16 +88,29 @@ class Registration(Struct, frozen=True):
         return Registration(self.event, self.matcher, {**self.handler, "command": command, "args": args})
 
 
-def command_handler(event: str, argv: list[str], timeout: float | None, *, is_async: bool, fails_closed: bool) -> Json:
+def command_handler(argv: list[str]) -> Json:
     """With `args` the client uses no shell, so no path needs quoting."""
-    handler: Json = {"type": "command", "command": argv[0], "args": argv[1:]}
-    if timeout is not None:
-        handler["timeout"] = timeout
-    if is_async:
-        handler["async"] = True
-    elif fails_closed and EVENTS[event].obeys_on_failure:
-        handler["onFailure"] = "block"
-    return handler
+    return {"type": "command", "command": argv[0], "args": argv[1:]}
+
+
+def failing_closed(registration: Registration) -> Registration:
+    """The same, with a failure that stops the call wherever the client allows that."""
+    if registration.is_async or not EVENTS[registration.event].obeys_on_failure:
+        return registration
+    return Registration(registration.event, registration.matcher, {**registration.handler, "onFailure": "block"})
+
+
+def why_untestable(handler: Json) -> str:
+    """What keeps hookbook from running the handler as the client would. Empty for a command."""
+    if handler.get("shell") == "powershell":
+        return "its command needs PowerShell"
+    reasons = {
+        "prompt": "its handler asks a model",
+        "agent": "its handler starts an agent",
+        "http": "its handler calls a server",
+        "mcp_tool": "its handler calls the tool of an MCP server",
+    }
+    return reasons.get(str(handler.get("type")), "")
 
 
 def read_groups(listed: Any) -> Iterator[Group]:
@@ -149,17 +181,18 @@ def with_registrations(settings: Json, wanted: HooksTable, ours: list[Registrati
     """The settings with `wanted` in the place of `ours`."""
     if are_same(ours, wanted):
         return settings
-    hooks, keys = dict(table(settings, "hooks")), {each.key for each in ours}
+    hooks, keys = dict(table(settings, "hooks")), Counter(each.key for each in ours)
     for event in {**hooks, **wanted}:
         if isinstance(listed := hooks.get(event, []), list):
             hooks[event] = _replace_groups(event, listed, wanted.get(event, []), keys)
     return {**settings, "hooks": hooks}
 
 
-def _replace_groups(event: str, listed: list[Any], wanted: list[Json], ours: set[str]) -> list[Any]:
-    result = []
-    for group in read_groups(listed):
-        others = [each for each in group.handlers if Registration(event, str(group.matcher), each).key not in ours]
+def _replace_groups(event: str, listed: list[Any], wanted: list[Json], ours: Counter[str]) -> list[Any]:
+    groups, result = list(read_groups(listed)), []
+    going = set(_places_of(ours, event, groups))
+    for number, group in enumerate(groups):
+        others = [each for index, each in enumerate(group.handlers) if (number, index) not in going]
         if len(others) == len(group.handlers):
             result.append(group.written)
             continue
@@ -167,3 +200,13 @@ def _replace_groups(event: str, listed: list[Any], wanted: list[Json], ours: set
             result.append({**group.written, "hooks": others})
         result, wanted = result + wanted, []
     return result + wanted
+
+
+def _places_of(ours: Counter[str], event: str, groups: list[Group]) -> Iterator[tuple[int, int]]:
+    """The user may have an entry that equals one of ours. Ours is then the later, and has a group to itself."""
+    left = ours.copy()
+    for number in sorted(range(len(groups)), key=lambda at: (len(groups[at].handlers) > 1, -at)):
+        for index, handler in enumerate(groups[number].handlers):
+            if left[key := Registration(event, str(groups[number].matcher), handler).key] > 0:
+                left[key] -= 1
+                yield number, index

@@ -1,13 +1,14 @@
 """Which calls a matcher fires on, and the matchers that can never fire."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
 from regress import Regex, RegressError
 
 from hookbook import traces
+from hookbook.clients.claude_code.conditions import condition_problem, lets_through, tool_of
 from hookbook.clients.claude_code.events import EVENTS, FORMER_TOOL_NAMES, TOOL_EVENTS, TOOLS, Event
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.errors import suggest
@@ -73,8 +74,14 @@ def call_of(event: str, tool: str, input: dict[str, Any]) -> dict[str, Any]:
 
 
 def firing(registrations: Iterable[Registration], payload: Mapping[str, Any]) -> list[Registration]:
-    """Those that run on this call. The client runs identical commands once, so only the last of them is kept."""
-    return list({each.argv: each for each in registrations if fires(each.event, each.matcher, payload)}.values())
+    """Those that run on this call, or may. The client runs identical handlers once, so only the last is kept."""
+    return [each for each in matching(registrations, payload) if lets_through(each.condition, payload) is not False]
+
+
+def matching(registrations: Iterable[Registration], payload: Mapping[str, Any]) -> list[Registration]:
+    """Those that `firing` gives, and those that only their `if` keeps from the call."""
+    matched = (each for each in registrations if fires(each.event, each.matcher, payload))
+    return list({(each.action, each.condition): each for each in matched}.values())
 
 
 def is_disguised(matcher: str, payload: Mapping[str, Any]) -> bool:
@@ -85,6 +92,24 @@ def is_disguised(matcher: str, payload: Mapping[str, Any]) -> bool:
 def as_presented(matcher: str, payload: Mapping[str, Any]) -> dict[str, Any]:
     """The payload that a registration with this matcher gets."""
     return {**payload, "tool_name": "Bash"} if is_disguised(matcher, payload) else dict(payload)
+
+
+def trigger_problems(event: str, matcher: str, condition: str) -> Iterator[tuple[str, str]]:
+    """What is wrong with the `matcher` and with the `if`, each after its key."""
+    if problem := matcher_problem(event, matcher):
+        yield "matcher", problem
+    if condition and (problem := condition_problem(event, condition) or _tool_problem(event, matcher, condition)):
+        yield "if", problem
+
+
+def _tool_problem(event: str, matcher: str, condition: str) -> str | None:
+    if (tool := tool_of(condition)).startswith("mcp__"):
+        return None
+    if tool not in TOOLS and (tool[0].islower() or _name_problem(tool, EVENTS[event])):
+        return f"`{condition}` can never match, since it starts with no tool's name; {suggest(tool, TOOLS)}"
+    if not fires(event, matcher, call_of(event, tool, {})):
+        return f"`{condition}` can never match, since the matcher lets no call of {tool} through; change either"
+    return None
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-017"])

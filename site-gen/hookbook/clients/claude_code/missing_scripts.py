@@ -42,7 +42,7 @@ def blocking_script(registration: Registration, start: Path, plugin_root: Path |
 
 def _can_refuse(registration: Registration) -> bool:
     event, matcher, handler = registration.event, registration.matcher, registration.handler
-    if event not in REFUSED or handler.get("type") != "command" or registration.is_async or handler.get("asyncRewake"):
+    if event not in REFUSED or handler.get("type") != "command" or registration.is_async:
         return False
     return event not in TOOL_EVENTS or not matcher_problem(event, matcher) or any(matches(matcher, t) for t in TOOLS)
 

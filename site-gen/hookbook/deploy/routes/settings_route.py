@@ -4,6 +4,7 @@ The client strips any marker from an entry, so they are compared with what the d
 """
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +15,8 @@ from hookbook.clients.claude_code.hooks_table import Registration, read_table, w
 from hookbook.clients.claude_code.places import PLUGIN_ROOT
 from hookbook.clients.claude_code.roll_call import answers_for
 from hookbook.deploy.layout import Layout, spare_folder
-from hookbook.deploy.store.record import Copy, Record, read_record
-from hookbook.deploy.store.switch import other_records
+from hookbook.deploy.store.record import Copy, Record, names_script, read_record
+from hookbook.deploy.store.switch import bridge_records, other_records
 
 
 class Claim(NamedTuple):
@@ -47,21 +48,54 @@ class _Candidate(NamedTuple):
         return self.portable.argv[1:4] == (*PYTHON_OPTIONS, f"{PLUGIN_ROOT}/{self.script.name}")
 
 
+class _Scriptless:
+    """Knows the entries of the hooks that have no script. They name no folder, and the user may have equal ones.
+
+    So they are counted: as many as a record lists are ours, and any others at first sight stay the user's (RUL-078).
+    """
+
+    def __init__(self, layout: Layout, copy: Copy) -> None:
+        self._layout, self._has_record = layout, copy.record is not None
+        self._stored: Counter[str] = Counter()
+        for record in (copy.record, *bridge_records(copy.folder)):
+            self._stored |= self._listed_by(record)
+        self._earlier = {key for record in other_records(copy.folder) for key in self._listed_by(record)}
+        self._coming: Counter[str] = Counter()
+        self._theirs: Counter[str] | None = None
+
+    def _listed_by(self, record: Record | None) -> Counter[str]:
+        entries = read_table(record.events) if record and record.scope is self._layout.scope else []
+        return Counter(each.key for each in entries if not names_script(each))
+
+    def expect(self, record: Record) -> None:
+        self._coming, self._theirs = self._listed_by(record), None
+
+    @traces(spec="012", story="US-027", reqs=["REQ-012-282"])
+    def claim(self, entries: list[Registration], *, was_deployed: bool) -> list[Registration]:
+        """`was_deployed` says that the file has entries of this set, as it may have on a machine without the copy."""
+        present = Counter(each.key for each in entries)
+        if self._theirs is None:
+            self._theirs = present - (self._coming if was_deployed and not self._has_record else self._stored)
+        known, by_key = {*self._stored, *self._earlier, *self._coming}, {each.key: each for each in entries}
+        return [by_key[key] for key in (present - self._theirs).elements() if key in known]
+
+
 class Ownership:
     """Knows a set's entries in one scope's settings file."""
 
     def __init__(self, layout: Layout, copy: Copy) -> None:
         self._layout, self._copy = layout, copy
         self._folder = Path(os.path.realpath(layout.folder))
-        self._deployed = read_table(copy.record.events) if copy.record else []
-        self._recorded = {each.key: each for each in self._deployed}
+        self._deployed = _with_scripts(copy.record)
+        records = (copy.record, *other_records(copy.folder))
+        self._recorded = {each.key: each for record in records for each in _with_scripts(record)}
+        self._scriptless = _Scriptless(layout, copy)
         self._was_deployed = layout.backups.exists()
-        for record in other_records(copy.folder):
-            self.expect(record)
 
     def expect(self, record: Record) -> None:
         """Know the entries of `record` too."""
-        self._recorded |= {each.key: each for each in read_table(record.events)}
+        self._recorded |= {each.key: each for each in _with_scripts(record)}
+        self._scriptless.expect(record)
 
     @traces(spec="030", story="US-006", reqs=["REQ-030-184"])
     def claim(self, entries: Iterable[Registration]) -> Claim:
@@ -73,8 +107,12 @@ class Ownership:
         moved = [] if plain else [each for each in candidates if not each.is_here]
         inferred = [*filter(self._is_orphan, rest), *self._edited(plain, rest), *self._from_elsewhere(moved)]
         roll_calls = [entry for entry in entries if answers_for(entry.handler) == self._layout.name]
-        unique = {each.entry.key: each.entry for each in inferred}
-        return Claim([*(each.entry for each in plain), *roll_calls], list(unique.values()))
+        scriptless = self._scriptless.claim(entries, was_deployed=bool(roll_calls))
+        doubtful = {each.entry.key for each in inferred}
+        return Claim(
+            [*(each.entry for each in plain), *roll_calls, *scriptless],
+            [entry for entry in entries if entry.key in doubtful],
+        )
 
     def _candidate(self, entry: Registration) -> _Candidate | None:
         line = words(entry.handler, self._layout.project) if isinstance(entry.handler.get("args"), list) else []
@@ -128,4 +166,8 @@ class Ownership:
         if not os.path.exists(script):
             return self._recorded.values()
         record = read_record(script.parent)
-        return read_table(record.events) if record and record.scope is self._layout.scope else ()
+        return _with_scripts(record) if record and record.scope is self._layout.scope else ()
+
+
+def _with_scripts(record: Record | None) -> list[Registration]:
+    return [each for each in read_table(record.events) if names_script(each)] if record else []

@@ -73,8 +73,8 @@ def _side_effects(sets: list[DeployedSet], sources: list[HookSource]) -> Iterato
         (each.installation.plugin_root, registration.key)
         for each in sets
         for hook in each.headers.values()
-        if hook.type == "context"
-        for registration in each.installation.registrations_of(hook.filename)
+        if hook.type == "context" and not hook.untestable
+        for registration in each.installation.registrations_of(hook.filename, hook)
     }
     for source in sources:
         yield from (f"{code} in {source.place}" for code in source.other_code)

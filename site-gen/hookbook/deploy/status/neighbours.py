@@ -19,8 +19,12 @@ def doubles(sets: list[DeployedSet], foreign: list[Installation]) -> Iterator[Pr
     pairs = [(one, other.installation) for one, other in combinations(sets, 2)]
     for deployed, other in [*pairs, *((deployed, other) for deployed in sets for other in foreign)]:
         one = deployed.installation
-        scripts = {name: file for name, file in deployed.scripts.items() if one.registrations_of(file)}
-        if hooks := repeated(one.layout.name, scripts, other, deployed.headers.values()):
+        scripts = {
+            name: file
+            for name, file in deployed.scripts.items()
+            if one.registrations_of(file, deployed.headers.get(name))
+        }
+        if hooks := repeated(one.layout.name, one.route, scripts, other, deployed.headers.values()):
             cause = f"Registered twice, in {one.place} and in {other.place}, and so run twice: {first_few(hooks)}."
             keep = f"To keep the first, {other.removal}"
             yield Problem(cause, f"{keep}; to keep the second, {one.removal}." if other.layout.name else f"{keep}.")

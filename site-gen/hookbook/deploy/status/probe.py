@@ -9,10 +9,11 @@ from hookbook import traces
 from hookbook.catalog.load import load_hooks
 from hookbook.catalog.model import Config, Example, Hook, Rule
 from hookbook.clients.claude_code.hooks_table import Registration
-from hookbook.clients.claude_code.matchers import fires, firing
+from hookbook.clients.claude_code.matchers import firing
 from hookbook.clients.claude_code.settings import Json, table
 from hookbook.deploy.status.survey import Installation
 from hookbook.evidence.calls import Played, Probe, play
+from hookbook.evidence.doubts import doubt_of_reach
 from hookbook.evidence.expectations import shows_at_work, unmet_in_scene
 from hookbook.staging.interpreters import past_shim
 from hookbook.staging.workspace import temporary_folder
@@ -35,15 +36,19 @@ def deployed_hooks(folder: Path, name: str) -> dict[str, Hook]:
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-014", "REQ-030-169", "REQ-030-172"])
+@traces(spec="012", story="US-027", reqs=["REQ-012-283"])
 def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
     """Try the hook under the policy that is deployed. `policy` is the hook's entry in it."""
-    registrations = installation.registrations_of(hook.filename)
-    registered = {(each.event, each.matcher) for each in registrations if "if" not in each.handler}
-    if lost := next((on for on in hook.on if (on.event, on.matcher) not in registered), None):
+    registrations = installation.registrations_of(hook.filename, hook)
+    registered = {(each.event, each.matcher, each.condition) for each in registrations}
+    if lost := next((on for on in hook.on if (on.event, on.matcher, on.condition) not in registered), None):
         trigger = f"{lost.event} {lost.matcher}".strip()
         return Probed(f"its registration for {trigger} was removed, changed or given an `if`")
+    if hook.untestable:
+        return Probed(untried=f"{hook.untestable}, which only the client can do")
     every = [(rule, example) for rule in hook.rules for example in rule.examples]
     cases = sorted((case for case in every if not case[1].scene.settings), key=lambda case: bool(_unreal(case[1])))
+    cases = [(rule, example) for rule, example in cases if not doubt_of_reach(hook, example.call)]
     trials = [(each, case) for each in registrations for case in _chosen(each, cases, policy)]
     if not trials and any(shows_at_work(*case) for case in cases):
         return Probed("no registration fires on any of its examples")
@@ -80,6 +85,8 @@ def _play(
     """The example's own call goes to the registration that is tried, and its earlier events to all that fire."""
 
     def command(registration: Registration) -> Registration:
+        if "args" not in registration.handler:  # A line for the shell names no file of ours.
+            return registration
         program, *arguments = installation.argv(registration)
         return registration.running([past_shim(program), *arguments])
 
@@ -91,7 +98,7 @@ def _play(
 
 def _chosen(registration: Registration, cases: list[Case], policy: Json) -> list[Case]:
     """One example that shows the hook at work, and one for each rule that the team's changes may reach."""
-    fired = [case for case in cases if fires(registration.event, registration.matcher, case[1].call)]
+    fired = [case for case in cases if firing([registration], case[1].call)]
     first_of_rule: dict[str, Case] = {}
     for rule, example in fired:
         if shows_at_work(rule, example):

@@ -36,8 +36,8 @@ class HookRows:
     @traces(spec="030", story="US-006", reqs=["REQ-030-014", "REQ-030-172"])
     def _row(self, name: str, filename: str) -> Row:
         deployed, layout = self._set, self._set.layout
-        registered = bool(deployed.installation.registrations_of(filename))
         header = deployed.headers.get(name) or self._in_repository.get(name)
+        registered = bool(deployed.installation.registrations_of(filename, header))
         differs = self._shared_files_differ or filename in self._differing
         matches = deployed.folder.is_dir() and name in deployed.scripts and not differs
         probed = self._probe(name, header) if registered and self._can_start(filename) else None

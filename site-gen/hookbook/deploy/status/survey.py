@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.model import Hook
+from hookbook.catalog.registration import PORTABLE_PYTHON, registrations
 from hookbook.clients.claude_code.hooks_table import Registration, read_table, words
 from hookbook.clients.claude_code.places import PROJECT_DIR, Scope, find_project, folders_up, main_checkout
 from hookbook.clients.claude_code.plugins import Plugin, plugins
@@ -77,8 +79,11 @@ class Installation:
     def argv(self, registration: Registration) -> list[str]:
         return words(registration.handler, self.start, self.folder)
 
-    def registrations_of(self, filename: str) -> list[Registration]:
-        """The registrations that run a script of this name, wherever it is."""
+    def registrations_of(self, filename: str, header: Hook | None = None) -> list[Registration]:
+        """Those that run a script of this name, wherever it is, or else do what the header's handler does."""
+        if header and header.handler:
+            own = {(each.event, each.action) for each in registrations(header, PORTABLE_PYTHON, "")}
+            return [each for each in self.registrations if (each.event, each.action) in own]
         names = [filename, AUTHORIZER] if filename == f"{AUTHORIZER_HOOK}.py" else [filename]
         return [each for name in names for each in self._by_file.get(_plain(name), ())]
 
@@ -136,12 +141,20 @@ def _in_settings(layout: Layout, rest: list[Registration], start: Path) -> Itera
     for name in sorted({*_set_names(layout), *_uncommitted_sets(layout, rest)}):
         one = replace(layout, name=name)
         ours = Ownership(one, inspect_copy(one.folder, name)).claim(rest).entries
-        taken = {each.key for each in ours}
-        rest = [each for each in rest if each.key not in taken]
+        rest = list(_without(ours, rest))
         found, record = Installation(one, Route.settings, one.folder, ours, start), read_record(one.folder)
         if found.registrations or (record and record.scope is one.scope):
             yield found
     yield Installation(replace(layout, name=""), Route.settings, None, rest, start)
+
+
+def _without(taken: list[Registration], entries: list[Registration]) -> Iterator[Registration]:
+    """Of two equal entries, only one may be taken."""
+    left = Counter(each.key for each in taken)
+    for each in entries:
+        left[each.key] -= 1
+        if left[each.key] < 0:
+            yield each
 
 
 def _set_names(layout: Layout) -> list[str]:
@@ -161,17 +174,21 @@ def _uncommitted_sets(layout: Layout, found: list[Registration]) -> Iterator[str
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-026"])
-def repeated(name: str, scripts: Mapping[str, str], other: Installation, headers: Iterable[Hook]) -> list[str]:
+def repeated(
+    name: str, route: Route, scripts: Mapping[str, str], other: Installation, headers: Iterable[Hook]
+) -> list[str]:
     """The hooks of the set `name`, given with their files, that `other` runs too.
 
     Another team's set does not count, since it holds another policy.
     """
     if not other.enabled or (other.layout.name not in ("", name, AUTHORIZER) and name != AUTHORIZER):
         return []
-    # `adopt` renames a script whose name is taken.
-    originals = {hook.name: hook.adopted_from for hook in headers if hook.adopted_from}
-    return [
-        hook
-        for hook, file in scripts.items()
-        if other.registrations_of(file) or other.registrations_of(originals.get(hook, file))
-    ]
+    known = {hook.name: hook for hook in headers}
+
+    def is_repeated(file: str, header: Hook | None) -> bool:
+        if header and header.handler:  # Among the settings files, the client runs equal handlers once.
+            return Route.plugin in (route, other.route) and bool(other.registrations_of(file, header))
+        # `adopt` renames a script whose name is taken.
+        return any(other.registrations_of(each) for each in (file, header and header.adopted_from) if each)
+
+    return [hook for hook, file in scripts.items() if is_repeated(file, known.get(hook))]

@@ -36,7 +36,7 @@ def _cells(row: Row) -> list[str]:
     if row.left_out and not row.registered:
         return [hook, "left out", "-", "-", "-"]
     matches = "-" if row.matches is None else _YES_OR_NO[row.matches]
-    live = "no example" if row.live is None else _YES_OR_NO[row.live]
+    live = ("not tested" if row.untried else "no example") if row.live is None else _YES_OR_NO[row.live]
     live = "paused" if row.live and row.paused_until else live
     fired = _time(row.last_fired) if row.last_fired else "never" if row.leaves_marks else "not recorded"
     return [hook, _YES_OR_NO[row.registered], matches, live, fired]

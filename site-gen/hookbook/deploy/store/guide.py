@@ -47,7 +47,7 @@ def _template(name: str) -> str:
 
 def _safe(hook: Hook) -> bool:
     """Whether the hook judges shell commands, and is known to do nothing else."""
-    sees_commands = any(fires(on.event, on.matcher, _BASH_CALL) and not on.args for on in hook.on)
+    sees_commands = any(fires(on.event, on.matcher, _BASH_CALL) and not (on.args or on.condition) for on in hook.on)
     return sees_commands and hook.uses_hooklib and not hook.runner and hook.can_decide
 
 

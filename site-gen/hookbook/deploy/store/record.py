@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from hookbook import HookbookError, traces
 from hookbook.catalog.hooks import hidden_module
-from hookbook.clients.claude_code.hooks_table import HooksTable, read_table, write_table
+from hookbook.clients.claude_code.hooks_table import HooksTable, Registration, read_table, write_table
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, Scope
 from hookbook.clients.claude_code.settings import read_json
 from hookbook.deploy.store.stand_ins import is_stand_in
@@ -52,8 +52,15 @@ class Record(Struct, frozen=True):
 
     def table_at(self, folder: str) -> HooksTable:
         """The value of `hooks` for this copy in `folder`."""
-        recorded = read_table(self.events)
-        return write_table(each.running(word.replace(PLUGIN_ROOT, folder) for word in each.argv) for each in recorded)
+        return write_table(
+            each.running(word.replace(PLUGIN_ROOT, folder) for word in each.argv) if names_script(each) else each
+            for each in read_table(self.events)
+        )
+
+
+def names_script(recorded: Registration) -> bool:
+    """Whether an entry of a record runs a file of the copy. That of a hook with no script does not."""
+    return any(PLUGIN_ROOT in word for word in recorded.handler.get("args", ()))
 
 
 def digest(content: bytes) -> str:

@@ -28,6 +28,10 @@ def other_records(folder: Path) -> list[Record]:
     return [record for copy in spare_folder(folder).glob("*/") if (record := read_record(copy))]
 
 
+def bridge_records(folder: Path) -> list[Record]:
+    return [record for copy in spare_folder(folder).glob("bridge-*/") if (record := read_record(copy))]
+
+
 def rollback_mark(folder: Path, record: Record) -> Path:
     """It is there from the start of a rollback to `record` until that rollback has reported its success."""
     return spare_folder(folder) / f"rollback-to-{record.id}"
