@@ -140,6 +140,17 @@ def test_intercept_edit(guarded):
     assert "[intercept_edit/lock-file]" in lock.text
 
 
+@pytest.mark.traces("REQ-050-243")
+def test_intercept_read(guarded):
+    secret, notes = guarded.write(".env", "KEY=hidden\n"), guarded.write("notes.txt", "KEY=shown\n")
+    calls = [("Read", {"file_path": str(file)}) for file in (secret, notes)]
+    calls += [("Grep", {"pattern": "KEY", "path": name, "output_mode": "content"}) for name in (".env", "notes.txt")]
+    session = guarded.session(*calls, allow=["Read", "Grep"])
+    assert [outcome.refused for outcome in session.outcomes] == [True, False, True, False]
+    assert "KEY=shown" in session.outcomes[-1].text
+    assert "hidden" not in session.sent
+
+
 @pytest.mark.traces("REQ-050-008", "REQ-050-009")
 def test_format_on_write(guarded):
     guarded.write("ruff.toml", "")

@@ -40,6 +40,11 @@ def deployed_verdicts(team, command):
     return verdicts
 
 
+def hooks_in(team):
+    """The release's seven, and `intercept_read` after an upgrade."""
+    return 7 + (team.root / "hooks/intercept_read.py").exists()
+
+
 def fields(value, path=""):
     """The path of each value in a JSON report."""
     if isinstance(value, dict):
@@ -50,8 +55,14 @@ def fields(value, path=""):
 
 
 def test_check_passes_and_sync_has_nothing_to_write(team):
-    assert ok("check").stdout.startswith("No problems in 7 hooks")
+    assert ok("check").stdout.startswith(f"No problems in {hooks_in(team)} hooks")
     assert ok("sync").stdout == "The generated files are up to date.\n"
+
+
+def test_an_upgrade_brings_a_new_shipped_hook_to_work(upgraded):
+    call = json.dumps({"tool_name": "Read", "tool_input": {"file_path": ".env"}})
+    assert "Verdict: ask, by intercept_read/secret-file" in hookbook("explain", stdin=call).stdout
+    assert "intercept_read.py" in upgraded.read("hooks/hooks.json")
 
 
 def test_the_team_s_own_hook_passes_its_examples(team):
@@ -114,7 +125,7 @@ def test_new_and_adopt_add_hooks_that_pass_check(team):
     ok("new", "no_secrets")
     ok("adopt", team.write("../bell.sh", "#!/bin/sh\n# Rings.\necho ring\n").root / "../bell.sh")
     ok("sync")
-    assert ok("check").stdout.startswith("No problems in 9 hooks")
+    assert ok("check").stdout.startswith(f"No problems in {hooks_in(team) + 2} hooks")
     assert "2 examples: 2 passed" in ok("test", "no_secrets").stdout
 
 
@@ -170,7 +181,7 @@ def test_undeploy_gives_the_settings_back_as_they_were(team, monkeypatch):
 
 def test_after_an_upgrade_the_release_s_deployment_is_live_and_outdated(upgraded):
     report = hookbook("status", "--format", "json").json
-    assert [row["live"] for row in report["hooks"]] == [True] * 7
+    assert [row["hook"] for row in report["hooks"] if not row["live"]] == ["intercept_read"]
     assert ["is outdated" in problem["cause"] for problem in report["problems"]] == [True]
 
 
