@@ -13,6 +13,8 @@ nav:
   - pause-and-log.md
   - explain-and-replay.md
   - writing-hooks.md
+  - examples.md
+  - cookbook.md
   - launcher.md
   - handlers.md
   - team-repository.md

@@ -12,7 +12,7 @@ from hooklib import Event
 from hooklib.paths.patterns import matches_file
 from hooklib.runtime.policy import HookPolicy, load_policy
 from support.cli import hookbook
-from support.repos import PROJECT_ROOT
+from support.repos import NO_EXAMPLES, PROJECT_ROOT, Repo
 from support.shell import HOME, HOOKS, PROJECT, payload
 
 DECIDE = runpy.run_path(str(HOOKS / "bash_authorize.py"))["decide"]
@@ -126,3 +126,9 @@ def test_the_sample_examples_pass_in_the_sample_hook(team):
     commented = "".join(f"# {line}\n" for line in examples.splitlines())
     (team / "hooks/no_big_logs.py").write_text(re.sub(r"(?m)^# blocks = .*\n", commented, hook), "utf-8")
     assert "7 examples: 7 passed" in hookbook("test", "--root", team, "no_big_logs").stdout
+
+
+@pytest.mark.parametrize("sample", samples("examples.md", "toml"))
+def test_every_sample_of_examples_is_sound(tmp_path, sample):
+    header = NO_EXAMPLES.replace('"block"', '"observe"').replace("10 }", '10 }, { event = "PostToolUse" }')
+    assert load_hooks(Repo(tmp_path).hook("sample.sh", header + sample, "").root).findings == ()

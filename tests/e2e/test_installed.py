@@ -96,7 +96,7 @@ def apply_diff(file, diff):
 
 
 @pytest.mark.traces("REQ-065-001", "REQ-065-006", "REQ-065-007")
-def test_the_tutorial_leads_from_three_existing_hooks_to_a_live_deployment(terminal, home):
+def test_the_tutorial_leads_from_existing_hooks_to_a_live_deployment(terminal, home):
     outputs = []
     for block in MarkdownIt().parse((PROJECT_ROOT / "docs/tutorial.md").read_text()):
         language, _, title = block.info.partition(" title=")
@@ -107,9 +107,9 @@ def test_the_tutorial_leads_from_three_existing_hooks_to_a_live_deployment(termi
         elif block.type == "fence":
             assert block.content in outputs[-1]
 
-    scripts = ("greet.sh", "no-passwords.js", "no_sudo.py")
+    scripts = ("greet.sh", "no-passwords.js", "no_main.sh", "no_sudo.py")
     warnings = [line for output in outputs for line in output.split("\n") if line.startswith("warning:")]
-    assert [sum(Path(script).stem in warning for warning in warnings) for script in scripts] == [1, 1, 1]
+    assert [sum(Path(script).stem in warning for warning in warnings) for script in scripts] == [1, 1, 1, 1]
     settings = json.loads((terminal.folder.parent / ".claude/settings.json").read_text())
     guards = [groups for event, groups in settings["hooks"].items() if event != "Setup"]
     registered = [Path(h["args"][-1]) for groups in guards for g in groups for h in g["hooks"]]
