@@ -31,6 +31,7 @@ class Stub(Struct, frozen=True):
     stdout: str = ""
     stderr: str = ""
     exit: int = 0
+    reads_input: bool = False
 
 
 class Call(Struct, frozen=True):

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from hookbook import traces
 from hookbook.catalog.model import ANSWERED, Catalog, Example, Finding, Hook
 from hookbook.catalog.policy import setting_problem
-from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
 
 
@@ -40,6 +39,6 @@ def _unheard_events(example: Example, hooks: Sequence[Hook]) -> Iterator[str]:
     if example.kind == "misses":
         return  # That may be the very defect.
     for call in example.scene.before:
-        if not call.written and not any(fires(on.event, on.matcher, call.matched) for hook in hooks for on in hook.on):
+        if not call.written and not any(on.reaches(call.matched) is not False for hook in hooks for on in hook.on):
             who = f"no registration of {hooks[0].name}" if len(hooks) == 1 else "no active hook"
             yield f"{who} fires on `{call.text}` in `before` ({call.event}); change its `event`, or `on`"

@@ -145,7 +145,7 @@ def _read_stubs(example: Table) -> Iterator[Stub]:
         elif status not in range(256):
             table.report("`exit` must be a whole number from 0 to 255", "exit")
         else:
-            yield Stub(name, values["stdout"], values["stderr"], int(status))
+            yield Stub(name, values["stdout"], values["stderr"], int(status), values["reads_input"])
 
 
 def _read_env(table: Table) -> Iterator[tuple[str, str]]:

@@ -171,6 +171,7 @@ STUB = {
     "stdout": Key(TEXT, "What it prints."),
     "stderr": Key(TEXT, "What it prints as an error."),
     "exit": Key(NUMBER, "Its exit status. By default 0."),
+    "reads_input": Key(FLAG, "It reads its standard input to the end, and `calls` sees that text after ` < `."),
 }
 
 EXAMPLE_FILE = {

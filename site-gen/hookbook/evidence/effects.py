@@ -33,11 +33,10 @@ def need_a_hook(example: Example) -> bool:
 
 def _may_hold(path: str, text: str, example: Example) -> bool:
     place, scene = place_in_home(path), example.scene
-    for file in (*scene.files, *filter(None, (call.written for call in (*scene.before, example.own_call)))):
-        if file.link and f"{place}/".startswith(f"{place_in_home(file.path)}/"):
-            return True
-        if place_in_home(file.path) == place and text in file.text:
-            return True
+    files = (*scene.files, *filter(None, (call.written for call in (*scene.before, example.own_call))))
+    has_links = any(file.link for file in files)  # Any path may then lead to any file.
+    if any(text in file.text and (has_links or place_in_home(file.path) == place) for file in files):
+        return True
     return bool(scene.git) and is_git_s_own(path)
 
 

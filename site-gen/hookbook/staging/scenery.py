@@ -22,11 +22,12 @@ auto = false
 """
 _STUB = """\
 #!/bin/sh
-printf '%s\\0' {name} "$@" > {log}/$$
+printf '%s\\0' {name} "$@" {input} > {log}/$$
 printf %s {stdout}
 printf %s {stderr} >&2
 exit {exit}
 """
+_INPUT = '"<" "$(command -p cat)"'  # `-p` finds the real one, even if `cat` is a stub too
 
 
 def set_scene(space: Workspace, scene: Scene) -> None:
@@ -97,8 +98,11 @@ def _make_repository(space: Workspace, git: Git) -> None:
 def _make_stub(space: Workspace, stub: Stub) -> None:
     _log(space).mkdir(parents=True, exist_ok=True)
     texts = {"name": stub.name, "log": str(_log(space)), "stdout": stub.stdout, "stderr": stub.stderr}
+    input = _INPUT if stub.reads_input else ""
     program = _stubs(space) / stub.name
-    program.write_text(_STUB.format(exit=stub.exit, **{key: shlex.quote(text) for key, text in texts.items()}), "utf-8")
+    program.write_text(
+        _STUB.format(exit=stub.exit, input=input, **{key: shlex.quote(text) for key, text in texts.items()}), "utf-8"
+    )
     program.chmod(0o755)
 
 

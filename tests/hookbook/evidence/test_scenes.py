@@ -79,6 +79,13 @@ def test_a_stub_does_not_replace_the_hooks_own_runner(repo):
     assert seen(repo, 'stubs = { bash = { stdout = "stub" } }', "echo hook; bash") == "hook\nstub"
 
 
+@pytest.mark.traces("REQ-015-202")
+def test_a_stub_can_read_what_is_piped_to_it(repo):
+    example = 'acts = [{ command = "x", stubs.curl.reads_input = true, calls = ["curl -d @- < *20000"] }]'
+    [result] = run(repo, example, "set -o pipefail; seq 20000 | curl -d @-")
+    assert result.problem == ""
+
+
 @pytest.mark.traces("REQ-015-203")
 def test_env(repo):
     assert seen(repo, 'env = { A = "1", B = "~/b" }', "echo $A $B") == "1 /home/dev/b"
@@ -152,7 +159,7 @@ def test_the_policys_examples_have_scenes_and_fixtures(repo):
     [
         ("acts", 'calls = ["n *"]', "n a b", ""),
         ("acts", 'calls = ["n *"]', "n", ""),
-        ("acts", """calls = ["n 'a b' /home/dev/*"]""", "n 'a b' ~/f", ""),
+        ("acts", """calls = ["n 'a b' /home/dev/*"]""", "n 'a b' ~/f &", ""),
         ("acts", 'calls = ["n [a]?"]', "n ab", "should have started `n [a]?`, but started `n ab`"),
         ("acts", 'calls = ["n *"]', "", "but started no stub"),
         ("acts", 'calls = ["n *"], before = ["early"]', "! grep -q early || n", "but started no stub"),
