@@ -154,6 +154,7 @@ class Effects:
         self.deletions: list[Access] = []
         self.repositories: list[Access] = []  # folders in which git, or the like, obeys local configuration
         self.fetches: list[tuple[str, Run]] = []
+        self.lookups: list[Run] = []  # queries that go over the network to a program's own service, as `gh` does
         self.hazards: list[Hazard] = []
         self.unknowns: list[Unknown] = []
         self.scripts: list[tuple[Command, Run | None]] = []  # each parsed text, and the shell that it is given to

@@ -6,6 +6,7 @@ from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, changing, re
 from .grep import searched_paths
 
 _SUFFIXES = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
+_BUNDLES = (".tgz", ".tbz", ".tbz2", ".txz", ".tzst", ".zip")
 
 
 def _with_dashes(words: list[Arg]) -> list[Arg]:
@@ -36,6 +37,8 @@ def _tar(call: Call, parsed: Parsed) -> None:
         call.enters(folder)
     if parsed.has("-x") and not parsed.has("-O"):
         call.writes(f"./{UNKNOWN}")
+    for member in parsed.operands if parsed.has("-O") else []:
+        call.reads(member)
     for path in parsed.operands if parsed.has("-c") else []:
         call.reads(path, recursive=True)
         if parsed.has("--remove-files"):
@@ -48,9 +51,25 @@ def _unzip(call: Call, parsed: Parsed) -> None:
         call.reads(archive)
     # An option after the archive is the name of a member, and a second dash turns an option off.
     leading = call.args[: call.args.index(parsed.operands[0])] if parsed.operands else []
-    only_shows = call.name == "zipinfo" or any(word[:1] == "-" and set(word) & set("ltvpZ") for word in leading)
+    only_shows = call.name == "zipinfo" or any(word[:1] == "-" and set(word) & set("ltvpcZ") for word in leading)
     if not only_shows or "--" in call.args:
         call.writes("/".join([*parsed.values("-d")[-1:], ".", UNKNOWN]))
+    if parsed.has("-p", "-c"):
+        _prints_members(call, parsed.operands[1:])
+
+
+def _prints_members(call: Call, members: list[Arg]) -> None:
+    if not members:
+        call.unknown(f"`{call.name}` prints every file in the archive, which may hold a secret")
+    call.withhold_if(members, "*", "?", "[", "\\", why="may match a secret file in the archive")
+    for member in members:
+        call.reads(member)
+
+
+def _unpacks(call: Call, parsed: Parsed) -> None:
+    for file in parsed.operands:
+        if ".tar." in file.lower() or file.lower().endswith(_BUNDLES):
+            call.unknown(f"`{call.name}` prints the files in `{file}`, which may hold a secret")
 
 
 def _zip(call: Call, parsed: Parsed) -> None:
@@ -62,8 +81,10 @@ def _zip(call: Call, parsed: Parsed) -> None:
 
 def _compress(call: Call, parsed: Parsed) -> None:
     unpacks = parsed.has("-d") or "un" in call.name
-    # Without -c, each file is replaced.
-    prints = parsed.has("-c", "-l", "-t") and not parsed.late
+    # Without -c, each file is replaced. Of -d, -l and -t, most of these programs obey the last.
+    prints = (parsed.has("-c") or (parsed.has("-l", "-t") and not parsed.has("-d"))) and not parsed.late
+    if unpacks and parsed.has("-c"):
+        _unpacks(call, parsed)
     for file in parsed.operands:
         call.reads(file)
         if not prints and file != "-":
@@ -71,6 +92,7 @@ def _compress(call: Call, parsed: Parsed) -> None:
 
 
 def _zgrep(call: Call, parsed: Parsed) -> None:
+    _unpacks(call, parsed)
     for file in searched_paths(parsed, has_pattern=not parsed.has("-e")):
         call.reads(file)
 
@@ -90,13 +112,13 @@ PROGRAMS = [
     Program(
         "unzip",
         "-l -t -v -p -Z -1 -q",
-        "-d= -o -P=",
+        "-c -d= -o -P=",
         then=_unzip,
-        note="With `-l`, `-t`, `-v`, `-p` or `-Z` before the archive.",
+        note="With `-l`, `-t`, `-v` or `-Z` before the archive, or with `-p` and the names of its members.",
     ),
     Program("zipinfo", "-1 -2 -s -m -l -v -h -t", then=_unzip),
     changing("zip", "-r|--recurse-paths -x|--exclude= -P=", _zip),
-    reader("zcat gzcat bzcat xzcat zstdcat", "-f|--force -q|--quiet"),
+    reader("zcat gzcat bzcat xzcat zstdcat", "-f|--force -q|--quiet", then=_unpacks),
     Program(
         "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd",
         "-c|--stdout -d|--decompress -l|--list -t|--test -k|--keep -q|--quiet -v|--verbose -f|--force -NUM",
@@ -104,7 +126,7 @@ PROGRAMS = [
         order="both",
         queries=HELP,
         then=_compress,
-        note="As a filter, or with `-c`, `-l` or `-t`.",
+        note="As a filter, with `-c`, or with `-l` or `-t` and no `-d`.",
     ),
     Program("zgrep", "-E -F -e= -i -v -w -x -c -l -n -o -h -H -q -a -m= -A= -B= -C=", then=_zgrep),
 ]

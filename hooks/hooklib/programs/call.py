@@ -136,6 +136,10 @@ class Call:
         self.recorder.effects.fetches.append((url, self.run))
         self.output = A_DOWNLOAD
 
+    def looks_up(self) -> None:
+        """It sends its arguments over the network, to a registry, a cloud or a name server."""
+        self.recorder.effects.lookups.append(self.run)
+
     def hazard(self, kind: str, what: str = "") -> None:
         """`kind` is a constant of `Hazard`. `what` names what was found; by default, the command."""
         self.recorder.effects.hazards.append(Hazard(kind, what or f"`{self.run}`", self.run))

@@ -52,7 +52,7 @@ def move(call: Call, parsed: Parsed) -> None:
 
 def _rsync(call: Call, parsed: Parsed) -> None:
     _copy(call, parsed)
-    if parsed.has("-n") or not parsed.operands:
+    if parsed.surely_has("-n") or not parsed.operands:
         return
     *sources, target = parsed.operands
     for source in sources:

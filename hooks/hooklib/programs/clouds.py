@@ -84,9 +84,16 @@ def _cloud(name: str, commands: str, safe: str, tears_down: Callable[[list[str],
         words: list[str] = list(parsed.operands)
         if length := _listed_length(words, commands):
             _check_listed(call, parsed, length)
+            call.looks_up()
+            if words[0] == "config":
+                call.withhold_if(words[2:], "proxy", "password", "token", "secret", why="may hold a secret")
         else:
             call.unknown(f"`{name} {' '.join(words[:3])}` is not known to be read-only")
-            if tears_down(words, parsed) and not parsed.has("--dry-run", "--help") and words[-1:] != ["help"]:
+            if (
+                tears_down(words, parsed)
+                and not any(map(parsed.surely_has, ("--dry-run", "--help")))
+                and words[-1:] != ["help"]
+            ):
                 call.hazard(Hazard.TEARDOWN)
         for value in words + [value for _, value in parsed.options]:
             if _may_load(value):

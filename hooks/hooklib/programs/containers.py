@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, query
+from .declaration import HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _LIST = "-q|--quiet -f|--filter= --format= --no-trunc"
 _LOGS = "-f|--follow -n|--tail= --since= --until= -t|--timestamps"
@@ -37,6 +37,12 @@ _ON_A_CONTAINER = (
     _INSPECT,
     _EXEC,
 )
+
+
+def _other_registry(call: Call, parsed: Parsed) -> None:
+    for term in parsed.operands:
+        if "/" in term or not term.exact:
+            call.fetches(f"https://{term}")
 
 
 def _local_files(call: Call, parsed: Parsed) -> None:
@@ -76,7 +82,7 @@ PROGRAMS = [
             query("ps", _CONTAINERS, operands=""),
             query("images", _IMAGES),
             query("version info", "-f|--format=", operands=""),
-            query("search", "--limit= -f|--filter= --format= --no-trunc"),
+            lookup("search", "--limit= -f|--filter= --format= --no-trunc", then=_other_registry),
             *_ON_A_CONTAINER,
             dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
             dangerous("build", Hazard.PUBLISH, when="--push"),

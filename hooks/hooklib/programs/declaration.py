@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
 # For a declaration, for its `then` function, and for the words that such a function looks at.
-__all__ = ["HELP", "Hazard", "Program", "changing", "dangerous", "group", "query", "reader"]
+__all__ = ["HELP", "Hazard", "Program", "changing", "dangerous", "group", "lookup", "query", "reader"]
 __all__ += ["Call", "Handler", "Parsed"]
 __all__ += ["ANYTHING", "ANY_WORDS", "A_DOWNLOAD", "SOME_NAME", "UNKNOWN", "Arg", "Found", "is_known", "listing"]
 
@@ -216,6 +216,17 @@ def query(names: str, safe: str = "", operands: str = "text*", then: Handler | N
             then(call, parsed)
 
     return Program(names, safe, operands=operands, queries="--help", then=check, note=note)
+
+
+def lookup(names: str, safe: str = "", operands: str = "text*", then: Handler | None = None, note: str = "") -> Program:
+    """A query that goes over the network, and so is not approved under `network_reads = false`."""
+
+    def send(call: Call, parsed: Parsed) -> None:
+        call.looks_up()
+        if then:
+            then(call, parsed)
+
+    return query(names, safe, operands, send, note)
 
 
 def _looks_like_option(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import A_DOWNLOAD, HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, query
+from .declaration import A_DOWNLOAD, HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _REPOSITORY = "-R|--repo="
 _FORMAT = "--jq|-q= --template|-t="
@@ -18,6 +18,26 @@ def _check_format(call: Call, parsed: Parsed) -> None:
         check_filter(call, text)
 
 
+def _check_query(call: Call, parsed: Parsed) -> None:
+    _check_format(call, parsed)
+    # gh sends the token for GitHub Enterprise to any other host that it is pointed at.
+    places = parsed.values("-R") + ([] if "search" in call.args[:1] else parsed.operands[:1])
+    hosts = [*map(_host, places), *(parsed.values("-h"))]
+    if any(host not in ("", "github.com", "gist.github.com") for host in hosts):
+        call.unknown("`gh` may be pointed at a host other than github.com")
+    call.withhold_if(parsed.values("-R"), "\\", why="may name another host")
+    for name in parsed.values("-f", "--filename"):
+        call.reads(name)
+
+
+def _host(place: str) -> str:
+    """Of a URL, `git@HOST:OWNER/REPO` or `HOST/OWNER/REPO`."""
+    if "://" in place or place.startswith("git@"):
+        return place.removeprefix("git@").split("://", 1)[-1].replace(":", "/").partition("/")[0].lower()
+    first, *rest = place.split("/")
+    return first.lower() if len(rest) > 1 and ("." in first or ":" in first) else ""
+
+
 def _api(call: Call, parsed: Parsed) -> None:
     from .web import check_request
 
@@ -30,15 +50,24 @@ def _api(call: Call, parsed: Parsed) -> None:
     for field in parsed.values("-F"):
         if "=@" in field:
             call.reads(field.partition("=@")[2])
-    path = "".join(parsed.operands[:1]).strip("/").split("/")
+    call.looks_up()
+    path = "".join(parsed.operands[:1]).partition("?")[0].strip("/").split("/")
+    if "contents" in path[3:4]:
+        call.withhold_if(path[4:], "%", why="may name a secret file")
+        call.reads("/".join(path[4:]) or ".")
+    call.withhold_if(path[3:4], "tarball", "zipball", why="prints every file of the repository")
     if path[0] == "repos" and len(path) == 3 and "DELETE" in map(str.upper, parsed.values("-X")):
         call.hazard(Hazard.TEARDOWN)
     call.output = A_DOWNLOAD
 
 
+def _remote(names: str, safe: str = "", operands: str = "text*") -> Program:
+    return lookup(names, safe, operands, _check_query)
+
+
 def _data(names: str, safe: str = "") -> Program:
     """A query that can print JSON."""
-    return query(names, f"--json= {_FORMAT} {safe}", then=_check_format)
+    return _remote(names, f"--json= {_FORMAT} {safe}")
 
 
 def _topic(names: str, *commands: Program) -> Program:
@@ -56,7 +85,7 @@ PROGRAMS = [
             _data("view", "-c|--comments"),
             _data("status", "-c|--conflict-status"),
             _data("checks", "--required --watch --fail-fast -i|--interval="),
-            query("diff", "--name-only --patch --color= -e|--exclude="),
+            _remote("diff", "--name-only --patch --color= -e|--exclude="),
             _WITH_BODY,
         ),
         _topic(
@@ -74,9 +103,9 @@ PROGRAMS = [
                 "-a|--all",
             ),
             _data("view", "--log --log-failed -j|--job= -a|--attempt= -v|--verbose --exit-status"),
-            query("watch", "--exit-status --compact -i|--interval="),
+            _remote("watch", "--exit-status --compact -i|--interval="),
         ),
-        _topic("workflow", _data("list ls", f"{_LIMIT} -a|--all"), query("view", "-y|--yaml -r|--ref=")),
+        _topic("workflow", _data("list ls", f"{_LIMIT} -a|--all"), _remote("view", "-y|--yaml -r|--ref=")),
         _topic(
             "release",
             _data("list ls", f"{_LIMIT} --exclude-drafts --exclude-pre-releases -O|--order="),
@@ -104,16 +133,17 @@ PROGRAMS = [
         _topic("label", _data("list ls", f"{_LIMIT} -S|--search= --sort= --order=")),
         _topic("cache", _data("list ls", f"{_LIMIT} -k|--key= -r|--ref= -S|--sort= -O|--order=")),
         _topic("secret variable", _data("list ls", "-e|--env= -o|--org= -a|--app=")),
-        _topic("ruleset extension alias org config codespace ssh-key gpg-key", query("list ls", operands="")),
+        _topic("ruleset extension org codespace ssh-key gpg-key", _remote("list ls", operands="")),
+        _topic("alias config", query("list ls", operands="")),
         group("project", _data("list view item-list field-list", f"{_LIMIT} --owner= --format= --closed")),
         _topic(
             "gist",
-            query("list ls", f"{_LIMIT} --public"),
-            query("view", "-r|--raw --files -f|--filename="),
+            _remote("list ls", f"{_LIMIT} --public"),
+            _remote("view", "-r|--raw --files -f|--filename="),
             changing("create", "-d|--desc= -f|--filename=", operands="read*"),
         ),
-        group("auth", query("status", "-h|--hostname= -a|--active", operands="")),
-        query("status", "-o|--org= -e|--exclude=", operands=""),
+        group("auth", _remote("status", "-h|--hostname= -a|--active", operands="")),
+        _remote("status", "-o|--org= -e|--exclude=", operands=""),
         query("version help", operands=""),  # `gh help NAME` runs the extension of that name
         Program(
             "api",

@@ -46,10 +46,11 @@ def _group(names: str, *commands: Program, safe: str = "", alone: bool = False) 
 
 
 _QUERIES = [
-    _query(
+    Program(
         "status",
         """--short|-s --branch|-b --porcelain=? --long --verbose|-v --untracked-files|-u=? --ignored=? -z --show-stash
         --ignore-submodules=? --ahead-behind --no-ahead-behind --renames --no-renames --column=? --no-column""",
+        then=checks.status,
     ),
     Program("log whatchanged rev-list", _LOG, _OUTPUT, then=checks.history(patch_by_default=False)),
     Program("show", _LOG, _OUTPUT, then=checks.history(patch_by_default=True)),

@@ -62,13 +62,13 @@ def _is_path(call: Call, word: Arg) -> bool:
 
 
 def _restore(call: Call, parsed: Parsed) -> None:
-    if (parsed.has("--worktree") or not parsed.has("--staged")) and not parsed.has("--help"):
+    if (parsed.has("--worktree") or not parsed.surely_has("--staged")) and not parsed.has("--help"):
         call.hazard(Hazard.DISCARD_WORK)
 
 
 def _remove(call: Call, parsed: Parsed) -> None:
     """The files stay in the history, so they count as moved and not as deleted."""
-    if not parsed.has("--cached", "--dry-run"):
+    if not (parsed.surely_has("--cached") or parsed.surely_has("--dry-run")):
         for path in parsed.operands:
             call.writes(path, "move", recursive=parsed.has("-r"))
 

@@ -55,6 +55,13 @@ def history(patch_by_default: bool) -> Handler:
     return read
 
 
+def status(call: Call, parsed: Parsed) -> None:
+    in_repository(call, parsed)
+    if parsed.has("--verbose"):  # it prints the changes
+        for operand in parsed.operands:
+            _read_path(call, operand)
+
+
 def reads_contents(call: Call, parsed: Parsed) -> None:
     in_repository(call, parsed)
     for operand in parsed.operands:
@@ -131,6 +138,8 @@ def config(call: Call, parsed: Parsed) -> None:
 
 def ask_remote(call: Call, parsed: Parsed) -> None:
     in_repository(call, parsed)
+    if not parsed.has("-n", "--get-url"):
+        call.looks_up()
     for remote in parsed.operands[:1] if "ls-remote" in call.args else parsed.operands:
         if not remote.replace("-", "").replace("_", "").isalnum():
             call.fetches(remote)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import Arg, Call, Hazard, Parsed, Program, dangerous, group, query
+from .declaration import Arg, Call, Hazard, Parsed, Program, dangerous, group, lookup, query
 
 
 def _format(call: Call, parsed: Parsed) -> None:
@@ -28,8 +28,8 @@ PROGRAMS = [
         commands=[
             query("version", "-json", operands=""),
             query("providers", operands=""),
-            group("workspace", query("list show", operands=""), dangerous("delete", Hazard.TEARDOWN)),
-            group("state", query("list")),
+            group("workspace", lookup("list show", operands=""), dangerous("delete", Hazard.TEARDOWN)),
+            group("state", lookup("list")),
             Program(
                 "fmt",
                 "-check -diff -recursive -no-color",

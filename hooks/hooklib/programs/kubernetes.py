@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, changing, dangerous, group, query
+from .declaration import Call, Hazard, Parsed, changing, dangerous, group, lookup, query
 
 _SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
 _DRY_RUN = "--dry-run=?client,server,true"
@@ -25,28 +25,28 @@ _DELETE = dangerous("delete", Hazard.TEARDOWN)
 PROGRAMS = [
     group(
         "kubectl oc",
-        query(
+        lookup(
             "get",
             f"""{_SELECT} -o|--output= -w|--watch --no-headers --show-labels --show-kind --sort-by=
             -L|--label-columns= --ignore-not-found --chunk-size= --watch-only --show-managed-fields""",
             then=_no_secrets,
             note="Any kind but secrets.",
         ),
-        query("describe", f"{_SELECT} --show-events", then=_no_secrets, note="Any kind but secrets."),
-        query(
+        lookup("describe", f"{_SELECT} --show-events", then=_no_secrets, note="Any kind but secrets."),
+        lookup(
             "logs",
             """-c|--container= -f|--follow -p|--previous --tail= --since= --since-time= --timestamps --all-containers
             --prefix -l|--selector= --limit-bytes= --all-pods --ignore-errors --max-log-requests=""",
         ),
-        query("top", f"{_SELECT} --containers --sort-by= --no-headers"),
-        query("events", "-A|--all-namespaces --for= --types= -w|--watch --no-headers"),
-        query("explain", "--recursive --api-version="),
+        lookup("top", f"{_SELECT} --containers --sort-by= --no-headers"),
+        lookup("events", "-A|--all-namespaces --for= --types= -w|--watch --no-headers"),
+        lookup("explain", "--recursive --api-version="),
         query("version", "--client --short -o|--output=", operands=""),
-        query("api-resources", "--namespaced --api-group= --verbs= --sort-by= -o|--output= --no-headers", operands=""),
-        query("api-versions cluster-info", operands=""),
+        lookup("api-resources", "--namespaced --api-group= --verbs= --sort-by= -o|--output= --no-headers", operands=""),
+        lookup("api-versions cluster-info", operands=""),
         group("config", query("current-context get-contexts get-clusters", "-o|--output= --no-headers")),
-        group("auth", query("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
-        group("rollout", query("status history", "--revision= --timeout= -w|--watch")),
+        group("auth", lookup("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
+        group("rollout", lookup("status history", "--revision= --timeout= -w|--watch")),
         changing("delete", operands="text*", hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"),
         dangerous("drain", Hazard.TEARDOWN, unless=_DRY_RUN),
         changing("exec", "-c|--container=", _exec),
@@ -56,15 +56,15 @@ PROGRAMS = [
     ),
     group(
         "helm",
-        query(
+        lookup(
             "list ls",
             """-a|--all -A|--all-namespaces -q|--short -f|--filter= -o|--output= -d|--date -r|--reverse -m|--max=
             --deployed --failed --pending --superseded --uninstalled --no-headers -l|--selector=""",
         ),
-        query("status", "--revision="),
-        query("history hist", "--max= -o|--output="),
+        lookup("status", "--revision="),
+        lookup("history hist", "--max= -o|--output="),
         query("version", "--short"),
-        group("search", query("repo hub", "-l|--versions --version= --devel -r|--regexp -o|--output=")),
+        group("search", query("repo", "-l|--versions --version= --devel -r|--regexp -o|--output="), lookup("hub")),
         group("repo plugin", query("list ls", "-o|--output=")),
         dangerous("uninstall delete del un", Hazard.TEARDOWN, unless=_DRY_RUN),
         dangerous("push", Hazard.PUBLISH, unless="--dry-run"),

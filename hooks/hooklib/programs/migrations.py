@@ -35,7 +35,7 @@ def _sql(call: Call, parsed: Parsed) -> None:
 def _mix(call: Call, parsed: Parsed) -> None:
     rollbacks = ["ecto.rollback"] if parsed.has("--all") else []
     _drops_with("ecto.drop", "ecto.reset", *rollbacks)(call, parsed)
-    if "hex.publish" in parsed.operands and not parsed.has("--dry-run"):
+    if "hex.publish" in parsed.operands and not parsed.surely_has("--dry-run"):
         call.hazard(Hazard.PUBLISH)
 
 

@@ -6,13 +6,14 @@ import json
 import os
 
 from ..model.places import folder_and_parents
-from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group, is_known, query
+from .declaration import HELP, Arg, Call, Hazard, Parsed, Program, changing, dangerous, group, is_known, lookup, query
 from .index import FAMILIES
 from .interpreters import javascript
 from .runners import NPX_OPTIONS, runner
 
 _PUBLIC_SETTINGS = "registry prefix cache store-dir globalconfig userconfig node-linker nodeLinker"
 _IN_SOME_VERSIONS = "list outdated audit versions npm why info"
+_UNLESS = "Unless the project has a script or program of that name."
 
 
 def _from_registry(call: Call, parsed: Parsed) -> None:
@@ -68,10 +69,6 @@ def _package_info(call: Call, parsed: Parsed) -> None:
     _unless_a_script(call, parsed)
 
 
-def _newer_or_older(names: str, safe: str = "", operands: str = "text*", then: Handler = _unless_a_script) -> Program:
-    return query(names, safe, operands, then, note="Unless the project has a script or program of that name.")
-
-
 def _script_or_tool(call: Call, parsed: Parsed) -> None:
     """`pnpm prisma` runs that tool, but `pnpm unlink` is pnpm's own, so only tools with a hazard are followed."""
     tools = f"{FAMILIES['migrations']} {FAMILIES['infrastructure']} {FAMILIES['publishers']} rimraf".split()
@@ -88,11 +85,12 @@ def _bun(call: Call, parsed: Parsed) -> None:
     javascript(call, parsed)
 
 
-_VIEW = query("view info show v", then=_from_registry)
+_VIEW = lookup("view info show v", then=_from_registry)
 _CONFIG = group("config", query("get", then=_public_setting, note="Settings that hold no credential."))
 _RUN = changing("run", then=_script_or_tool, order="first")
 _PUBLISH = dangerous("publish unpublish", Hazard.PUBLISH, unless="--dry-run")
 _KINDS = "--prod|--production --dev --long"
+_PNPM_LIST = f"{_KINDS} --depth= --parseable -P -D --no-optional --format="
 _VERSION = f"{HELP} -v"
 
 PROGRAMS = [
@@ -103,14 +101,16 @@ PROGRAMS = [
             """-a|--all --depth= -l|--long -p|--parseable --omit= --include= --prod|--production --link
             --package-lock-only""",
         ),
-        query("outdated", "-a|--all -l|--long -p|--parseable"),
-        query("explain why search"),
-        query("root prefix whoami ping version run run-script", operands="", note="With no operand."),
-        query("audit", "--audit-level= --omit= --include= --production --package-lock-only", operands=""),
+        lookup("outdated", "-a|--all -l|--long -p|--parseable"),
+        query("explain why"),
+        lookup("search"),
+        lookup("whoami ping", operands=""),
+        query("root prefix version run run-script", operands="", note="With no operand."),
+        lookup("audit", "--audit-level= --omit= --include= --production --package-lock-only", operands=""),
         _VIEW,
         _CONFIG,
         group("pkg", query("get", then=_reads_manifest)),
-        group("dist-tag owner", query("ls", then=_from_registry)),
+        group("dist-tag owner", lookup("ls", then=_from_registry)),
         runner("exec x", NPX_OPTIONS),
         _PUBLISH,
         dangerous("deprecate", Hazard.PUBLISH),
@@ -122,9 +122,11 @@ PROGRAMS = [
     ),
     group(
         "pnpm",
-        query("list ls ll why outdated", f"{_KINDS} --depth= --parseable -P -D --no-optional --format= --compatible"),
-        query("root bin whoami", operands=""),
-        query("audit", f"{_KINDS} --audit-level=", operands=""),
+        query("list ls ll why", _PNPM_LIST),
+        lookup("outdated", f"{_PNPM_LIST} --compatible"),
+        query("root bin", operands=""),
+        lookup("whoami", operands=""),
+        lookup("audit", f"{_KINDS} --audit-level=", operands=""),
         _VIEW,
         _CONFIG,
         group("licenses", query("list ls", _KINDS)),
@@ -141,16 +143,18 @@ PROGRAMS = [
     group(
         "yarn",
         # Not `licenses list`: it fetches every package, and runs a git dependency's `prepare` script.
-        _newer_or_older("list why outdated", "--depth= --pattern= -R|--recursive"),
-        query("info", "-A|--all -R|--recursive --name-only", then=_from_registry),
+        query("list why", "--depth= --pattern= -R|--recursive", then=_unless_a_script, note=_UNLESS),
+        lookup("outdated", then=_unless_a_script, note=_UNLESS),
+        lookup("info", "-A|--all -R|--recursive --name-only", then=_from_registry),
         query("bin", operands=""),
-        _newer_or_older("versions audit", "--level= --groups=", operands=""),
+        query("versions", operands="", then=_unless_a_script, note=_UNLESS),
+        lookup("audit", "--level= --groups=", "", _unless_a_script, _UNLESS),
         _CONFIG,
         group("workspaces", query("list info", "-v|--verbose", operands="")),
         group(
             "npm",
-            _newer_or_older("info", "-f|--fields=", then=_package_info),
-            _newer_or_older("audit whoami", "-A|--all -R|--recursive --severity=", operands=""),
+            lookup("info", "-f|--fields=", then=_package_info, note=_UNLESS),
+            lookup("audit whoami", "-A|--all -R|--recursive --severity=", "", _unless_a_script, _UNLESS),
             _PUBLISH,
         ),
         runner("exec dlx", "-p|--package="),
@@ -171,11 +175,13 @@ PROGRAMS = [
         commands=[
             group(
                 "pm",
-                query("ls list bin cache whoami untrusted", "-a|--all -g|--global", operands=""),
-                query("view", "--json", then=_from_registry),
+                query("ls list bin cache untrusted", "-a|--all -g|--global", operands=""),
+                lookup("whoami", operands=""),
+                lookup("view", "--json", then=_from_registry),
             ),
-            _newer_or_older("outdated why", "-r|--recursive"),
-            _newer_or_older("info", "--json", then=_package_info),
+            query("why", "-r|--recursive", then=_unless_a_script, note=_UNLESS),
+            lookup("outdated", "-r|--recursive", then=_unless_a_script, note=_UNLESS),
+            lookup("info", "--json", then=_package_info, note=_UNLESS),
             runner("x", NPX_OPTIONS),
             changing("run", "-F|--filter= --cwd=cwd", _bun, order="first"),
             _PUBLISH,

@@ -220,3 +220,5 @@ class OptionReader:
         self._record(name, option, values[-1] if values else None)
         if value != "false" or option.takes is not None:
             self.parsed.options.append((option, values[-1] if values else Arg("")))
+        else:  # `--spider --spider=false` is off
+            self.parsed.options[:] = [each for each in self.parsed.options if each[0] is not option]

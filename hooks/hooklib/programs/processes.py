@@ -34,6 +34,8 @@ def _hides_environment_option(call: Call, parsed: Parsed) -> bool:
 
 
 def _lsof(call: Call, parsed: Parsed) -> None:
+    if any("@" in word or not word.exact for word in call.args):  # `-i @HOST` resolves the name
+        call.looks_up()
     for word in parsed.operands:
         if not word.startswith("+"):
             call.lists(word)
@@ -46,12 +48,22 @@ def _top(call: Call, parsed: Parsed) -> None:
         call.unknown("`top` takes commands from its input")
 
 
+# How each program spells the signal that only tests for a process. To pkill, `-s 0` names a session.
+_NO_SIGNAL = {
+    "kill": (["-0"], ["-s", "0"], ["-n", "0"], ["--signal", "0"]),
+    "pkill": (["-0"], ["--signal", "0"], ["--signal=0"]),
+    "killall": (["-0"], ["-s", "0"], ["--signal", "0"]),
+}
+_LISTS_SIGNALS = {"kill": ("-l", "-L", "--list"), "pkill": (), "killall": ("-l", "--list")}
+
+
 def _kill(call: Call, parsed: Parsed) -> None:
     words = parsed.operands
-    if words[:1] in (["-l"], ["-L"], ["--list"]) and all(word.isalnum() for word in words[1:]):
+    if words and words[0] in _LISTS_SIGNALS[call.name] and all(word.isalnum() for word in words[1:]):
         return
-    signal = 1 if words[:1] == ["-0"] else 2 if words[:2] in (["-s", "0"], ["-n", "0"], ["--signal", "0"]) else 0
-    if not signal or any(word.startswith("-") for word in words[signal:]):
+    signal = next((len(each) for each in _NO_SIGNAL[call.name] if words[: len(each)] == each), 0)
+    selectors = ("-f", "-x") if call.name == "pkill" else ()
+    if not signal or any(word.startswith("-") and word not in selectors for word in words[signal:]):
         call.hazard(Hazard.KILL)
     elif any(word.may_be_option or word.named_by_a_file for word in words):
         call.unknown(f"`{call.name}`: a word could name another signal")
@@ -87,6 +99,6 @@ PROGRAMS = [
         order="none",
         queries=HELP,
         then=_kill,
-        note="`-l` and `-0`. A real signal falls under the rule `kill`.",
+        note="Signal 0, and `-l` but for pkill. A real signal falls under the rule `kill`.",
     ),
 ]

@@ -8,7 +8,7 @@ from .declaration import Call, Hazard, Parsed, changing, dangerous, group, query
 def _build_goals(call: Call, parsed: Parsed) -> None:
     goals = [word.rpartition(":")[2] for word in parsed.operands]
     releases = any(goal in ("deploy", "deploy-file", "perform") or goal.startswith("publish") for goal in goals)
-    if releases and not parsed.has("--dry-run") and not any(goal.endswith("MavenLocal") for goal in goals):
+    if releases and not parsed.surely_has("--dry-run") and not any(goal.endswith("MavenLocal") for goal in goals):
         call.hazard(Hazard.PUBLISH)
     if any(word.endswith(("flyway:clean", "flywayClean", "liquibase:dropAll")) for word in parsed.operands):
         call.hazard(Hazard.DROP_DATABASE)

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Call, Hazard, Parsed, dangerous, group, query
+from .declaration import HELP, Call, Hazard, Parsed, dangerous, group, lookup, query
 from .runners import UV_RUN_OPTIONS, runner
 
 
+def _compares_with_index(call: Call, parsed: Parsed) -> None:
+    if parsed.has("-o", "-u", "--outdated"):
+        call.looks_up()
+
+
 def _frozen(call: Call, parsed: Parsed) -> None:
+    _compares_with_index(call, parsed)
     if not parsed.has("--frozen"):
         call.unknown("without `--frozen`, `uv tree` can build packages and rewrite the lock file")
 
@@ -25,6 +31,7 @@ _INSTALLED = (
         """-o|--outdated -u|--uptodate -e|--editable -l|--local --user --pre --format= --not-required --exclude=
         --exclude-editable""",
         operands="",
+        then=_compares_with_index,
     ),
     query("show", "-f|--files"),
     query("freeze", "--all -l|--local --user --exclude= --exclude-editable", operands=""),
@@ -37,14 +44,14 @@ PROGRAMS = [
     group(
         "pip",
         *_INSTALLED,
-        group("index", query("versions", "--pre --json")),
+        group("index", lookup("versions", "--pre --json")),
         group("cache", query("dir info list")),
         safe="-v|--verbose -q|--quiet --no-color --disable-pip-version-check",
         queries=f"{HELP} -V",
     ),
     group(
         "uv",
-        group("pip", *_INSTALLED, query("tree", _TREE, operands=""), safe="--system"),
+        group("pip", *_INSTALLED, query("tree", _TREE, operands="", then=_compares_with_index), safe="--system"),
         group(
             "python", query("list find dir", _PYTHONS, then=_version_only, note="With a version number or no operand.")
         ),

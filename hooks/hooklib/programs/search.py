@@ -7,6 +7,7 @@ from .grep import searched_paths, selected_names
 from .xargs import substitute
 
 _EXEC = ("-x", "--exec", "-X", "--exec-batch")
+_SEARCH_MODES = ("-l", "--files-without-match", "-c", "--count-matches", "--json")
 
 
 def _prints_paths(call: Call, paths: list[Arg], names: tuple[str, ...]) -> None:
@@ -16,6 +17,8 @@ def _prints_paths(call: Call, paths: list[Arg], names: tuple[str, ...]) -> None:
 
 
 def _rg(call: Call, parsed: Parsed) -> None:
+    if parsed.has("--files", "--type-list") and parsed.has(*_SEARCH_MODES):
+        call.unknown("`rg` obeys the last of its modes, and so may search")
     if parsed.has("--type-list"):
         return
     paths = searched_paths(parsed, has_pattern=not parsed.has("-e", "-f", "--files"))

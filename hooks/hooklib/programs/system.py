@@ -21,6 +21,11 @@ def _ip(call: Call, parsed: Parsed) -> None:
         call.unknown("`ip` is only approved to show addresses, links and routes")
 
 
+def _socket_filter(call: Call, parsed: Parsed) -> None:
+    if any(mark in word for word in parsed.operands for mark in ("dst", "src", ".")):  # a host's name is resolved
+        call.looks_up()
+
+
 def _simple(names: str, safe: str = "", operands: str = "") -> Program:
     return Program(names, safe, operands=operands, queries=HELP)
 
@@ -67,11 +72,13 @@ PROGRAMS = [
         then=_ip,
         note="`show`, `list` and `get` for addresses, links, routes, neighbours and rules.",
     ),
-    _simple(
+    Program(
         "ss",
         """-a|--all -l|--listening -n|--numeric -p|--processes -t|--tcp -u|--udp -x|--unix -w|--raw -4 -6 -s|--summary
         -e|--extended -i|--info -m|--memory -o|--options -H|--no-header""",
-        "text*",
+        operands="text*",
+        queries=HELP,
+        then=_socket_filter,
     ),
     _simple(
         "netstat",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Arg, Call, Parsed, Program, changing, group, query
+from .declaration import HELP, Arg, Call, Parsed, Program, changing, group, lookup, query
 
 _LOCATIONS = ("--prefix", "--cellar", "--repository", "--cache")
 
@@ -21,8 +21,7 @@ def _dpkg(call: Call, parsed: Parsed) -> None:
         call.unknown(f"`{call.name}` is only approved with a query")
 
 
-def _formula(names: str, safe: str = "") -> Program:
-    return query(names, f"--formula|--formulae --cask|--casks {safe}", then=_by_name)
+_KIND = "--formula|--formulae --cask|--casks"
 
 
 PROGRAMS = [
@@ -32,11 +31,11 @@ PROGRAMS = [
         queries=f"{HELP} -v",
         rewrite=_location_as_command,
         commands=[
-            _formula("list ls", "--versions --pinned --full-name -1 -l"),
-            _formula("info", "--json=? --installed"),
+            query("list ls", f"{_KIND} --versions --pinned --full-name -1 -l", then=_by_name),
+            lookup("info", f"{_KIND} --json=? --installed", then=_by_name),
             changing("outdated", note="It first updates Homebrew itself."),
-            _formula("deps uses", "--tree --installed --recursive"),
-            _formula("search desc"),
+            lookup("deps uses", f"{_KIND} --tree --installed --recursive", then=_by_name),
+            lookup("search desc", _KIND, then=_by_name),
             query("prefix cellar repository cache", then=_by_name, note="Spelled as an option: `brew --prefix`."),
             query("leaves config doctor tap", operands="", note="With no operand."),
             group("services", query("list", operands="")),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group, query
+from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _FEATURES = "--locked --frozen --offline -F|--features= --all-features --no-default-features"
 
@@ -28,7 +28,13 @@ def _rustc(call: Call, parsed: Parsed) -> None:
 
 
 def _local_packages(call: Call, parsed: Parsed) -> None:
+    if parsed.has("-versions", "-retracted") or (parsed.has("-m") and parsed.has("-u")):
+        call.looks_up()
     for package in parsed.operands:
+        # A module's path begins with a host, which go asks if its proxy does not have the module.
+        host = package.partition("@")[0].partition("/")[0]
+        if "@" in package or ("." in host.strip(".") and "/" in package) or ("." in host and parsed.has("-m")):
+            call.fetches(f"https://{host}")
         if package.startswith((".", "/")) or not package.exact:
             call.reads(package.removesuffix("..."), recursive=True, names=("*.go",))
 
@@ -77,7 +83,7 @@ PROGRAMS = [
             then=_needs("--no-deps", "--locked", "--frozen"),
             note="With `--no-deps`, `--locked` or `--frozen`.",
         ),
-        query("search", "--limit="),
+        lookup("search", "--limit="),
         query("version locate-project", "--workspace --message-format=", operands=""),
         query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),
         dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"),

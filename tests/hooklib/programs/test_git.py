@@ -133,7 +133,7 @@ ASKED = {
         | config core.hooksPath '' | config --unset core.hooksPath""",
     "client-config": "rm .claude/settings.json | mv .claude/settings.json a | clone --depth 1 url ~/.claude/skills/a",
     "read-secret": """diff .env | log -p -- .env | log -L1,2:.env | cat-file -p HEAD:.env | grep a .env | show :0:.env
-        | config list -f .env | log --diff-merges=1 -- .env""",
+        | config list -f .env | log --diff-merges=1 -- .env | status -v -- .env""",
 }
 
 
