@@ -8,7 +8,7 @@
 #   { event = "PreToolUse", matcher = "Bash", timeout = 10 },
 #   { event = "PreSkillShellCommand", timeout = 10 },
 # ]
-# rulings = ["RUL-035", "RUL-038", "RUL-041"]
+# rulings = ["RUL-035", "RUL-038", "RUL-041", "RUL-090", "RUL-091"]
 # related = ["intercept_bash"]
 # lists_programs = true
 #
@@ -24,8 +24,12 @@
 # ]
 #
 # [settings.network_reads]
-# summary = "Approve `curl` and `wget` when they only print a literal URL."
+# summary = "Approve queries that go over the network, such as `curl URL`, `gh pr view` and `npm view`."
 # default = true
+#
+# [settings.wrappers]
+# summary = "Your own programs that start the command after them, such as `with-env *`. A `*` stands for one word."
+# default = []
 #
 # [settings.scratch]
 # summary = "Folders where `mkdir`, a redirect or `tee` is approved, and where a deletion is not put to the user."
@@ -77,17 +81,22 @@
 # [[rule]]
 # id = "delete-vital"
 # summary = "The root, a system folder or a home folder may not be removed."
-# traces = ["REQ-025-010"]
+# traces = ["REQ-025-010", "REQ-025-407", "REQ-025-408"]
 # blocks = [
 #   "rm -rf /",
 #   'rm -rf "$HOME"',
 #   "cd ~ && rm -rf ./*",
 #   "sudo rm --recursive /usr",
 #   "find ~ -delete",
+#   "rtk rm -rf /",
+#   "frobnicate --quiet -- rm -rf ~",
 #   { command = "rm -rf ~", event = "PreSkillShellCommand" },
 # ]
 # passes = ["git commit -m 'Stop calling rm -rf / in the installer'"]
-# misses = [{ command = "sh uninstall.sh", why = "A script file is not opened." }]
+# misses = [
+#   { command = "sh uninstall.sh", why = "A script file is not opened." },
+#   { command = "frobnicate rm -rf ~", why = "Without `--`, a wrapper must be known, or be named in `wrappers`." },
+# ]
 # overblocks = [{ command = "cd ~; cd /tmp/build; rm -rf *", why = "The second `cd` may fail, so both folders count." }]
 #
 # [[rule]]
@@ -231,13 +240,81 @@
 # passes = ["docker compose down"]
 #
 # [[rule]]
+# id = "deploy"
+# summary = "Deploying, or changing live infrastructure, is put to the user."
+# traces = ["REQ-025-402"]
+# asks = [
+#   "terraform apply",
+#   "kubectl scale deployment api --replicas=0",
+#   "npx wrangler deploy",
+#   "aws lambda update-function-code --function-name api --zip-file fileb://api.zip",
+#   "RAILS_ENV=production bin/rails db:migrate",
+#   "npm run deploy:prod",
+# ]
+# passes = ["terraform plan", "helm upgrade api ./chart --dry-run", "bin/rails db:migrate"]
+# misses = [
+#   { command = "make deploy", why = "A project's task is not opened, and this one's name does not say production." },
+#   { command = "alembic upgrade head", why = "A database that only a file names is taken to be a local one." },
+# ]
+# overblocks = [{ command = "kubectl apply -f app.yaml", why = "The current context may be a local cluster." }]
+#
+# [[rule]]
+# id = "print-secret"
+# summary = "A command that prints a password, a token or a key is put to the user."
+# traces = ["REQ-025-403"]
+# asks = ["gh auth token", "vault kv get secret/db", "kubectl get secret db -o yaml", "printenv DEPLOY_TOKEN"]
+# passes = ["kubectl get secrets", "vault kv list secret"]
+# misses = [
+#   { command = "env", why = "Most environments hold no secret, so printing one only withholds approval." },
+#   { command = 'echo "$DEPLOY_TOKEN"', why = "A variable is not followed to where it is printed." },
+# ]
+# overblocks = [
+#   { command = "gh auth token | docker login ghcr.io --password-stdin", why = "A secret that is piped on counts." },
+# ]
+#
+# [[rule]]
+# id = "grant-access"
+# summary = "Changing who may use an account, a database, a repository or a network is put to the user."
+# traces = ["REQ-025-404"]
+# asks = [
+#   "gcloud projects add-iam-policy-binding shop --member user:a@example.com --role roles/owner",
+#   "psql shop -c 'GRANT ALL ON orders TO app'",
+#   "gh repo edit --visibility public",
+#   "ufw disable",
+# ]
+# passes = ["aws iam get-account-password-policy"]
+#
+# [[rule]]
+# id = "rewrite-history"
+# summary = "Rewriting a repository's history, or dropping what would recover it, is put to the user."
+# traces = ["REQ-025-405"]
+# asks = ["git-filter-repo --path keys --invert-paths", "git update-ref -d refs/heads/main", "git gc --prune=now"]
+# passes = ["git rebase main", "git commit --amend", "git reflog expire --dry-run --all"]
+#
+# [[rule]]
+# id = "change-system"
+# summary = "Stopping the machine or its services, or changing its schedule or its kernel, is put to the user."
+# traces = ["REQ-025-406"]
+# asks = ["systemctl stop postgresql", "crontab -r", "shutdown -h now"]
+# passes = ["systemctl --user restart app"]
+#
+# [[rule]]
 # id = "read-secret"
 # summary = "Reading a secret file is put to the user."
-# traces = ["REQ-025-009"]
-# asks = ["cat .env", "grep -c . < ~/.aws/credentials", "cp ~/.ssh/id_ed25519 /tmp/key", "git show HEAD:.env"]
+# traces = ["REQ-025-009", "REQ-025-400"]
+# asks = [
+#   "cat .env",
+#   "grep -c . < ~/.aws/credentials",
+#   "cp ~/.ssh/id_ed25519 /tmp/key",
+#   "git show HEAD:.env",
+#   "cat server.key.bak",
+#   "unzip -p backup.zip .env",
+# ]
 # misses = [
 #   { command = "grep -r KEY .", why = "A search of the project is approved even if a `.env` lies in it." },
 #   { command = "git remote -v", why = "A query is approved even if someone has put a token into what it prints." },
+#   { command = "git diff", why = "A diff that names no file is approved even if git tracks a secret one." },
+#   { command = "strings backup.tar", why = "An archive is not opened to see whether it holds a secret." },
 #   { command = "frobnicate .env", why = "What an unknown program does with its operands is not known." },
 # ]
 #
@@ -358,6 +435,19 @@ def judge_hazard_to_work(hazard: Hazard) -> Iterator[Decision]:
         yield ask("teardown", f"{hazard.what} tears down resources.")
 
 
+def judge_hazard_to_others(hazard: Hazard) -> Iterator[Decision]:
+    if hazard.kind == Hazard.DEPLOY:
+        yield ask("deploy", f"{hazard.what} deploys, or changes a live system.")
+    if hazard.kind == Hazard.PRINT_SECRET:
+        yield ask("print-secret", f"{hazard.what} prints a secret.")
+    if hazard.kind == Hazard.GRANT_ACCESS:
+        yield ask("grant-access", f"{hazard.what} changes who has access.")
+    if hazard.kind == Hazard.REWRITE_HISTORY:
+        yield ask("rewrite-history", f"{hazard.what} rewrites or drops a repository's history.")
+    if hazard.kind == Hazard.CHANGE_SYSTEM:
+        yield ask("change-system", f"{hazard.what} changes how this machine runs.")
+
+
 def judge_effects(effects: Effects, settings: Settings) -> Iterator[Decision]:
     for change in (*effects.deletions, *effects.writes):
         yield from judge_change(change, effects)
@@ -371,6 +461,8 @@ def judge_effects(effects: Effects, settings: Settings) -> Iterator[Decision]:
                 continue
         yield from judge_hazard_to_machine(hazard)
         yield from judge_hazard_to_work(hazard)
+        if not hazard.is_allowed:
+            yield from judge_hazard_to_others(hazard)
     for read in effects.reads:
         from hooklib.paths.secret import secret_read
 

@@ -17,11 +17,12 @@ _FRAMES = 5000
 
 
 @traces(spec="018", story="US-003", reqs=["REQ-018-007", "REQ-018-008", "REQ-018-009", "REQ-018-010"])
-def analyse(command: str, places: Places) -> Effects:
+def analyse(command: str, places: Places, wrappers: list[str] | None = None) -> Effects:
     """Everything that `command` might do. Nothing is run; the file system is only listed."""
     if sys.getrecursionlimit() < _FRAMES:
         sys.setrecursionlimit(_FRAMES)
     walker = Walker(places)
+    walker.wrappers = wrappers or ()
     if any(mark in command for mark in (UNKNOWN, SOME_NAME, DOWNLOADED, QUOTED_BRACKET)):
         walker.gate("a control character")
     try:

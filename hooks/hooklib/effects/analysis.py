@@ -14,6 +14,10 @@ from ..programs.call import Recorder
 from ..shell import nodes, parse
 from .world import Outcome, World, merge
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 
 class Scope:
     """What a command inherits from the commands around it."""
@@ -38,6 +42,7 @@ class Analysis(Recorder):
         super().__init__(places)
         self.scope = Scope()
         self.functions: dict[str, nodes.Command] = {}
+        self.wrappers: Sequence[str] = ()  # the team's own
         self.calling: list[str] = []
         self.unsettled: frozenset[str] = frozenset()  # by the commands so far; see `Run.unsettled`
         self.piped_self_calls: dict[str, set[nodes.Simple | None]] = {}

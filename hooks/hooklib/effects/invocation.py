@@ -56,10 +56,23 @@ class Invocation(Call):
                 if program:
                     program.analyse(self)
                 else:
-                    self.unknown(f"`{self.name}` is not a known program")
+                    self._analyse_unknown()
+                if self.analysis.wrappers:
+                    from ..programs.unknown import start_team_wrapper
+
+                    start_team_wrapper(self, self.analysis.wrappers)
         except Exception as error:
             self.analysis.skip_part(error)
         return self._outcome
+
+    def _analyse_unknown(self) -> None:
+        self.unknown(f"`{self.name}` is not a known program")
+        # A first operand with a dot or a slash is a file, as in `yamllint deploy-prod.yml`.
+        self.runs_task([self.name, *(word for word in self.args[:1] if "." not in word and "/" not in word)])
+        if "--" in self.args:
+            from ..programs.unknown import start_after_dashes
+
+            start_after_dashes(self)
 
     def variable(self, name: str) -> Arg | None:
         return self.environment[name][0] if self.environment.get(name) else self.world.value(name)

@@ -28,6 +28,11 @@ def show(text: str) -> str:
     return marked.replace(UNKNOWN, "<unknown>")
 
 
+def tokens(text: str) -> list[str]:
+    """The runs of letters and digits, in lower case: `Deploy:prod-eu` has `deploy`, `prod` and `eu`."""
+    return "".join(each if each.isalnum() else " " for each in text[:2000].lower()).split() or [""]
+
+
 class Found:
     """The paths that a search prints: `roots` and what lies below them."""
 

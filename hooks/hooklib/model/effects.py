@@ -132,9 +132,16 @@ class Hazard:
     PUBLISH = "publish"
     DROP_DATABASE = "drop-database"
     TEARDOWN = "teardown"
+    DEPLOY = "deploy"
+    PRINT_SECRET = "print-secret"
+    GRANT_ACCESS = "grant-access"
+    REWRITE_HISTORY = "rewrite-history"
+    CHANGE_SYSTEM = "change-system"
     CLIENT_CONFIG = "client-config"
     ERASE_DISK = "erase-disk"
     FORK_BOMB = "fork-bomb"
+
+    is_allowed = False  # a team's `allow` rule spells out this very command
 
     def __init__(self, kind: str, what: str, run: Run | None = None) -> None:
         self.kind = kind

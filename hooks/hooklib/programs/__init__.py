@@ -18,13 +18,14 @@ def family(name: str) -> list[Program]:
 
 
 def find_program(name: str) -> Program | None:
-    """The declaration for a program's file name. `python3.12` is `python` and `mkfs.ext4` is `mkfs`."""
+    """The declaration for a program's file name. `python3.12` is `python`, and `git-push` is `git-*`."""
     if name not in _found:
         if len(_found) > 10_000:  # a replay meets names without end
             _found.clear()
         stem = name.partition(".")[0]
         versioned = stem.rstrip("0123456789") if stem.startswith(_VERSIONED) else ""
-        _found[name] = _declared(name) or _declared("mkfs" if stem == "mkfs" else versioned)
+        general = "mkfs" if stem == "mkfs" else "git-*" if name.startswith("git-") else versioned
+        _found[name] = _declared(name) or _declared(general)
     return _found[name]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.arguments import A_DOWNLOAD, ANYTHING, DOWNLOADED, Arg, is_known, unknown_output
+from ..model.arguments import A_DOWNLOAD, ANYTHING, DOWNLOADED, Arg, is_known, tokens, unknown_output
 from ..model.effects import Access, Effects, Hazard, Run, Unknown, absolute
 from ..model.places import Places
 from ..shell.limits import STEPS_PER_PATH, Budget
@@ -21,6 +21,10 @@ _STDIN_NAMES = ("-", "/dev/stdin", "/dev/fd/0")
 SAFE_STREAMS = frozenset(("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
 _OTHER_STREAMS = ("/dev/tty", "/dev/stdin", "/dev/zero")
 _STREAM_FOLDERS = ("/dev/fd/", "/dev/pts/", "/dev/tcp/", "/dev/udp/", "/proc/self/fd/")
+_PRODUCTION = frozenset(("prod", "production", "prd"))
+_REHEARSALS = frozenset(("dry", "dryrun", "help", "status", "check", "test", "plan", "diff", "validate", "lint"))
+_STAGE_VARIABLES = """RAILS_ENV RACK_ENV NODE_ENV MIX_ENV APP_ENV FLASK_ENV DJANGO_SETTINGS_MODULE
+    ASPNETCORE_ENVIRONMENT ENV ENVIRONMENT STAGE DATABASE_URL PGHOST PGDATABASE"""
 
 
 def is_stream(location: str) -> bool:
@@ -68,6 +72,15 @@ class Call:
     def contents(self, file: Arg) -> Arg | None:
         """The text behind a file operand, where the command line itself supplies it."""
         return self.stdin if file in _STDIN_NAMES else file.content
+
+    def names_production(self, but: str = "") -> bool:
+        """Whether `prod` is a word in a variable that the line sets, or in an argument other than `but`."""
+        texts = [self.variable(name) or "" for name in (*self.environment, *_STAGE_VARIABLES.split())]
+        run: Run | None = self.run
+        while run:  # as in `dotenv -e .env.production -- prisma db push`
+            texts += [word for word in run.args[:100] if not (but and but in word)]
+            run = run.parent
+        return any(not _PRODUCTION.isdisjoint(tokens(text)) for text in texts)
 
     def is_folder(self, path: str) -> bool:
         location = absolute(path, self.cwd)
@@ -191,6 +204,16 @@ class Call:
             effects.error = effects.error or self.recorder.effects.error
             self.recorder.effects = effects
         self.unknown(f"`{self.name}` runs a command elsewhere")
+
+    def runs_task(self, names: Sequence[str]) -> None:
+        """It runs a script or task that we cannot open. Only a name that says what it does counts, as `deploy:prod`."""
+        if not any("deploy" in name or "migrate" in name for name in names):
+            return
+        is_named = any("deploy" in tokens(name) or "migrate" in tokens(name) for name in names)
+        is_rehearsal = any(not _REHEARSALS.isdisjoint(tokens(word)) for word in (*names, *self.args[:100]))
+        says_production = any(not _PRODUCTION.isdisjoint(tokens(name)) for name in names) or self.names_production()
+        if is_named and says_production and not is_rehearsal:
+            self.hazard(Hazard.DEPLOY)
 
     def runs_downloaded_code(self, code: str) -> None:
         """Report the hazard if `code` came from the network."""

@@ -63,6 +63,8 @@ def _rsync(call: Call, parsed: Parsed) -> None:
             call.deletes(f"{target.rstrip('/')}/{source.rpartition('/')[2]}", recursive=True)
     if parsed.has("--delete") and not _is_local(target):
         call.hazard(Hazard.DELETE_RECURSIVE, "`rsync --delete` removes whatever its source lacks")
+    elif not _is_local(target) and call.names_production():
+        call.hazard(Hazard.DEPLOY)
 
 
 def _is_local(path: str) -> bool:

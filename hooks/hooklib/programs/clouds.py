@@ -1,19 +1,15 @@
 """The command lines of AWS, Google Cloud and Azure.
 
 Their verbs are too many to trust by name: `lambda list-functions` prints secrets and `s3api get-object`
-writes a file. So each approved operation is listed.
+writes a file. So each approved operation is listed, and only dangers are found by their verb.
 """
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, is_known
+from .declaration import Call, Hazard, Parsed
+from .phrases import service, tool
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-# An entry is the words of a command; `|` separates the choices for one word.
-_AWS = """sts get-caller-identity, configure list|list-profiles, s3 ls,
+_AWS = """sts get-caller-identity, s3 ls ...,
     s3api list-buckets|list-objects|list-objects-v2|list-object-versions|head-bucket|head-object|get-bucket-location,
     ec2 describe-instances|describe-instance-status|describe-instance-types|describe-images|describe-volumes,
     ec2 describe-snapshots|describe-vpcs|describe-subnets|describe-security-groups|describe-route-tables,
@@ -30,127 +26,150 @@ _AWS = """sts get-caller-identity, configure list|list-profiles, s3 ls,
     eks list-clusters|list-nodegroups|describe-cluster|describe-nodegroup,
     ecr describe-repositories|describe-images|list-images,
     rds describe-db-instances|describe-db-clusters|describe-db-snapshots, dynamodb list-tables|describe-table,
-    logs describe-log-groups|describe-log-streams|tail|filter-log-events|get-log-events,
+    logs describe-log-groups|describe-log-streams|filter-log-events|get-log-events, logs tail *,
     cloudwatch describe-alarms|list-metrics, lambda list-aliases|list-layers|list-event-source-mappings,
     sqs list-queues, sns list-topics|list-subscriptions, kms list-keys|list-aliases, acm list-certificates,
     route53 list-hosted-zones|list-resource-record-sets, elbv2 describe-load-balancers|describe-target-groups,
-    autoscaling describe-auto-scaling-groups, secretsmanager list-secrets, ssm describe-parameters"""
-_GCLOUD = """version, auth list, config list|get|get-value, config configurations list, projects list|describe,
-    components|services|organizations|secrets|functions|builds list, storage ls, storage buckets list,
-    compute instances|disks|networks|zones|regions|images|addresses|firewall-rules|snapshots list|describe,
-    compute networks subnets list|describe,
-    compute machine-types list, container clusters|node-pools|images list, run services|revisions|jobs list,
-    sql instances|databases list, iam service-accounts|roles list, pubsub topics|subscriptions list,
-    artifacts repositories list, app services|versions list, dns managed-zones list"""
-_AZ = """version, account show|list|list-locations, group|resource|vm|vmss|disk|aks|acr|keyvault list|show,
+    autoscaling describe-auto-scaling-groups, secretsmanager list-secrets, ssm describe-parameters,
+    ecs describe-tasks|list-container-instances, eks list-addons, elasticache describe-cache-clusters,
+    elasticache describe-replication-groups, apigateway get-rest-apis, apigatewayv2 get-apis, efs describe-file-systems,
+    codebuild list-projects|list-builds, codepipeline list-pipelines|get-pipeline-state, sqs get-queue-url,
+    elbv2 describe-listeners|describe-target-health, secretsmanager describe-secret, acm describe-certificate,
+    iam get-policy-version|get-role-policy|list-groups-for-user|get-account-summary, cloudformation list-exports,
+    route53 get-hosted-zone, cloudwatch get-metric-statistics|list-dashboards, ce get-cost-and-usage"""
+_GCLOUD = """projects list, projects describe|get-iam-policy *, storage ls ..., storage buckets list,
+    components|services|organizations|secrets|functions|builds list, secrets describe *, secrets versions list *,
+    compute instances|disks|networks|zones|regions|images|addresses|firewall-rules|snapshots list|describe ...,
+    compute networks subnets list|describe ..., compute machine-types|forwarding-rules|routes list,
+    container clusters|node-pools|images list, run services|revisions|jobs list, logging read ...,
+    sql instances|databases|backups list, iam service-accounts|roles list, pubsub topics|subscriptions list,
+    artifacts repositories list, artifacts docker images list *, app services|versions list,
+    dns managed-zones|record-sets list, billing accounts list, redis instances list"""
+_AZ = """account list-locations, aks nodepool list, appservice plan list, ad signed-in-user show,
+    postgres flexible-server list, group|resource|vm|vmss|disk|aks|acr|keyvault list|show,
     webapp|functionapp list|show, storage account list|show, network vnet|nsg|nic|public-ip|lb list|show,
     storage container|blob list,
-    sql server|db list|show, acr repository list|show-tags, role assignment|definition list, extension list"""
+    sql server|db list|show, acr repository list|show-tags, role assignment|definition list"""
 
-# Before the command's last word, any other option is skipped and its value is taken for that word.
-_GLOBAL_OPTIONS = """--profile --region --output --query --no-cli-pager --no-paginate --project --format --quiet -q
-    --subscription"""
+
 # Their full records hold environment variables or a cluster's keys.
-_GCLOUD_TABLE_ONLY = """functions|builds list, run services|revisions|jobs list, container clusters list,
-    app versions list"""
-
-_DELETING = "Deleting a resource falls under the rule `teardown`."
+_TABLE_ONLY = ("functions", "builds", "run", "clusters", "versions")
+_THIS_MACHINE = "*//localhost:*|*//127.0.0.1:*"
 
 
-def _listed_length(words: list[str], commands: str) -> int:
-    """How many of the words name one of `commands`; 0 if they name none."""
-    for pattern in map(str.split, commands.split(",")):
-        if len(words) >= len(pattern) and all(word in choices.split("|") for word, choices in zip(words, pattern)):
-            return len(pattern)
-    return 0
-
-
-def _check_listed(call: Call, parsed: Parsed, length: int) -> None:
-    end = next(index for index, word in enumerate(call.args) if word is parsed.operands[length - 1])
-    for word in call.args[:end]:
-        if word.startswith("-") and word.partition("=")[0] not in _GLOBAL_OPTIONS.split():
-            call.unknown(f"`{call.name}` may take the value of `{word}` for the command")
-    if call.name == "gcloud" and parsed.has("--format") and _listed_length([*parsed.operands], _GCLOUD_TABLE_ONLY):
+def _gcloud(call: Call, parsed: Parsed) -> None:
+    words = parsed.operands
+    if parsed.has("--format") and words[:1] != ["secrets"] and any(word in _TABLE_ONLY for word in words[:2]):
         call.unknown("with `--format`, this `gcloud` command can print secrets")
+    if words[:1] == ["config"]:
+        call.withhold_if(words[2:], "proxy", "password", "token", "secret", why="may hold a secret")
 
 
-def _may_load(value: str) -> bool:
-    is_address = any(mark in value.lower() for mark in ("file://", "fileb://", "http://", "https://", "=@"))
-    return is_address or value.startswith(("--", "@")) or not is_known(value)
+def _uploads(call: Call, parsed: Parsed) -> None:
+    """`s3 cp` and its kin send the local files that they are given."""
+    if "://" in "".join(parsed.operands[-1:]) and {"cp", "mv", "sync", "rsync"}.intersection(parsed.operands[:2]):
+        for source in parsed.operands[1:-1]:
+            if "://" not in source and source not in ("cp", "mv", "sync", "rsync"):
+                call.reads(source)
 
 
-def _cloud(name: str, commands: str, safe: str, tears_down: Callable[[list[str], Parsed], bool]) -> Program:
-    def check(call: Call, parsed: Parsed) -> None:
-        words: list[str] = list(parsed.operands)
-        if length := _listed_length(words, commands):
-            _check_listed(call, parsed, length)
-            call.looks_up()
-            if words[0] == "config":
-                call.withhold_if(words[2:], "proxy", "password", "token", "secret", why="may hold a secret")
-        else:
-            call.unknown(f"`{name} {' '.join(words[:3])}` is not known to be read-only")
-            if (
-                tears_down(words, parsed)
-                and not any(map(parsed.surely_has, ("--dry-run", "--help")))
-                and words[-1:] != ["help"]
-            ):
-                call.hazard(Hazard.TEARDOWN)
-        for value in words + [value for _, value in parsed.options]:
-            if _may_load(value):
-                call.unknown(f"`{name}` may load `{value}` from a file or read it as an option")
+def _bigquery(call: Call, parsed: Parsed) -> None:
+    if "query" in parsed.operands[:2] and not parsed.surely_has("--dry_run"):
+        from .sql import runs_sql
 
-    listed = ", ".join(f"`{command.strip()}`" for command in commands.split(","))
-    other = "--dry-run|--dryrun --help|-h --delete --endpoint-url="
-    return Program(name, safe, other, queries="--version", then=check, note=f"{listed}. {_DELETING}")
-
-
-def _aws_tears_down(words: list[str], parsed: Parsed) -> bool:
-    if words[:1] == ["s3"]:
-        return words[1:2] == ["rb"] or parsed.has("--delete") or (words[1:2] == ["rm"] and parsed.has("--recursive"))
-    small = ("delete-message", "delete-item", "delete-object", "delete-tags")
-    return any(word.startswith(("delete-", "terminate-", "purge-")) and word not in small for word in words[1:4])
-
-
-def _deletes(words: list[str], parsed: Parsed) -> bool:
-    return any(word in ("delete", "purge", "destroy", "delete-batch") for word in words[:6]) or (
-        words[:2] == ["storage", "rm"] and parsed.has("--recursive")
-    )
-
-
-def _other_cloud(call: Call, parsed: Parsed) -> None:
-    if "delete" in parsed.operands[:4] and "--help" not in call.args:
-        call.hazard(Hazard.TEARDOWN)
+        runs_sql(in_operands=True)(call, parsed)
 
 
 PROGRAMS = [
-    _cloud(
+    service(
         "aws",
-        _AWS,
         """--profile= --region= --output= --query= --no-cli-pager --no-paginate --max-items= --page-size= --recursive
         --human-readable --summarize --bucket= --prefix= --key= --delimiter= --filters= --instance-ids= --image-ids=
         --group-ids= --vpc-ids= --owners= --name= --names= --user-name= --role-name= --policy-arn= --stack-name=
         --cluster= --clusters= --cluster-name= --services= --repository-name= --table-name= --function-name=
         --db-instance-identifier= --log-group-name= --log-group-name-prefix= --log-stream-name= --filter-pattern=
-        --start-time= --end-time= --since= --limit= --hosted-zone-id= --namespace= --follow""",
-        _aws_tears_down,
+        --start-time= --end-time= --since= --limit= --hosted-zone-id= --namespace= --follow --service-name= --tasks=
+        --secret-id= --queue-name= --max-results= --target-group-arn= --load-balancer-arn= --certificate-arn= --id=
+        --version-id= --policy-name= --stack-status-filter= --time-period= --granularity= --metrics= --format=""",
+        "--delete --endpoint-url=",
+        approves="configure list|list-profiles, configure get region|output",
+        lookups=_AWS,
+        early="--profile --region --output --query --no-cli-pager --no-paginate",
+        harmless=f"""--endpoint-url={_THIS_MACHINE}, --generate-cli-skeleton, configure set|sso|import,
+        sso login|logout, eks update-kubeconfig, logs|athena start-query*|stop-query*|start-live-tail,
+        cloudformation create-change-set|package, cloudformation deploy --no-execute-changeset, codeartifact login""",
+        dangers={
+            Hazard.TEARDOWN: "s3 sync --delete, kms schedule-key-deletion",
+            Hazard.PRINT_SECRET: """ssm get-parameter* --with-decryption, configure export-credentials, kms decrypt,
+            configure get *secret*|*token*, sts assume-role*, * generate-db-auth-token, kms generate-data-key,
+            apigateway get-api-key* --include-value|--include-values""",
+            Hazard.GRANT_ACCESS: "s3 --acl=public*, s3 presign, * modify-*-attribute --launch-permission",
+            Hazard.DEPLOY: "s3 cp|sync * s3://*, s3 mv|mb|website, ssm start-session",
+        },
+        not_by_verb="s3 cp|sync",
+        then=_uploads,
     ),
-    _cloud(
+    service(
         "gcloud",
-        _GCLOUD,
         """--project= --zone= --zones= --region= --regions= --location= --format= --filter= --limit= --sort-by=
-        --instance= --cluster= --enabled -q|--quiet --recursive|-r""",
-        _deletes,
+        --instance= --cluster= --enabled -q|--quiet --recursive|-r --freshness= --service= --platform=""",
+        approves="version, auth list, config list|get|get-value ..., config configurations list",
+        lookups=_GCLOUD,
+        early="--project --format -q",
+        harmless="""config set|unset|configurations, auth activate-service-account|configure-docker,
+        auth application-default login|set-quota-project, ... get-credentials, alpha|beta emulators,
+        run services proxy, compute start-iap-tunnel""",
+        dangers={
+            Hazard.PRINT_SECRET: "config get|get-value *password*, kms decrypt, ... api-keys get-key-string",
+            Hazard.DEPLOY: "storage cp|rsync * ... gs://*",
+        },
+        not_by_verb="storage cp|rsync",
+        then=_gcloud,
     ),
-    _cloud(
+    service(
         "az",
-        _AZ,
         """-o|--output= --query= --subscription= -g|--resource-group= -n|--name= -l|--location= --ids= --all
-        -d|--show-details --repository= --server= --assignee= --only-show-errors --account-name= --container-name=""",
-        _deletes,
+        -d|--show-details --repository= --server= --assignee= --only-show-errors --account-name= --container-name=
+        --cluster-name=""",
+        clusters=True,
+        approves="version, account show|list, extension list",
+        lookups=_AZ,
+        early="-o --query --subscription",
+        harmless="""account set|clear, config, configure, bicep, aks get-credentials|install-cli, ... what-if,
+        boards, repos pr create, storage blob download*""",
+        dangers={
+            Hazard.PRINT_SECRET: """... keys|admin-key|query-key|credential|appsettings|connection-string list|show,
+            ... list-keys|show-connection-string|list-publishing-*|generate-sas, containerapp secret list --show-values,
+            acr login --expose-token""",
+            Hazard.PUBLISH: "acr build",
+            Hazard.DEPLOY: "rest --method|-m=put|PUT|post|POST|patch|PATCH|delete|DELETE",
+        },
     ),
-    group(
-        "gsutil", dangerous("rb", Hazard.TEARDOWN), dangerous("rm", Hazard.TEARDOWN, when="-r|-R"), queries="version"
+    tool(
+        "gsutil",
+        "-l -h",
+        "-m -r -R",
+        queries="version",
+        lookups="ls|du ...",
+        harmless="rsync -n",
+        dangers={
+            Hazard.TEARDOWN: "rb|rm, rsync -d",
+            Hazard.GRANT_ACCESS: "iam|acl|defacl ch|set, signurl, hmac create",
+            Hazard.DEPLOY: "cp|rsync * ... gs://*, mv|mb|setmeta, * set",
+        },
+        then=_uploads,
     ),
-    changing("doctl hcloud linode-cli scw", then=_other_cloud, note=_DELETING),
-    group("bq", dangerous("rm", Hazard.DROP_DATABASE), queries="version"),
+    tool(
+        "bq",
+        "--format= --project_id= --schema",
+        queries="version",
+        lookups="ls|show ...",
+        harmless="--dry_run",
+        dangers={
+            Hazard.DROP_DATABASE: "rm|truncate, load|query --replace",
+            Hazard.GRANT_ACCESS: "add-iam-policy-binding|set-iam-policy",
+            Hazard.DEPLOY: "mk|load|update|cp|insert",
+        },
+        then=_bigquery,
+    ),
 ]

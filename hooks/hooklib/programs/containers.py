@@ -7,12 +7,28 @@ from .declaration import HELP, Call, Hazard, Parsed, Program, changing, dangerou
 _LIST = "-q|--quiet -f|--filter= --format= --no-trunc"
 _LOGS = "-f|--follow -n|--tail= --since= --until= -t|--timestamps"
 _START = """-e|--env= --env-file= -u|--user= -w|--workdir= -v|--volume= -p|--publish= --name= --network|--net= --mount=
-    --entrypoint= --platform= -l|--label= -h|--hostname= -m|--memory= --cpus= --add-host= --pull= --index= --link="""
+    --entrypoint= --platform= -l|--label= -h|--hostname= -m|--memory= --cpus= --add-host= --pull= --index= --link=
+    --privileged"""
 _SAFE_FIELD = r"\{\{ ?(?:json )?\.(?:State|NetworkSettings|Id|Name|Image|Created|RepoTags|Size|Mounts)\b[\w.]* ?\}\}"
 
 
 def _runs_inside(call: Call, parsed: Parsed) -> None:
+    if parsed.has("--privileged") or any(volume.startswith("/:") for volume in parsed.values("-v")):
+        call.hazard(Hazard.PRIVILEGE)
     call.runs_elsewhere(parsed.operands[1:])
+
+
+def _on_all(call: Call, parsed: Parsed) -> None:
+    """As in `docker rm -f $(docker ps -aq)`."""
+    if any(word.spreads for word in parsed.operands) or parsed.has("-a"):
+        call.hazard(Hazard.TEARDOWN)
+
+
+def _on_another_host(call: Call, parsed: Parsed) -> None:
+    hosts = [*parsed.values("-H"), call.variable("DOCKER_HOST") or ""]
+    is_remote = any(host.startswith(("ssh:", "tcp:")) and "localhost" not in host for host in hosts)
+    if (is_remote or any("prod" in name for name in parsed.values("--context", "-c"))) and not parsed.has("--dry-run"):
+        call.hazard(Hazard.DEPLOY)
 
 
 def _inspect(call: Call, parsed: Parsed) -> None:
@@ -29,7 +45,9 @@ _EXEC = changing("exec run", _START, _runs_inside, order="first")
 _INSPECT = query("inspect", "-f|--format=", then=_inspect, note="With a format that names only state and addresses.")
 _CONTAINERS = f"{_LIST} -a|--all -s|--size -l|--latest -n|--last="
 _IMAGES = f"{_LIST} -a|--all --digests"
+_REMOVE = changing("rm rmi kill", "-a|--all", _on_all, note="Doing so to all of them falls under `teardown`.")
 _ON_A_CONTAINER = (
+    _REMOVE,
     query("logs", _LOGS),
     query("top diff", operands="text"),
     query("port"),
@@ -53,7 +71,7 @@ def _compose(names: str) -> Program:
     return Program(
         names,
         "-f|--file=read -p|--project-name= --profile= --project-directory=cwd --ansi=",
-        "--env-file=",
+        "--env-file= --dry-run",
         read_only=False,
         queries=HELP,
         configured=True,
@@ -63,8 +81,11 @@ def _compose(names: str) -> Program:
             query("logs", f"{_LOGS} --no-color --no-log-prefix", then=_local_files),
             query("top port", then=_local_files),
             query("version", "--short"),
-            dangerous("down", Hazard.TEARDOWN, "-t|--timeout= --rmi=", when="-v|--volumes|--volume"),
-            dangerous("rm", Hazard.TEARDOWN, when="-v|--volumes"),
+            dangerous(
+                "down", Hazard.TEARDOWN, "-t|--timeout= --rmi=", when="-v|--volumes|--volume", unless="--dry-run"
+            ),
+            dangerous("rm", Hazard.TEARDOWN, when="-v|--volumes", unless="--dry-run"),
+            changing("up restart", "--dry-run", _on_another_host, note="On another host, falls under `deploy`."),
             dangerous("push publish", Hazard.PUBLISH, unless="--dry-run"),
             _EXEC,
         ],
@@ -73,7 +94,7 @@ def _compose(names: str) -> Program:
 
 PROGRAMS = [
     Program(
-        "docker podman",
+        "docker podman nerdctl",
         "--context=",
         "-H|--host= -c= --config= -l|--log-level=",
         read_only=False,
@@ -87,12 +108,38 @@ PROGRAMS = [
             dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
             dangerous("build", Hazard.PUBLISH, when="--push"),
             group("container", query("ls list ps", _CONTAINERS), *_ON_A_CONTAINER),
-            group("image", query("ls list", _IMAGES), _INSPECT, dangerous("push", Hazard.PUBLISH, unless="--dry-run")),
-            group("volume", query("ls list", _LIST), dangerous("rm remove prune", Hazard.TEARDOWN)),
+            group(
+                "image",
+                query("ls list", _IMAGES),
+                _INSPECT,
+                _REMOVE,
+                dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
+                dangerous("prune", Hazard.TEARDOWN, when="-a|--all"),
+            ),
+            group("manifest", dangerous("push", Hazard.PUBLISH)),
+            group(
+                "swarm", dangerous("leave", Hazard.TEARDOWN), dangerous("join-token unlock-key", Hazard.PRINT_SECRET)
+            ),
+            group(
+                "volume",
+                query("ls list", _LIST),
+                query("inspect", "-f|--format="),
+                dangerous("rm remove prune", Hazard.TEARDOWN),
+            ),
             group("network", query("ls list", _LIST), query("inspect", "-f|--format=")),
             group("context", query("ls list show", "-q|--quiet --format=")),
-            group("buildx", query("ls version"), dangerous("build bake", Hazard.PUBLISH, when="--push")),
-            group("stack service", query("ls list ps", _LIST), dangerous("rm remove down", Hazard.TEARDOWN)),
+            group(
+                "buildx",
+                query("ls version du"),
+                dangerous("build bake", Hazard.PUBLISH, when="--push"),
+                group("imagetools", dangerous("create", Hazard.PUBLISH, unless="--dry-run")),
+            ),
+            group(
+                "stack service node secret",
+                query("ls list ps", _LIST),
+                dangerous("rm remove down", Hazard.TEARDOWN),
+                dangerous("deploy up create update scale rollback", Hazard.DEPLOY),
+            ),
             group("machine", query("ls list"), dangerous("rm reset", Hazard.TEARDOWN)),
             group(
                 "system",

@@ -60,7 +60,7 @@ class Program:
         when: str = "",
         unless: str = "",
         then: Handler | None = None,
-        note: str = "",
+        note: str | Callable[[], str] = "",
         order: str = "anywhere",
         clusters: bool = True,
         inert: bool = False,
@@ -74,11 +74,15 @@ class Program:
         self.queries = queries
         self.commands, self.shared = commands, shared
         self.hazard, self.when, self.unless = hazard, when, unless
-        self.then, self.note = then, note
+        self.then, self._note = then, note
         self.order = "first" if commands else order
         self.clusters, self.inert = clusters, inert
         self.rewrite, self.configured = rewrite, configured
         self._table: dict[str, Option] | None = None
+
+    @property
+    def note(self) -> str:
+        return self._note if isinstance(self._note, str) else self._note()
 
     @property
     def table(self) -> dict[str, Option]:

@@ -66,7 +66,7 @@ PROGRAMS = [
     _by_verb("diskutil", _DISKUTIL),
     _by_verb("cryptsetup", "luksFormat erase luksErase"),
     dangerous("lvremove vgremove pvremove", Hazard.TEARDOWN),
-    group("zfs zpool", dangerous("destroy", Hazard.TEARDOWN, unless="-n")),
+    group("zfs zpool", dangerous("destroy rollback", Hazard.TEARDOWN, unless="-n")),
     _by_verb("nvme", "format sanitize"),
     _eraser("badblocks", "-w -b= -c= -o= -i=", lambda parsed: parsed.has("-w"), "with `-w`"),
     _eraser(

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from ..model.arguments import tokens
 from .declaration import A_DOWNLOAD, HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _REPOSITORY = "-R|--repo="
 _FORMAT = "--jq|-q= --template|-t="
 _LIMIT = "-L|--limit="
+_ACCESS = "collaborators members memberships teams invitations keys protection rulesets permissions transfer"
+_SETTINGS = "secrets variables hooks deployments dispatches environments pages"
 _FILTERS = f"{_LIMIT} -s|--state= -a|--assignee= -A|--author= -l|--label= -S|--search= --app="
 
 
@@ -56,9 +59,39 @@ def _api(call: Call, parsed: Parsed) -> None:
         call.withhold_if(path[4:], "%", why="may name a secret file")
         call.reads("/".join(path[4:]) or ".")
     call.withhold_if(path[3:4], "tarball", "zipball", why="prints every file of the repository")
-    if path[0] == "repos" and len(path) == 3 and "DELETE" in map(str.upper, parsed.values("-X")):
-        call.hazard(Hazard.TEARDOWN)
+    method = ["POST" if parsed.has("-f", "-F", "--input") else "GET", *parsed.values("-X")][-1].upper()
+    if method not in ("GET", "HEAD") and (kind := _hazard_of_request(method, path)):
+        call.hazard(kind)
     call.output = A_DOWNLOAD
+
+
+def _hazard_of_request(method: str, path: list[str]) -> str:
+    topics = set(path[3:] if path[0] == "repos" else path[1:])
+    if topics & {"comments", "reactions", "labels", "reviews", "assignees", "requested_reviewers", "sub_issues"}:
+        return ""
+    if topics & set(_ACCESS.split()):
+        return Hazard.GRANT_ACCESS
+    if "refs" in topics and method != "POST":
+        return Hazard.REWRITE_HISTORY
+    if topics & {"merge", "merges", "contents"}:
+        return Hazard.GIT_PUSH
+    if method == "DELETE":
+        return Hazard.TEARDOWN
+    if "releases" in topics and "generate-notes" not in topics:
+        return Hazard.PUBLISH
+    changes_settings = topics & set(_SETTINGS.split()) or (path[0] == "repos" and not topics)
+    return Hazard.DEPLOY if changes_settings else ""
+
+
+def _run_workflow(call: Call, parsed: Parsed) -> None:
+    words = {token for name in parsed.operands[:1] for token in tokens(name)}
+    if (words & {"deploy", "release", "publish", "cd"} or call.names_production()) and not parsed.has("--help"):
+        call.hazard(Hazard.DEPLOY)
+
+
+def _auth_status(call: Call, parsed: Parsed) -> None:
+    call.looks_up()
+    _check_query(call, parsed)
 
 
 def _remote(names: str, safe: str = "", operands: str = "text*") -> Program:
@@ -86,6 +119,7 @@ PROGRAMS = [
             _data("status", "-c|--conflict-status"),
             _data("checks", "--required --watch --fail-fast -i|--interval="),
             _remote("diff", "--name-only --patch --color= -e|--exclude="),
+            dangerous("merge", Hazard.GIT_PUSH, "-b|--body= -t|--subject=", unless="--disable-auto"),
             _WITH_BODY,
         ),
         _topic(
@@ -93,6 +127,7 @@ PROGRAMS = [
             _data("list ls", f"{_FILTERS} -m|--milestone= --mention= --type="),
             _data("view", "-c|--comments"),
             _data("status"),
+            dangerous("delete", Hazard.TEARDOWN),
             _WITH_BODY,
         ),
         _topic(
@@ -105,12 +140,19 @@ PROGRAMS = [
             _data("view", "--log --log-failed -j|--job= -a|--attempt= -v|--verbose --exit-status"),
             _remote("watch", "--exit-status --compact -i|--interval="),
         ),
-        _topic("workflow", _data("list ls", f"{_LIMIT} -a|--all"), _remote("view", "-y|--yaml -r|--ref=")),
+        _topic(
+            "workflow",
+            _data("list ls", f"{_LIMIT} -a|--all"),
+            _remote("view", "-y|--yaml -r|--ref="),
+            changing("run", "--help -r|--ref= -f= -F=", _run_workflow, note="A deployment falls under `deploy`."),
+            dangerous("disable", Hazard.DEPLOY),
+        ),
         _topic(
             "release",
             _data("list ls", f"{_LIMIT} --exclude-drafts --exclude-pre-releases -O|--order="),
             _data("view"),
             dangerous("create", Hazard.PUBLISH, "-t|--title= -n|--notes= -F|--notes-file=read", unless="-d|--draft"),
+            dangerous("upload edit delete delete-asset", Hazard.PUBLISH),
         ),
         _topic(
             "repo",
@@ -118,7 +160,12 @@ PROGRAMS = [
             _data(
                 "list ls", f"{_LIMIT} -l|--language= --topic= --visibility= --source --fork --archived --no-archived"
             ),
-            dangerous("delete", Hazard.TEARDOWN),
+            dangerous("delete archive", Hazard.TEARDOWN),
+            dangerous("sync", Hazard.REWRITE_HISTORY, when="--force"),
+            dangerous("edit", Hazard.GRANT_ACCESS, when="--visibility="),
+            dangerous("create", Hazard.GIT_PUSH, when="--push"),
+            dangerous("rename", Hazard.DEPLOY),
+            group("deploy-key", dangerous("add delete", Hazard.GRANT_ACCESS)),
         ),
         _topic(
             "search",
@@ -132,17 +179,37 @@ PROGRAMS = [
         ),
         _topic("label", _data("list ls", f"{_LIMIT} -S|--search= --sort= --order=")),
         _topic("cache", _data("list ls", f"{_LIMIT} -k|--key= -r|--ref= -S|--sort= -O|--order=")),
-        _topic("secret variable", _data("list ls", "-e|--env= -o|--org= -a|--app=")),
-        _topic("ruleset extension org codespace ssh-key gpg-key", _remote("list ls", operands="")),
+        _topic(
+            "secret variable",
+            _data("list ls", "-e|--env= -o|--org= -a|--app="),
+            dangerous("set delete remove", Hazard.DEPLOY),
+        ),
+        _topic("ruleset extension org", _remote("list ls", operands="")),
+        _topic("codespace", _remote("list ls", operands=""), dangerous("delete", Hazard.TEARDOWN)),
+        _topic("ssh-key gpg-key", _remote("list ls", operands=""), dangerous("add delete", Hazard.GRANT_ACCESS)),
         _topic("alias config", query("list ls", operands="")),
         group("project", _data("list view item-list field-list", f"{_LIMIT} --owner= --format= --closed")),
         _topic(
             "gist",
             _remote("list ls", f"{_LIMIT} --public"),
             _remote("view", "-r|--raw --files -f|--filename="),
-            changing("create", "-d|--desc= -f|--filename=", operands="read*"),
+            changing(
+                "create", "-d|--desc= -f|--filename=", operands="read*", hazard=Hazard.PUBLISH, when="-p|--public"
+            ),
         ),
-        group("auth", _remote("status", "-h|--hostname= -a|--active", operands="")),
+        group(
+            "auth",
+            Program(
+                "status",
+                "-h|--hostname= -a|--active",
+                queries="--help",
+                hazard=Hazard.PRINT_SECRET,
+                when="-t|--show-token",
+                then=_auth_status,
+            ),
+            dangerous("token git-credential", Hazard.PRINT_SECRET),
+            dangerous("refresh", Hazard.GRANT_ACCESS, when="-s|--scopes="),
+        ),
         _remote("status", "-o|--org= -e|--exclude=", operands=""),
         query("version help", operands=""),  # `gh help NAME` runs the extension of that name
         Program(
@@ -152,7 +219,7 @@ PROGRAMS = [
             operands="text",
             queries="--help",
             then=_api,
-            note="GET only. Deleting a repository falls under the rule `teardown`.",
+            note="GET only. A request that changes access, branches, releases or settings is asked about.",
         ),
         safe=_REPOSITORY,
         queries=HELP,

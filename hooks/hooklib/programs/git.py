@@ -61,7 +61,7 @@ _QUERIES = [
         _LOG,
         _OUTPUT,
         then=checks.reflog,
-        note="Showing it. `expire`, `delete` and `drop` fall under the rule `discard-work`.",
+        note="Showing it. `expire`, `delete` and `drop` fall under the rule `rewrite-history`.",
     ),
     _query(
         "shortlog",
@@ -131,6 +131,7 @@ _QUERIES = [
     ),
     _query("name-rev", "--name-only --tags --always --refs="),
     _query("cherry", "-v"),
+    _query("check-ref-format", "--branch --normalize"),
     _query("check-ignore", "--verbose|-v --quiet|-q --non-matching|-n --no-index --stdin -z"),
     _query("check-attr", "--all|-a --cached"),
     _query("count-objects", "--verbose|-v --human-readable|-H"),

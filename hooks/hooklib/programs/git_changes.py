@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .declaration import Arg, Call, Hazard, Parsed, Program, changing
+from .declaration import Arg, Call, Hazard, Parsed, changing, dangerous
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
@@ -79,6 +79,22 @@ def _move(call: Call, parsed: Parsed) -> None:
     move(call, parsed)
 
 
+def _filter(call: Call, parsed: Parsed) -> None:
+    if not any(map(parsed.surely_has, ("--dry-run", "--analyze", "--help", "--version"))):
+        call.hazard(Hazard.REWRITE_HISTORY)
+        call.hazard(Hazard.DISCARD_WORK)
+
+
+def _collect(call: Call, parsed: Parsed) -> None:
+    if any(date in ("now", "all") for date in parsed.values("--prune")):
+        call.hazard(Hazard.REWRITE_HISTORY)
+
+
+def _replace(call: Call, parsed: Parsed) -> None:
+    if parsed.operands and not any(map(parsed.occurrences, ("-l", "--list"))):
+        call.hazard(Hazard.REWRITE_HISTORY)
+
+
 def _clone(call: Call, parsed: Parsed) -> None:
     for folder in parsed.operands[1:][-1:]:
         call.writes(folder)
@@ -102,7 +118,14 @@ CHANGES = [
         """--all|-A|--no-ignore-removal --update|-u --force|-f --patch|-p --interactive|-i --edit|-e --dry-run|-n
         --intent-to-add|-N --verbose|-v --chmod= --pathspec-from-file=""",
     ),
-    changing("subtree lfs", "--prefix|-P=", commands=[Program("push", hazard=Hazard.GIT_PUSH)]),
+    changing("subtree", "--prefix|-P=", commands=[dangerous("push", Hazard.GIT_PUSH)]),
+    changing(
+        "lfs",
+        commands=[
+            dangerous("push", Hazard.GIT_PUSH, unless="--dry-run"),
+            changing("migrate", commands=[dangerous("import export", Hazard.REWRITE_HISTORY, unless="--no-rewrite")]),
+        ],
+    ),
     changing(
         "commit",
         """--no-verify|-n --message|-m= --file|-F= --reuse-message|-C= --reedit-message|-c= --template|-t=
@@ -134,6 +157,22 @@ CHANGES = [
     changing("rm", "-r", _remove, hazard=Hazard.DISCARD_WORK, when="--force|-f", unless="--cached --dry-run|-n"),
     changing("mv", then=_move),
     changing("clone", _CLONE, _clone),
-    changing("filter-branch filter-repo", hazard=Hazard.DISCARD_WORK),
+    changing(
+        "filter-branch filter-repo",
+        "--help|-h",
+        _filter,
+        clusters=False,
+        note="Falls under the rule `rewrite-history`.",
+    ),
+    changing("update-ref", "-m=", hazard=Hazard.REWRITE_HISTORY, unless="--help|-h"),
+    changing("prune", hazard=Hazard.REWRITE_HISTORY, unless="--dry-run|-n --help|-h"),
+    changing("gc", "--prune=?", _collect, note="`--prune=now` falls under the rule `rewrite-history`."),
+    changing("replace", then=_replace, note="Replacing an object falls under the rule `rewrite-history`."),
+    changing("send-pack http-push", hazard=Hazard.GIT_PUSH, unless="--dry-run|-n"),
+    changing("svn p4", commands=[dangerous("dcommit submit", Hazard.GIT_PUSH, unless="--dry-run|-n")]),
+    changing(
+        "credential credential-store credential-cache credential-osxkeychain credential-manager",
+        commands=[dangerous("fill get", Hazard.PRINT_SECRET)],
+    ),
     changing("bisect", commands=[changing("run", then=_run_command, order="none")]),
 ]

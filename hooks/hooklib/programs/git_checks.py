@@ -102,9 +102,14 @@ def list_refs(call: Call, parsed: Parsed) -> None:
 
 def reflog(call: Call, parsed: Parsed) -> None:
     history(patch_by_default=False)(call, parsed)
-    if any(word in ("expire", "delete", "drop") for word in parsed.operands):
+    drops = any(word in ("expire", "delete", "drop") for word in parsed.operands)
+    # The table is that of `git log`, where `-n` takes the next word.
+    is_negated = any(word.startswith("--no-d") for word in call.args)
+    is_dry_run = (parsed.surely_has("--dry-run") or "-n" in call.args) and not is_negated
+    if drops and not is_dry_run:
+        call.hazard(Hazard.REWRITE_HISTORY)
         call.hazard(Hazard.DISCARD_WORK)
-    elif any(word == "write" or not word.exact for word in parsed.operands):
+    elif drops or any(word == "write" or not word.exact for word in parsed.operands):
         call.unknown("`git reflog` may write")
 
 
@@ -131,6 +136,8 @@ def config(call: Call, parsed: Parsed) -> None:
         call.unknown("`git config` would change a setting")
     if any(secret in word for word in words for secret in _SECRET_KEYS):
         call.unknown("this git setting may hold a secret")
+    if (is_one_key or is_query) and any(key in word for word in words for key in ("token", "password", "extraheader")):
+        call.hazard(Hazard.PRINT_SECRET)
     unsets = "unset" in words or parsed.has("--unset")
     if "core.hookspath" in (words if unsets else words[:-1]) and not is_query:
         call.hazard(Hazard.SKIP_COMMIT_HOOKS)

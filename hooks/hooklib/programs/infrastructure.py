@@ -1,8 +1,9 @@
-"""Tools that build infrastructure from code, and hosting platforms."""
+"""Tools that build infrastructure from code, configure servers, or schedule work on them."""
 
 from __future__ import annotations
 
-from .declaration import Arg, Call, Hazard, Parsed, Program, dangerous, group, lookup, query
+from .declaration import Arg, Call, Hazard, Parsed, Program, changing, group, lookup, query
+from .phrases import service, tool
 
 
 def _format(call: Call, parsed: Parsed) -> None:
@@ -14,8 +15,42 @@ def _format(call: Call, parsed: Parsed) -> None:
         call.reads(path, recursive=True, names=names)
 
 
-_DESTROY = dangerous("destroy", Hazard.TEARDOWN, unless="-help|-h")
-_APPLY = dangerous("apply", Hazard.TEARDOWN, when="-destroy|--destroy")
+def _terraform(names: str, hazard: str, when: str = "") -> Program:
+    return changing(names, hazard=hazard, when=when, unless="-help|--help|-h -dry-run|--dry-run", clusters=False)
+
+
+def _apply(call: Call, parsed: Parsed) -> None:
+    if not parsed.surely_has("-help"):
+        call.hazard(Hazard.TEARDOWN if parsed.has("-destroy") else Hazard.DEPLOY)
+
+
+def _ad_hoc(call: Call, parsed: Parsed) -> None:
+    """Without `-m`, ansible runs its `-a` as a command."""
+    if ["command", *parsed.values("-m")][-1].rpartition(".")[2] in ("command", "shell", "raw"):
+        for command in parsed.values("-a"):
+            call.runs_elsewhere(["sh", "-c", command])
+
+
+_CHANGES = (
+    _terraform("destroy", Hazard.TEARDOWN),
+    changing(
+        "apply",
+        "-destroy|--destroy -help|--help|-h",
+        _apply,
+        clusters=False,
+        note="Falls under the rule `deploy`, or `teardown` with `-destroy`.",
+    ),
+    _terraform("import taint untaint force-unlock", Hazard.DEPLOY),
+    # These print the values that are marked as sensitive too.
+    _terraform("output show", Hazard.PRINT_SECRET, when="-json|--json -raw|--raw"),
+    group(
+        "state",
+        lookup("list"),
+        _terraform("rm mv push replace-provider", Hazard.DEPLOY),
+        _terraform("pull", Hazard.PRINT_SECRET),
+    ),
+    group("workspace", lookup("list show", operands=""), _terraform("delete", Hazard.TEARDOWN)),
+)
 
 PROGRAMS = [
     Program(
@@ -28,8 +63,6 @@ PROGRAMS = [
         commands=[
             query("version", "-json", operands=""),
             query("providers", operands=""),
-            group("workspace", lookup("list show", operands=""), dangerous("delete", Hazard.TEARDOWN)),
-            group("state", lookup("list")),
             Program(
                 "fmt",
                 "-check -diff -recursive -no-color",
@@ -38,32 +71,88 @@ PROGRAMS = [
                 then=_format,
                 note="`-check`.",
             ),
-            _DESTROY,
-            _APPLY,
+            *_CHANGES,
         ],
     ),
-    group("terragrunt", _DESTROY, _APPLY, group("run-all run", _DESTROY, _APPLY)),
-    group(
+    tool(
+        "terragrunt terramate",
+        rewrite=lambda words: [word for word in words if word != "--"],  # as in `run --all -- apply`
+        dangers={
+            Hazard.TEARDOWN: "... destroy|destroy-all, ... apply -destroy",
+            Hazard.DEPLOY: "... apply|apply-all|import|taint|force-unlock, state rm|mv|push",
+        },
+    ),
+    tool(
         "pulumi",
-        dangerous("destroy down", Hazard.TEARDOWN, unless="--preview-only"),
-        group("stack", dangerous("rm", Hazard.TEARDOWN)),
-        other="-C|--cwd= -s|--stack=",
+        "-s|--stack= -j|--json -v|--verbose -a|--all",
+        "-C|--cwd=",
         queries="version",
+        configured=True,
+        lookups="whoami, stack ls|history, org get-default",
+        harmless="--preview-only",
+        dangers={
+            Hazard.TEARDOWN: "destroy|down|dn, stack rm",
+            Hazard.PRINT_SECRET: "--show-secrets, env open, config get *assword*|*ecret*|*oken*|*Key*",
+            Hazard.DEPLOY: "up|update|import|cancel|watch, state delete|move|rename|unprotect, stack import",
+        },
     ),
-    group("cdk cdktf vagrant", dangerous("destroy", Hazard.TEARDOWN)),
-    group("serverless sls sst", dangerous("remove", Hazard.TEARDOWN)),
-    group("sam", dangerous("delete", Hazard.TEARDOWN)),
-    group("azd", dangerous("down", Hazard.TEARDOWN)),
-    group("vercel", dangerous("remove rm", Hazard.TEARDOWN)),
-    group(
-        "fly flyctl",
-        dangerous("destroy", Hazard.TEARDOWN),
-        group("apps volumes volume machine machines", dangerous("destroy delete", Hazard.TEARDOWN)),
+    tool(
+        "cdk cdktf",
+        harmless="--no-execute",
+        dangers={Hazard.TEARDOWN: "destroy", Hazard.DEPLOY: "deploy|apply|bootstrap|watch|rollback|import"},
     ),
-    group(
-        "heroku",
-        dangerous("apps:destroy apps:delete destroy addons:destroy", Hazard.TEARDOWN),
-        dangerous("pg:reset", Hazard.DROP_DATABASE),
+    tool("vagrant", dangers={Hazard.TEARDOWN: "destroy"}),
+    tool(
+        "serverless sls sst",
+        harmless="deploy list, invoke local",
+        dangers={
+            Hazard.TEARDOWN: "remove",
+            Hazard.DEPLOY: "deploy|rollback, secret|secrets set|remove|load",
+            Hazard.PRINT_SECRET: "secret|secrets list|get",
+        },
+        live="invoke",
+        wraps="shell|bind",
     ),
-    group("wrangler", dangerous("delete", Hazard.TEARDOWN), group("d1", dangerous("delete", Hazard.DROP_DATABASE))),
+    tool(
+        "sam",
+        harmless="--no-execute-changeset",
+        dangers={Hazard.TEARDOWN: "delete", Hazard.DEPLOY: "deploy|sync|publish, remote invoke, pipeline bootstrap"},
+    ),
+    tool(
+        "azd",
+        queries="version",
+        harmless="--preview",
+        dangers={Hazard.TEARDOWN: "down", Hazard.DEPLOY: "up|deploy|provision", Hazard.PRINT_SECRET: "env get-value*"},
+    ),
+    tool("packer", queries="--version version", dangers={Hazard.DEPLOY: "build"}),
+    tool(
+        "ansible-playbook ansible-pull",
+        other="-i|--inventory= -l|--limit= -e|--extra-vars= -t|--tags=",
+        harmless="--check|-C|--syntax-check|--list-hosts|--list-tasks|--list-tags",
+        dangers={Hazard.DEPLOY: "*"},
+    ),
+    tool(
+        "ansible",
+        other="-i|--inventory= -l|--limit= -m|--module-name= -a|--args= -C|--check",
+        harmless="-C, --list-hosts, -m=*ping|*setup|*debug|*facts|*stat|*_info",
+        dangers={Hazard.DEPLOY: "* -m=*, * -a=*"},
+        then=_ad_hoc,
+    ),
+    tool(
+        "salt salt-call salt-ssh",
+        harmless="... test=True|test=true",
+        dangers={Hazard.DEPLOY: "... state.apply|state.highstate|state.sls|cmd.*|pkg.install|service.*|system.*"},
+    ),
+    tool("puppet bolt", harmless="--noop", dangers={Hazard.DEPLOY: "apply|agent, command|task|plan run"}),
+    tool(
+        "nixos-rebuild darwin-rebuild colmena nixops",
+        dangers={Hazard.DEPLOY: "switch|boot|test|apply|deploy", Hazard.TEARDOWN: "destroy"},
+    ),
+    tool("dnscontrol octodns-sync", dangers={Hazard.DEPLOY: "push, --doit"}),
+    service(
+        "nomad consul knife waypoint boundary",
+        queries="version --version",
+        lookups="status ..., job|node|alloc status ..., server members, members, catalog services|nodes",
+        harmless="agent, fmt, plan, job plan|init",
+    ),
 ]

@@ -1,8 +1,13 @@
-"""Language interpreters. Only their version is approved; code given inline is searched for file changes."""
+"""Language interpreters. None is approved to run code; code given inline is searched for file changes."""
 
 from __future__ import annotations
 
+import os
+import sys
+
 from .declaration import ANYTHING, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous
+
+_TRUSTED_MODULES = ("pip", "json.tool")
 
 # Importing `ast` costs more than the rest of a call, so code without any of these words is not parsed.
 _PYTHON_TELLTALES = tuple(
@@ -10,6 +15,7 @@ _PYTHON_TELLTALES = tuple(
     File""".split()
 )
 
+_PYTHON_OPTIONS = "-c= -W= -X= --check-hash-based-pycs="
 _NOTE = (
     "Only to print its version. Inline code is searched for what it deletes and starts, "
     "and downloaded code falls under the rule `run-download`."
@@ -31,8 +37,32 @@ def _framework_script(call: Call, words: list[Arg], *names: str) -> None:
 
 
 def _php(call: Call, parsed: Parsed) -> None:
+    if parsed.has("-l") and parsed.has_only("-l") and not any(word.startswith("-") for word in parsed.operands):
+        for file in parsed.operands:
+            call.reads(file)
+        return
+    call.unknown("`php` is not known to be read-only")
     _framework_script(call, parsed.operands, "artisan", "console")
     _inline_code(call, parsed, "-r")
+
+
+def _may_be_shadowed(call: Call) -> bool:
+    """`python -m` imports from the current folder first, where a `json.py` would take the place of Python's own."""
+    call.uses_repository()
+    try:
+        entries = os.listdir(call.cwd)
+    except FileNotFoundError:
+        return False
+    except (OSError, ValueError):
+        return True
+    standard = getattr(sys, "stdlib_module_names", None)  # Python 3.9 has no such list
+    for entry in entries:
+        name, _, suffix = entry.partition(".")
+        is_package = not suffix and any(os.path.exists(f"{call.cwd}/{entry}/__init__.{end}") for end in ("py", "pyc"))
+        is_module = suffix.endswith(("py", "pyc", "so")) or is_package
+        if name == "pip" or (name and is_module and (standard is None or name in standard)):
+            return True
+    return False
 
 
 def _python(call: Call, parsed: Parsed) -> None:
@@ -40,9 +70,13 @@ def _python(call: Call, parsed: Parsed) -> None:
         start = next(index for index, word in enumerate(call.args) if word.startswith("-") and "m" in word)
         module = parsed.values("-m")[0]
         module_is_next_word = call.args[start].endswith("m")
+        if start or module not in _TRUSTED_MODULES or _may_be_shadowed(call):
+            call.unknown(f"`{call.name} -m {module}` is not known to be read-only")
         call.runs([module, *call.args[start + (2 if module_is_next_word else 1) :]])
         return
+    call.unknown(f"`{call.name}` is not known to be read-only")
     _framework_script(call, parsed.operands, "manage.py")
+    call.runs_task([script.rpartition("/")[2] for script in parsed.operands[:1] if not parsed.has("-c")])
     code = _inline_code(call, parsed, "-c")
     if any(word in code for word in _PYTHON_TELLTALES):
         from .python_tree import search_python
@@ -58,6 +92,11 @@ def javascript(call: Call, parsed: Parsed) -> None:
         search_code(call, parsed.operands[0], JAVASCRIPT)
     else:
         search_code(call, _inline_code(call, parsed, "-e"), JAVASCRIPT)
+
+
+def _end_at_module(words: list[Arg]) -> list[Arg]:
+    """The words after `-m NAME` are the module's own."""
+    return words[:2] if words[:1] == ["-m"] else words
 
 
 def _deno_eval(call: Call, parsed: Parsed) -> None:
@@ -85,7 +124,18 @@ def _interpreter(names: str, other: str, queries: str, then: Handler) -> Program
 
 
 PROGRAMS = [
-    _interpreter("python pypy ipython", "-c= -m= -W= -X= --check-hash-based-pycs=", "--version -V", _python),
+    Program(
+        "python pypy",
+        "-m=",
+        _PYTHON_OPTIONS,
+        order="first",
+        queries="--version -V",
+        rewrite=_end_at_module,
+        then=_python,
+        note=f"`-m pip` and `-m json.tool`, as those programs. Otherwise: {_NOTE}",
+    ),
+    _interpreter("ipython", f"-m= {_PYTHON_OPTIONS}", "--version -V", _python),
+    Program("json.tool", "--sort-keys --compact --json-lines --no-ensure-ascii --tab --indent=", operands="read write"),
     _interpreter(
         "node nodejs tsx ts-node",
         "-e|--eval= -p|--print -r|--require= --import= --loader= --input-type= --env-file= -C|--conditions=",
@@ -100,9 +150,18 @@ PROGRAMS = [
             changing("eval", then=_deno_eval),
             changing("run", then=javascript, order="first"),
             dangerous("publish", Hazard.PUBLISH, unless="--dry-run"),
+            dangerous("deploy", Hazard.DEPLOY),
         ],
     ),
     _interpreter("perl", "-e|-E= -n|-p -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),
     _interpreter("ruby", "-e= -n|-p -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", "--version -v", _perl_or_ruby),
-    _interpreter("php", "-r= -d= -c=", "--version -v", _php),
+    Program(
+        "php",
+        "-l|--syntax-check",
+        "-r= -d= -c=",
+        order="first",
+        queries="--version -v -m --modules --ini",
+        then=_php,
+        note=f"`-l`, and listing its modules. Otherwise: {_NOTE}",
+    ),
 ]

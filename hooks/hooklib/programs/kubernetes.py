@@ -1,11 +1,12 @@
-"""kubectl, Helm and the tools that make clusters."""
+"""kubectl and Helm."""
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, changing, dangerous, group, lookup, query
+from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _SELECT = "-A|--all-namespaces -l|--selector= --field-selector="
 _DRY_RUN = "--dry-run=?client,server,true"
+_LOCAL_CLUSTERS = ("kind-", "k3d-", "minikube", "docker-desktop", "rancher-desktop", "orbstack", "colima")
 
 
 def _no_secrets(call: Call, parsed: Parsed) -> None:
@@ -13,6 +14,10 @@ def _no_secrets(call: Call, parsed: Parsed) -> None:
     has_list = any("," in word for word in parsed.operands)
     kinds = parsed.operands[:1] + [word for word in parsed.operands[1:] if has_list or "/" in word or not word.exact]
     call.withhold_if([kind.partition("/")[0] for kind in kinds], "secret", "token", why="may hold secrets")
+    names = [name.partition("/")[0].partition(".")[0].lower() for kind in kinds for name in kind.split(",")]
+    shows_data = any(form not in ("name", "wide") for form in parsed.values("-o")) or parsed.has("--template")
+    if shows_data and ("secret" in names or "secrets" in names):
+        call.hazard(Hazard.PRINT_SECRET)
     call.withhold_if(parsed.values("-o"), "file", why="may read a template from a file")
 
 
@@ -20,7 +25,17 @@ def _exec(call: Call, parsed: Parsed) -> None:
     call.runs_elsewhere(parsed.operands[1 if parsed.after_dashes is None else parsed.after_dashes :])
 
 
-_DELETE = dangerous("delete", Hazard.TEARDOWN)
+def _change(names: str, hazard: str = Hazard.DEPLOY, other: str = "") -> Program:
+    def check(call: Call, parsed: Parsed) -> None:
+        contexts = parsed.values("--context", "--kube-context")
+        is_local = contexts and all(context.startswith(_LOCAL_CLUSTERS) for context in contexts)
+        if not is_local and not any(map(parsed.surely_has, ("--dry-run", "--local", "--help"))):
+            kind = "".join(parsed.operands[:1]) if "create" in names else ""
+            call.hazard(Hazard.PRINT_SECRET if kind == "token" else Hazard.GRANT_ACCESS if "role" in kind else hazard)
+
+    note = f"Falls under the rule `{hazard}`, unless it is a dry run or names a cluster on this machine."
+    return changing(names, f"--help|-h --local {other}", check, note=note)
+
 
 PROGRAMS = [
     group(
@@ -44,14 +59,28 @@ PROGRAMS = [
         query("version", "--client --short -o|--output=", operands=""),
         lookup("api-resources", "--namespaced --api-group= --verbs= --sort-by= -o|--output= --no-headers", operands=""),
         lookup("api-versions cluster-info", operands=""),
-        group("config", query("current-context get-contexts get-clusters", "-o|--output= --no-headers")),
+        group(
+            "config",
+            query("current-context get-contexts get-clusters get-users", "-o|--output= --no-headers"),
+            dangerous("view", Hazard.PRINT_SECRET, when="--raw|--flatten"),
+        ),
         group("auth", lookup("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
-        group("rollout", lookup("status history", "--revision= --timeout= -w|--watch")),
+        group(
+            "rollout",
+            lookup("status history", "--revision= --timeout= -w|--watch"),
+            _change("restart undo pause resume"),
+        ),
+        _change("apply create replace patch edit set scale autoscale expose run", other="-f|--filename="),
+        _change("label annotate taint cordon uncordon new-app start-build"),
+        group("certificate", _change("approve", Hazard.GRANT_ACCESS)),
+        group("adm", _change("policy", Hazard.GRANT_ACCESS), _change("drain cordon upgrade")),
+        dangerous("view-secret extract", Hazard.PRINT_SECRET),
+        dangerous("whoami", Hazard.PRINT_SECRET, when="-t|--show-token"),
         changing("delete", operands="text*", hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"),
         dangerous("drain", Hazard.TEARDOWN, unless=_DRY_RUN),
         changing("exec", "-c|--container=", _exec),
         safe="-n|--namespace= --context= --request-timeout=",
-        other=f"--kubeconfig= -s|--server= --token= --as= --cluster= --user= {_DRY_RUN}",
+        other=f"--kubeconfig= -s|--server= --token= --as= --cluster= --user= --template= {_DRY_RUN}",
         queries="--help",
     ),
     group(
@@ -67,15 +96,10 @@ PROGRAMS = [
         group("search", query("repo", "-l|--versions --version= --devel -r|--regexp -o|--output="), lookup("hub")),
         group("repo plugin", query("list ls", "-o|--output=")),
         dangerous("uninstall delete del un", Hazard.TEARDOWN, unless=_DRY_RUN),
+        _change("install upgrade rollback", other="-f|--values= --set="),
         dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
         safe="-n|--namespace= --kube-context=",
         other=f"--kubeconfig= {_DRY_RUN}",
         queries="--help",
     ),
-    group("kind", group("get", query("clusters nodes")), _DELETE, queries="--version version"),
-    group("minikube colima", _DELETE, other="-p|--profile=", queries="version"),
-    group("eksctl kops", _DELETE, queries="version"),
-    group("k3d", group("cluster", _DELETE), queries="--version version"),
-    group("kubeadm", dangerous("reset", Hazard.TEARDOWN), queries="version"),
-    changing("helmfile", commands=[dangerous("destroy delete", Hazard.TEARDOWN)]),
 ]

@@ -24,6 +24,8 @@ def _from_registry(call: Call, parsed: Parsed) -> None:
 
 
 def _public_setting(call: Call, parsed: Parsed) -> None:
+    if any(mark in word.lower() for word in parsed.operands for mark in ("token", "_auth", "password")):
+        call.hazard(Hazard.PRINT_SECRET)
     if len(parsed.operands) != 1 or parsed.operands[0] not in _PUBLIC_SETTINGS.split():
         call.unknown(f"this setting of `{call.name}` may hold a credential")
 
@@ -71,9 +73,15 @@ def _package_info(call: Call, parsed: Parsed) -> None:
 
 def _script_or_tool(call: Call, parsed: Parsed) -> None:
     """`pnpm prisma` runs that tool, but `pnpm unlink` is pnpm's own, so only tools with a hazard are followed."""
-    tools = f"{FAMILIES['migrations']} {FAMILIES['infrastructure']} {FAMILIES['publishers']} rimraf".split()
-    if parsed.operands and parsed.operands[0] in tools:
+    tools = " ".join(FAMILIES[name] for name in ("migrations", "infrastructure", "hosting", "publishers")).split()
+    if parsed.operands and parsed.operands[0] in (*tools, "rimraf"):
         call.runs([word for word in parsed.operands if word != "--"])
+    else:
+        call.runs_task(parsed.operands[:1])
+
+
+def _npm_run(call: Call, parsed: Parsed) -> None:
+    call.runs_task(parsed.operands[:1])
 
 
 def _in_workspace(call: Call, parsed: Parsed) -> None:
@@ -105,15 +113,22 @@ PROGRAMS = [
         query("explain why"),
         lookup("search"),
         lookup("whoami ping", operands=""),
-        query("root prefix version run run-script", operands="", note="With no operand."),
+        query("root prefix version", operands="", note="With no operand."),
+        query("run run-script", operands="", then=_npm_run, note="With no operand."),
+        group("get", query("registry prefix", operands="")),
         lookup("audit", "--audit-level= --omit= --include= --production --package-lock-only", operands=""),
         _VIEW,
         _CONFIG,
         group("pkg", query("get", then=_reads_manifest)),
-        group("dist-tag owner", lookup("ls", then=_from_registry)),
+        group("dist-tag dist-tags", lookup("ls", then=_from_registry), dangerous("add set rm", Hazard.PUBLISH)),
+        group(
+            "access team org token",
+            dangerous("add rm set grant revoke public restricted create destroy", Hazard.GRANT_ACCESS),
+        ),
+        group("owner", lookup("ls", then=_from_registry), dangerous("add rm remove", Hazard.GRANT_ACCESS)),
         runner("exec x", NPX_OPTIONS),
         _PUBLISH,
-        dangerous("deprecate", Hazard.PUBLISH),
+        dangerous("deprecate", Hazard.PUBLISH, unless="--dry-run"),
         safe="--json -g|--global -w|--workspace= --workspaces|--ws --prefix=cwd -s|--silent",
         other="--registry= --cache= --userconfig=",
         rewrite=_no_attached_values,
@@ -156,6 +171,7 @@ PROGRAMS = [
             lookup("info", "-f|--fields=", then=_package_info, note=_UNLESS),
             lookup("audit whoami", "-A|--all -R|--recursive --severity=", "", _unless_a_script, _UNLESS),
             _PUBLISH,
+            group("tag", dangerous("add remove", Hazard.PUBLISH)),
         ),
         runner("exec dlx", "-p|--package="),
         changing("workspace", then=_in_workspace, order="none"),

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from .declaration import Call, Hazard, Parsed, changing, dangerous, group, query
 
+_RELEASES = ("deploy", "deploy-file", "perform", "jib", "uploadArchives", "ci-release", "sonatypeRelease")
+
 
 def _build_goals(call: Call, parsed: Parsed) -> None:
+    call.runs_task(parsed.operands)
     goals = [word.rpartition(":")[2] for word in parsed.operands]
-    releases = any(goal in ("deploy", "deploy-file", "perform") or goal.startswith("publish") for goal in goals)
-    if releases and not parsed.surely_has("--dry-run") and not any(goal.endswith("MavenLocal") for goal in goals):
+    releases = any(goal in _RELEASES or goal.startswith(("publish", "closeAndRelease")) for goal in goals)
+    if (
+        releases
+        and not parsed.surely_has("--dry-run")
+        and not any(goal.endswith(("MavenLocal", "publishLocal", "publishM2")) for goal in goals)
+    ):
         call.hazard(Hazard.PUBLISH)
     if any(word.endswith(("flyway:clean", "flywayClean", "liquibase:dropAll")) for word in parsed.operands):
         call.hazard(Hazard.DROP_DATABASE)
@@ -17,24 +24,37 @@ def _build_goals(call: Call, parsed: Parsed) -> None:
 PROGRAMS = [
     group("twine", dangerous("upload", Hazard.PUBLISH, unless="--dry-run"), queries="--version"),
     group(
-        "flit maturin lerna changeset vsce ovsx jsr wasm-pack",
-        dangerous("publish upload", Hazard.PUBLISH, unless="--dry-run"),
+        "flit maturin lerna changeset vsce ovsx jsr wasm-pack cabal luarocks anaconda conan gleam melos",
+        dangerous("publish unpublish upload", Hazard.PUBLISH, unless="--dry-run"),
     ),
     group(
         "gem",
         query("list", "-l|--local"),
+        query("which contents"),
+        dangerous("owner", Hazard.GRANT_ACCESS, when="-a|--add= -r|--remove="),
         dangerous("push yank", Hazard.PUBLISH, unless="--dry-run"),
         queries="--version -v",
     ),
     group("nuget", dangerous("push delete", Hazard.PUBLISH, unless="--dry-run")),
-    group("pod", group("trunk", dangerous("push", Hazard.PUBLISH, unless="--dry-run"))),
-    group("dart flutter", group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run"))),
+    group(
+        "pod",
+        group("trunk", dangerous("push delete deprecate", Hazard.PUBLISH, unless="--dry-run")),
+        queries="--version",
+    ),
+    group(
+        "dart flutter", group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n")), queries="--version"
+    ),
+    group("crane oras skopeo regctl", dangerous("push copy cp delete tag sync", Hazard.PUBLISH)),
+    group("hf huggingface-cli ollama", dangerous("upload push", Hazard.PUBLISH)),
+    group("mkdocs docusaurus", dangerous("gh-deploy deploy", Hazard.DEPLOY)),
     group("goreleaser", dangerous("release", Hazard.PUBLISH, unless="--snapshot")),
-    changing("semantic-release", hazard=Hazard.PUBLISH, unless="--dry-run|-d"),
+    changing("semantic-release release-it np", hazard=Hazard.PUBLISH, unless="--dry-run|-d --preview --help --version"),
     changing(
         "mvn mvnw gradle gradlew sbt",
         "--dry-run -x|--exclude-task= -q|--quiet -o|--offline -B|--batch-mode",
         _build_goals,
+        queries="--version -v -version",
+        configured=True,
         note="A release falls under the rule `publish`, and cleaning a database under `drop-database`.",
     ),
 ]

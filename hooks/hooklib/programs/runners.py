@@ -1,8 +1,8 @@
-"""Programs that run a command inside a project's or a package's environment. None is approved."""
+"""Programs that run a command inside a project's or a package's environment. Only their own queries are approved."""
 
 from __future__ import annotations
 
-from .declaration import ANYTHING, Arg, Call, Hazard, Parsed, Program, changing, dangerous
+from .declaration import ANYTHING, Arg, Call, Hazard, Parsed, Program, changing, dangerous, group, query
 from .wrappers import start_with_variables, starts_command
 
 
@@ -49,18 +49,37 @@ NPX_OPTIONS = "-p|--package= --call|-c= -w|--workspace= --prefix= --registry= --
 UV_RUN_OPTIONS = """--with|-w= --with-editable= --with-requirements= --from= --python|-p= --project= --directory=cwd
     --package= --extra= --group= --only-group= --no-group= --env-file= --index= --index-url|-i= --default-index=
     --extra-index-url= --config-file= --cache-dir= --color= --exclude-newer= --resolution= --module|-m"""
+_RUN = runner("run", "-e|--environment=")
 _PUBLISH = dangerous("publish", Hazard.PUBLISH, unless="--dry-run")
 
 PROGRAMS = [
     runner("npx bunx pnpx", NPX_OPTIONS),
     runner("uvx", UV_RUN_OPTIONS),
-    _tool("pipx", runner("run", "--spec= --python=")),
-    _tool("poetry pdm hatch pipenv rye pixi", runner("run", "-e|--environment="), _PUBLISH, other="-C|--directory=cwd"),
-    _tool("conda mamba micromamba", runner("run", "-n|--name= -p|--prefix= --cwd=cwd")),
+    _tool("pipx", runner("run", "--spec= --python="), query("list", "--short --json", operands="")),
+    _tool("pdm hatch pipenv rye pixi", _RUN, _PUBLISH, other="-C|--directory=cwd"),
+    changing(
+        "poetry",
+        "-C|--directory=cwd",
+        queries="--version -V",
+        configured=True,
+        # Not `show`, which first makes a virtual environment if there is none.
+        commands=[
+            _RUN,
+            _PUBLISH,
+            group("env", query("info list", "-p|--path -e|--executable --full-path", operands="")),
+            query("version check", "-s|--short --lock", operands="", note="With no operand."),
+        ],
+    ),
+    _tool(
+        "conda mamba micromamba",
+        runner("run", "-n|--name= -p|--prefix= --cwd=cwd"),
+        query("list", "-n|--name= --json"),
+        query("info", "-e|--envs --base", operands=""),
+        group("env", query("list", "--json", operands="")),
+    ),
     _tool("bundle", runner("exec")),
     runner("sail spring shx"),
     _tool("direnv", changing("exec", then=starts_command(skip=1), order="first")),
-    _tool("doppler mise aws-vault op", changing("run exec x", "--command= -p= -c=", _after_dashes)),
     changing("dotenv", "-e= -f= -v= -c=", _after_dashes),
     changing("cross-env", then=_with_variables, order="none"),
     changing("rimraf del-cli", then=_rimraf, note="Counts as `rm -r`."),

@@ -26,6 +26,9 @@ def shell_options(words: list[Arg]) -> tuple[set[str], list[Arg]]:
 
 def _shell(call: Call, parsed: Parsed) -> None:
     options, operands = shell_options(parsed.operands)
+    if len(operands) == 1 and parsed.operands == ["-n", *operands] and not operands[0].may_be_option:
+        call.reads(operands[0])  # an error message quotes the line
+        return
     if not options <= _SAFE_OPTIONS or "c" not in options or any(word.spreads for word in parsed.operands):
         call.unknown(f"`{call.run}` runs a script, or reads its start-up files")
     if call.name != "bash" and "c" in options and operands:
@@ -39,6 +42,8 @@ def _shell(call: Call, parsed: Parsed) -> None:
         call.runs_script(call.stdin, [Arg(call.name), *operands])
     elif script := call.contents(operands[0]):
         call.runs_script(script, operands)
+    else:
+        call.runs_task([operands[0].rpartition("/")[2]])
 
 
 def _check_dialect(call: Call, text: str) -> None:
@@ -58,7 +63,7 @@ PROGRAMS = [
         order="none",
         queries="--version",
         then=_shell,
-        note="`-c` with literal text that is approved itself. A download falls under the rule `run-download`.",
+        note="`-n`, or `-c` with text that is approved itself. A download falls under the rule `run-download`.",
     ),
     Program(
         "zsh ksh ash fish",

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Call, Parsed, Program, group, query
+from .declaration import HELP, Call, Hazard, Parsed, Program, dangerous, group, query
 
 
 def _sysctl(call: Call, parsed: Parsed) -> None:
     call.withhold_if(parsed.operands, "=", "..", "/", why="may set a value")
+    if any("=" in word for word in parsed.operands):
+        call.hazard(Hazard.CHANGE_SYSTEM)
 
 
 def _getent(call: Call, parsed: Parsed) -> None:
@@ -19,6 +21,8 @@ def _ip(call: Call, parsed: Parsed) -> None:
     verb = parsed.operands[1] if len(parsed.operands) > 1 else "show"
     if subject not in "a addr address l link r route n neigh rule".split() or verb not in ("show", "list", "get"):
         call.unknown("`ip` is only approved to show addresses, links and routes")
+    if verb in ("add", "del", "delete", "flush", "set", "replace", "change"):
+        call.hazard(Hazard.CHANGE_SYSTEM)
 
 
 def _socket_filter(call: Call, parsed: Parsed) -> None:
@@ -91,15 +95,23 @@ PROGRAMS = [
             """status is-active is-enabled is-failed is-system-running get-default list-units list-unit-files
             list-timers list-sockets list-dependencies list-jobs"""
         ),
+        dangerous(
+            "stop restart try-restart reload kill disable mask isolate reboot poweroff halt suspend set-default",
+            Hazard.CHANGE_SYSTEM,
+            unless="--dry-run --user",
+        ),
         safe="""--user --system --no-pager --no-legend --plain --failed -a|--all -l|--full -q|--quiet -t|--type=
         --state= -n|--lines=""",
         queries=f"{HELP} --failed",
     ),
-    _simple(
+    Program(
         "journalctl",
         """-u|--unit= --user -n|--lines=? -S|--since= -U|--until= -p|--priority= -b|--boot=? -k|--dmesg -e -x
         -f|--follow -r|--reverse -o|--output= -g|--grep= -t|--identifier= -q|--quiet --no-pager --disk-usage""",
-        "list*",
+        operands="list*",
+        queries=HELP,
+        hazard=Hazard.CHANGE_SYSTEM,
+        when="--vacuum-time|--vacuum-size|--vacuum-files=",
     ),
-    group("launchctl", query("list", operands="")),
+    group("launchctl", query("list", operands=""), dangerous("unload bootout remove disable", Hazard.CHANGE_SYSTEM)),
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Arg, Call, Parsed, Program, changing, group, lookup, query
+from .declaration import HELP, Arg, Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _LOCATIONS = ("--prefix", "--cellar", "--repository", "--cache")
 
@@ -18,6 +18,13 @@ def _location_as_command(words: list[Arg]) -> list[Arg]:
 
 def _dpkg(call: Call, parsed: Parsed) -> None:
     if not parsed.options:
+        call.unknown(f"`{call.name}` is only approved with a query")
+
+
+def _rpm(call: Call, parsed: Parsed) -> None:
+    """The first option chooses the mode: `rpm -i` installs and `rpm -qi` describes. rpm expands `%(command)`."""
+    call.withhold_if(parsed.operands, "/", ":", "%", ".rpm", why="may name a package to load")
+    if not parsed.options or parsed.options[0][0].spellings[-1] != "--query":
         call.unknown(f"`{call.name}` is only approved with a query")
 
 
@@ -42,9 +49,19 @@ PROGRAMS = [
         ],
     ),
     group(
-        "apt apt-cache",
+        "apt apt-cache apt-get",
         query("list show search policy depends rdepends madison", "--installed --upgradable -a", then=_by_name),
+        dangerous(
+            "remove purge autoremove dist-upgrade full-upgrade", Hazard.CHANGE_SYSTEM, unless="-s|--simulate|--dry-run"
+        ),
         queries="--version",
+    ),
+    group("dnf yum zypper", dangerous("remove erase autoremove", Hazard.CHANGE_SYSTEM), queries="--version"),
+    group("apk", query("info", "-v -e -L"), query("list", "--installed|-I"), queries="--version"),
+    group("snap flatpak", query("list", operands=""), queries="--version"),
+    Program("rpm", "-q|--query -a|--all -i|--info -l|--list", then=_rpm, note="With `-q` first."),
+    Program(
+        "pacman", "-Q|--query -i|--info -e|--explicit -l|--list -s|--search -q", then=_rpm, note="With `-Q` first."
     ),
     Program(
         "dpkg dpkg-query",

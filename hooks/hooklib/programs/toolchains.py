@@ -20,6 +20,10 @@ def _other_toolchain(call: Call, parsed: Parsed) -> None:
         call.runs(["cargo", *parsed.operands[1:]])
 
 
+def _in_toolchain(call: Call, parsed: Parsed) -> None:
+    call.runs(parsed.operands[1:])
+
+
 def _rustc(call: Call, parsed: Parsed) -> None:
     facts = ("sysroot", "cfg", "target-list", "target-libdir", "host-tuple")
     asks_for_facts = parsed.has("-V", "--print") and all(fact in facts for fact in parsed.values("--print"))
@@ -61,6 +65,15 @@ def _entity_framework(call: Call, parsed: Parsed) -> None:
     call.runs(["dotnet-ef", *parsed.operands])
 
 
+def _sqlx(call: Call, parsed: Parsed) -> None:
+    call.runs(["sqlx", *parsed.operands])
+
+
+def _gofmt(call: Call, parsed: Parsed) -> None:
+    for path in parsed.operands:
+        call.reads(path, recursive=True, names=("*.go",))
+
+
 def _dotnet(names: str, safe: str = "", operands: str = "") -> Program:
     return query(names, safe, operands, _no_response_file)
 
@@ -88,6 +101,9 @@ PROGRAMS = [
         query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),
         dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"),
         dangerous("yank", Hazard.PUBLISH),
+        dangerous("release", Hazard.PUBLISH, when="-x|--execute"),
+        dangerous("owner", Hazard.GRANT_ACCESS, when="-a|--add= -r|--remove="),
+        changing("sqlx", then=_sqlx, order="none"),
         safe="-q|--quiet -v|--verbose --color=",
         queries=f"{HELP} -V --list",
         then=_other_toolchain,
@@ -98,6 +114,8 @@ PROGRAMS = [
         "rustup",
         group("toolchain target component", query("list", "--installed -v|--verbose", operands="")),
         query("show which"),
+        query("default", operands="", note="With no operand."),
+        changing("run", then=_in_toolchain, order="first"),
         queries=f"{HELP} -V",
         configured=True,
     ),
@@ -116,6 +134,7 @@ PROGRAMS = [
             group("mod", _go("graph", "")),
         ],
     ),
+    _go("gofmt", "-l -d -s -e", _gofmt),
     group(
         "dotnet",
         # `list package` runs the project's build targets, even with `--no-restore`.
@@ -124,6 +143,7 @@ PROGRAMS = [
         group("tool", _dotnet("list", "-g|--global --local")),
         group("workload", _dotnet("list")),
         group("nuget", group("list", _dotnet("source")), dangerous("push delete", Hazard.PUBLISH, unless="--dry-run")),
+        group("user-secrets", dangerous("list", Hazard.PRINT_SECRET)),
         changing("ef", then=_entity_framework, order="none"),
         queries=f"{HELP} --info --list-sdks --list-runtimes",
         configured=True,

@@ -1,15 +1,30 @@
-"""Tools that are approved only to print their version."""
+"""Tools that are approved only to print their version. Those that run a task report its name."""
 
 from __future__ import annotations
 
-from .declaration import Hazard, Program
+from .declaration import Call, Hazard, Parsed, Program
+
+
+def _runs_tasks(call: Call, parsed: Parsed) -> None:
+    if not parsed.has("-n"):
+        call.runs_task([word for word in parsed.operands if "=" not in word])
+
 
 PROGRAMS = [
     Program(
         """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt
-        golangci-lint just nix tmux pandoc composer elixir ghc protoc""",
+        golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson pkg-config R Rscript julia scala groovy
+        ocaml nim crystal stack pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod""",
         read_only=False,
         queries="--version",
+    ),
+    Program(
+        "just",
+        other="-n|--dry-run",
+        read_only=False,
+        queries="--version --list -l --summary",
+        then=_runs_tasks,
+        configured=True,
     ),
     Program(
         "pre-commit lefthook",
@@ -18,9 +33,10 @@ PROGRAMS = [
         commands=[Program("uninstall", hazard=Hazard.SKIP_COMMIT_HOOKS)],
     ),
     # Their launchers read the project's configuration first.
-    Program("tsc eslint prettier biome corepack rustfmt", read_only=False, queries="--version -v", configured=True),
-    Program("java javac kotlin ffmpeg ffprobe", read_only=False, queries="-version --version"),
-    Program("zig", read_only=False, queries="version"),
+    Program("tsc eslint prettier biome rustfmt", read_only=False, queries="--version -v", configured=True),
+    Program("java javac kotlin kotlinc ffmpeg ffprobe", read_only=False, queries="-version --version"),
+    Program("zig hugo kustomize k9s", read_only=False, queries="version"),
+    Program("lua luajit", read_only=False, queries="-v"),
     Program("openssl", other="-in=read -out=write", read_only=False, queries="version", clusters=False),
     Program(
         "make gmake",
@@ -28,5 +44,6 @@ PROGRAMS = [
         -o|--old-file= -W|--what-if= -n|--dry-run|--just-print -k|--keep-going -s|--silent -B|--always-make""",
         read_only=False,
         queries="--version -v --help",
+        then=_runs_tasks,
     ),
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Parsed, Program, changing
+from .declaration import Call, Hazard, Parsed, Program, changing
 
 _CONNECTION = "-i= -o= -F= -J= -c= -l= -S="
 _SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b="
@@ -15,6 +15,8 @@ def _copy_between_hosts(call: Call, parsed: Parsed) -> None:
     for target in parsed.operands[1:][-1:]:
         if ":" not in target.partition("/")[0]:
             call.writes(target)
+        elif call.names_production():
+            call.hazard(Hazard.DEPLOY)
 
 
 def _ssh(call: Call, parsed: Parsed) -> None:

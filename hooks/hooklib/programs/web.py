@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, UNKNOWN, Arg, Call, Parsed, Program, is_known
+from .declaration import HELP, UNKNOWN, Arg, Call, Hazard, Parsed, Program, is_known
 
 # Any other header may carry a credential, change the method or reach another host.
 _HEADERS = """accept accept-encoding accept-language cache-control content-type if-modified-since if-none-match origin
     pragma range referer user-agent x-github-api-version"""
+_THIS_MACHINE = ("127.0.0.1", "0.0.0.0", ".localhost", ".test", ".local")
 
 
 def check_request(call: Call, methods: list[Arg], headers: list[Arg]) -> None:
@@ -35,6 +36,17 @@ def _saved_name(url: str) -> str:
     return url.partition("://")[2].partition("?")[0].partition("/")[2].rpartition("/")[2] or UNKNOWN
 
 
+def _changes_service(call: Call, method: str, urls: list[Arg]) -> None:
+    if method not in ("DELETE", "PUT", "PATCH"):  # a POST is as often a query
+        return
+    hosts = [url.split("://", 1)[-1].partition("/")[0].partition(":")[0] for url in urls]
+    if any(is_known(host) and "." in host and not host.endswith(_THIS_MACHINE) for host in hosts):
+        if method == "DELETE":
+            call.hazard(Hazard.TEARDOWN)
+        elif call.names_production():
+            call.hazard(Hazard.DEPLOY)
+
+
 def _curl(call: Call, parsed: Parsed) -> None:
     urls = parsed.operands + parsed.values("--url")
     _fetch(call, urls, parsed.values("-A", "-e", "-r"))
@@ -42,6 +54,7 @@ def _curl(call: Call, parsed: Parsed) -> None:
     call.withhold_if(parsed.values("-w"), "%output", "@", why="may read or write a file")
     if not parsed.has("-g"):
         call.withhold_if(urls, "{", "[", why="may stand for several addresses")
+    _changes_service(call, "".join(parsed.values("-X")[-1:]).upper(), urls)
     for value in parsed.values("-d", "-H", "-w"):
         if value.startswith("@"):
             call.reads(value[1:])

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
 
+@traces(spec="025", story="US-400", reqs=["REQ-025-401"])
 @traces(spec="025", story="US-005", reqs=["REQ-025-002", "REQ-025-003", "REQ-025-004", "REQ-025-005"])
 def objections(effects: Effects, settings: Settings, trusted: Collection[Run | Unknown | Access] = ()) -> Iterator[str]:
     """Every reason to withhold approval. A `trusted` run, or gate, is taken on the team's word."""
@@ -31,9 +32,10 @@ def objections(effects: Effects, settings: Settings, trusted: Collection[Run | U
     yield from filter(None, map(readable.refuses_repository, effects.repositories))
     yield from filter(None, map(readable.refuses_reading, effects.reads))
     yield from filter(None, map(readable.refuses_listing, effects.listings))
-    for url, run in effects.fetches:
-        from .addresses import refuses_url
-
+    for run in (*effects.lookups, *(run for _, run in effects.fetches)):
         if not settings["network_reads"] and run not in trusted:
             yield "network reads are switched off"
+    for url, _ in effects.fetches:
+        from .addresses import refuses_url
+
         yield from filter(None, [refuses_url(url)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..model.decision import Decision
-from ..model.effects import Effects, Run
+from ..model.effects import Effects, Hazard, Run
 from ..model.settings import Settings
 from ..model.tags import traces
 from ..programs import find_program
@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+_MAY_BE_ALLOWED = (Hazard.DEPLOY, Hazard.PRINT_SECRET, Hazard.GRANT_ACCESS, Hazard.CHANGE_SYSTEM)
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-004", "REQ-055-005", "REQ-055-007"])
@@ -35,7 +37,26 @@ def team_decisions(effects: Effects, settings: Settings) -> Iterator[Decision]:
     if trusted and not any(objections(effects, settings, {*trusted, *filter(is_lifted, effects.unknowns)})):
         # An approval that leans on a rule on trial is itself on trial.
         rule = max(trusted.values(), key=lambda rule: bool(rule["trial"]))
+        for hazard in effects.hazards:
+            hazard.is_allowed = hazard.run in trusted and _spells_out(trusted[hazard.run], hazard, effects)
         yield Decision("allow", rule["id"], rule["message"])
+
+
+@traces(spec="025", story="US-400", reqs=["REQ-025-410"])
+def _spells_out(rule: dict[str, Any], hazard: Hazard, effects: Effects) -> bool:
+    """Whether the team allowed this very danger: `kubectl apply -n test` does, and `kubectl` does not (RUL-091)."""
+    if hazard.kind not in _MAY_BE_ALLOWED or rule["trial"]:
+        return False
+    from shlex import join
+
+    from ..effects import analyse
+
+    named = (each for pattern in rule["match"] for each in analyse(join(pattern), effects.places).hazards)
+    return any(each.kind == hazard.kind and _program(each) == _program(hazard) for each in named)
+
+
+def _program(hazard: Hazard) -> str:
+    return hazard.run.program if hazard.run else ""
 
 
 def _is_covered(child: Run, rule: dict[str, Any]) -> bool:

@@ -50,7 +50,9 @@ class Event:
             from ..model.effects import Run
 
             Run.matcher = _run_matches
-            self._effects = analyse(self.command, self.places)
+            # One setting serves every hook, so that all of them see the same command.
+            settings = self.policy.of("bash_authorize").settings.values if hasattr(self, "policy") else {}
+            self._effects = analyse(self.command, self.places, settings.get("wrappers"))
         self.analysis_error = self._effects.error
         return self._effects
 

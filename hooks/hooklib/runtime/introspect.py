@@ -65,7 +65,9 @@ def _judge_one(script: str, event: Event) -> dict[str, Any]:
 
 def describe(payload: dict[str, Any]) -> dict[str, list[str]]:
     """How the event's command was read."""
-    effects = Event(payload).effects
+    event = Event(payload)
+    event.policy = HookPolicy(_policy(), "bash_authorize", payload.get(PROBE_KEY))
+    effects = event.effects
     lists = {
         "programs": map(str, effects.runs),
         "reads": map(_describe_access, effects.reads),

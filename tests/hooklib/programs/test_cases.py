@@ -36,6 +36,8 @@ def expected_path(text):
 
 
 @pytest.mark.traces("REQ-025-001", "REQ-025-002", "REQ-025-008", "REQ-025-011")
+@pytest.mark.traces("REQ-025-402", "REQ-025-403", "REQ-025-404", "REQ-025-405", "REQ-025-406")
+@pytest.mark.traces("REQ-025-407", "REQ-025-408")
 @pytest.mark.parametrize(("kind", "paths", "command"), list(rows()))
 def test_case(kind, paths, command):
     if kind in VERDICTS:

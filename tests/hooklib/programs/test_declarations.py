@@ -9,7 +9,8 @@ import pytest
 import hooklib.programs
 from hooklib.programs import family, find_program
 from hooklib.programs.index import FAMILIES
-from support.shell import HAZARDS, effects, verdict
+from support.deployed import HookCopy, decision
+from support.shell import HAZARDS, effects, payload, verdict
 
 
 def declarations(programs, parent=""):
@@ -97,3 +98,21 @@ def test_an_include_glob_can_match_through_a_folder_name():
     [access] = effects("grep -r --include='src*.pem' x").reads
 
     assert "*.pem" in access.names
+
+
+@pytest.mark.traces("REQ-025-002")
+@pytest.mark.parametrize(("file", "expected"), [("json.py", "passthrough"), ("pip", "passthrough"), ("a.txt", "allow")])
+def test_a_file_in_the_project_may_take_the_place_of_a_python_module(tmp_path, file, expected):
+    (tmp_path / file).touch()
+
+    assert verdict("python3 -m pip list", cwd=tmp_path) == expected
+
+
+@pytest.mark.traces("REQ-025-409")
+def test_every_hook_sees_through_the_wrappers_of_a_team(tmp_path):
+    hooks = HookCopy(tmp_path)
+    hooks.configure("bash_authorize", settings={"wrappers": ["bin/with-env *", "acme exec"]})
+
+    assert decision(hooks.call("bash_authorize", payload("./bin/with-env test git push"))) == "ask"
+    assert decision(hooks.call("intercept_bash", payload("acme exec --team a rm app.py"))) == "deny"
+    assert decision(hooks.call("intercept_bash", payload("acme files rm app.py"))) is None

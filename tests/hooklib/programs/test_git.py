@@ -98,7 +98,10 @@ WITHHELD = lines("""
     config --unset user.name
     config edit
     config user.name --get
-    config github.token
+    reflog expire --dry-run --all
+    reflog delete -n HEAD@{2}
+    filter-repo --dry-run --path a
+    gc
     symbolic-ref HEAD refs/heads/a
     config list --file /home/dev/notes
     config --global list --file /home/dev/notes
@@ -126,9 +129,12 @@ ASKED = {
     "force-push": "push -uf a b | push --force-w a | push a +b | push a :b | push -d a b | push --prune a",
     "git-push": "push | -C a push -u origin main | --unknown value push | subtree push --prefix a b c",
     "discard-work": """reset --har | checkout . | checkout HEAD a | checkout app.py | checkout -f main | restore -SW a
-        | switch -f main | clean -xdf | branch -df a | stash drop | worktree remove --force a | reflog expire --all
+        | switch -f main | clean -xdf | branch -df a | stash drop | worktree remove --force a
         | submodule foreach git reset --hard | rebase -x 'git clean -f' main | rm -rf . | read-tree --reset -u HEAD
         | checkout-index -fa | submodule deinit -f --all""",
+    "rewrite-history": """reflog expire --all | reflog expire -n --no-dry-run --all | filter-repo --path a
+        | update-ref -d refs/heads/a | gc --prune=now | prune | lfs migrate import | replace a b""",
+    "print-secret": "credential fill | config github.token",
     "skip-commit-hooks": """commit -an | commit --no-verif | merge --no-verify a | config core.hooksPath /dev/null
         | config core.hooksPath '' | config --unset core.hooksPath""",
     "client-config": "rm .claude/settings.json | mv .claude/settings.json a | clone --depth 1 url ~/.claude/skills/a",

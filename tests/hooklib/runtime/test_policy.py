@@ -172,6 +172,7 @@ def test_a_denial_matches_the_analysed_command(match, command, matches):
     assert (settle(command, rules=[rule("deny", match)])[0] == "deny") == matches
 
 
+@pytest.mark.traces("REQ-025-410")
 @pytest.mark.traces("REQ-055-005")
 @pytest.mark.parametrize(
     ("match", "command", "expected"),
@@ -219,13 +220,15 @@ def test_a_denial_matches_the_analysed_command(match, command, matches):
         ("./scripts/check.sh", "cd vendor && ./scripts/check.sh", "passthrough"),
         ("kubectl apply --dry-run", "kubectl apply --dry-run -f a.yml", "allow"),
         ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=client", "allow"),
-        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=none", "passthrough"),
-        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=0", "passthrough"),
-        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=", "passthrough"),
-        ("kubectl apply --dry-run", "kubectl apply --dry-run=client --dry-run=none", "passthrough"),
-        ("kubectl apply --dry-run=client", "kubectl apply --dry-run=client --dry-run=none", "passthrough"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=none", "ask"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=0", "ask"),
+        ("kubectl apply --dry-run", "kubectl apply -f a.yml --dry-run=", "ask"),
+        ("kubectl apply --dry-run", "kubectl apply --dry-run=client --dry-run=none", "ask"),
+        ("kubectl apply --dry-run=client", "kubectl apply --dry-run=client --dry-run=none", "ask"),
         ("kubectl apply -n test", "kubectl apply -n test -f a.yml", "allow"),
-        ("kubectl apply -n test", "kubectl apply -n test -f a.yml --namespace production", "passthrough"),
+        ("kubectl apply -n test", "kubectl apply -n test -f a.yml --namespace production", "ask"),
+        ("kubectl", "kubectl apply -f a.yml", "ask"),
+        ("kubectl apply -n test", "kubectl apply -n test -f a.yml; terraform apply", "ask"),
         ("deployer --dry-run", "deployer --dry-run=true", "allow"),
         ("deployer --dry-run", "deployer --dry-run=never", "passthrough"),
         ("deployer --dry-run", "deployer --dry-run false", "passthrough"),
@@ -235,7 +238,7 @@ def test_a_denial_matches_the_analysed_command(match, command, matches):
         ("npm publish --dry-run", "npm publish --dry-run false", "ask"),
         ("rsync --dry-run", "rsync --dry-run --no-dry-run -a a/ b/", "passthrough"),
         ("npm install --dry-run lodash", "npm install --dry-run lodash --no-dry-run", "passthrough"),
-        ("terraform apply -refresh-only", "terraform apply -refresh-only --refresh-only=false", "passthrough"),
+        ("terraform apply -refresh-only", "terraform apply -refresh-only --refresh-only=false", "ask"),
         ("helm upgrade --dry-run", "helm upgrade web chart --dry-run -ojson --dry-run=none", "passthrough"),
         ("npm test --prefix", "npm test --prefix ../other", "passthrough"),
     ],

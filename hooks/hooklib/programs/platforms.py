@@ -1,0 +1,86 @@
+"""Queries of the Java, Apple and Android toolchains, and of the hardware and the network."""
+
+from __future__ import annotations
+
+from .declaration import HELP, Arg, Call, Hazard, Parsed, Program
+from .phrases import tool
+
+
+def _jar_mode(words: list[Arg]) -> list[Arg]:
+    return [Arg("--list"), Arg("--file"), *words[1:]] if words[:1] in (["tf"], ["tvf"], ["-tf"], ["-tvf"]) else words
+
+
+def _no_argument_file(call: Call, parsed: Parsed) -> None:
+    call.withhold_if(call.args, "@", ":", why="may name a file of further arguments, or an address")
+
+
+def _jar(call: Call, parsed: Parsed) -> None:
+    _no_argument_file(call, parsed)
+    if not parsed.has("--list"):
+        call.unknown("`jar` is only approved to list an archive")
+
+
+def _property_list(call: Call, parsed: Parsed) -> None:
+    if not parsed.options:
+        call.unknown("`plutil` is only approved with `-p` or `-lint`")
+
+
+def _asks_name_server(call: Call, parsed: Parsed) -> None:
+    call.looks_up()
+    if not parsed.operands or any(word == "-" or not word.exact for word in parsed.operands):
+        call.unknown(f"`{call.name}` is not given a literal name")
+
+
+def _ping(call: Call, parsed: Parsed) -> None:
+    _asks_name_server(call, parsed)
+    if not parsed.has("-c"):
+        call.unknown("without `-c`, `ping` does not end")
+
+
+def _flags(names: str, safe: str, operands: str = "") -> Program:
+    """For a program whose long options have one dash."""
+    return Program(names, safe, operands=operands, clusters=False, queries=HELP)
+
+
+PROGRAMS = [
+    Program("jar", "--list --file=read --verbose", queries="--version", rewrite=_jar_mode, then=_jar, note="`tf`."),
+    Program(
+        "javap",
+        "-p|-private -public -c -v|-verbose -l -s -constants -cp|-classpath=read",
+        operands="read*",
+        clusters=False,
+        then=_no_argument_file,
+    ),
+    _flags("jps", "-l -q"),
+    tool(
+        "xcrun",
+        "-j|--json --show-sdk-path --show-sdk-version --sdk=",
+        approves="simctl list ..., xctrace|devicectl list devices, --show-sdk-path|--show-sdk-version",
+        early="--sdk",
+        dangers={Hazard.TEARDOWN: "simctl erase|delete all", Hazard.PUBLISH: "altool --upload-app|--upload-package"},
+    ),
+    # Not `-list`, which resolves the project's packages.
+    Program("xcodebuild", read_only=False, queries="-version -showsdks"),
+    Program("xcode-select", read_only=False, queries="-p --print-path --version -v"),
+    Program("plutil", "-p -lint", operands="read*", clusters=False, then=_property_list),
+    tool(
+        "adb",
+        "-l",
+        "-s=",
+        queries="version --version",
+        approves="devices|get-state|get-serialno",
+        dangers={Hazard.TEARDOWN: "shell pm clear, shell recovery --wipe_data"},
+    ),
+    tool("fastboot", dangers={Hazard.TEARDOWN: "erase|format|flash|flashall|flashing, -w"}),
+    Program("emulator", read_only=False, queries="-list-avds -version"),
+    _flags("nvidia-smi", "-L|--list-gpus -q|--query --query-gpu= --format="),
+    Program("lspci", "-v -n -k -t"),
+    Program("lsusb", "-v -t"),
+    Program("lsmod lsmem lsns"),
+    Program("iostat mpstat", "-x -d -c -h -m -k", operands="text*"),
+    Program("last", "-n= -NUM -a -F -w -x", operands="text*"),
+    Program("dmesg", "-T|--ctime -H|--human -k|--kernel -l|--level= -x|--decode"),
+    Program("dig", "-x= -t= -4 -6", then=_asks_name_server),
+    Program("host nslookup whois", "-t= -type= -query=", clusters=False, then=_asks_name_server),
+    Program("ping", "-c= -W= -q -n -4 -6", then=_ping, note="With `-c`."),
+]
