@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 
+MANAGED = "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 PAUSE_FOLDER = ".hookbook-pauses"  # beside a deployed copy of the hooks
 
 
@@ -16,6 +18,7 @@ class Places:
         self.home = _absolute(os.path.expanduser("~"))
         self.project = _absolute(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
         self.config = _absolute(os.environ.get("CLAUDE_CONFIG_DIR", "")) or (self.home and self.home + "/.claude")
+        self.managed = MANAGED  # the folder of an administrator's settings
         self._resolved: dict[str, str] = {}
 
     def real(self, path: str) -> str:
@@ -58,6 +61,11 @@ def folder_and_parents(folder: str) -> list[str]:
     while folders[-1] != (parent := os.path.dirname(folders[-1])):
         folders.append(parent)
     return folders
+
+
+def checkout_of(path: str) -> str:
+    """The top of the git checkout that holds `path`; empty if there is none."""
+    return next((folder for folder in folder_and_parents(path) if os.path.lexists(f"{folder}/.git")), "")
 
 
 def holds_pauses(path: str) -> bool:

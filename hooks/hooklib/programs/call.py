@@ -139,9 +139,9 @@ class Call:
         location = self.recorder.access(folder, self.cwd, "enter", self.run)
         self.cwd = self.run.folder = location.resolved if ".." in folder else location.location
 
-    def uses_repository(self) -> None:
-        """It obeys configuration in the current folder, which can name programs to run."""
-        self.recorder.effects.repositories.append(self.recorder.access(".", self.cwd, "repository", self.run))
+    def uses_repository(self, how: str = "repository") -> None:
+        """It obeys the current folder's configuration, which can name programs. As `patch`, it shows tracked files."""
+        self.recorder.effects.repositories.append(self.recorder.access(".", self.cwd, how, self.run))
 
     # What else it does.
 

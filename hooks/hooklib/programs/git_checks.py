@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+
+from ..model.effects import absolute
 from .declaration import SOME_NAME, Arg, Call, Handler, Hazard, Parsed, listing
 
 _SHOWS_CONTENTS = """--patch --unified --patch-with-stat --cc --word-diff --color-words --binary --function-context
@@ -39,6 +42,13 @@ def _read_path(call: Call, operand: str) -> None:
             call.reads(operand.replace(")", ":").rpartition(":")[2].lstrip("/") or ".")
 
 
+def _shows_any_file(call: Call, operands: list[Arg]) -> None:
+    """Without a path, a patch or an object can hold the contents of whatever file is tracked."""
+    paths = [operand for operand in operands if ":" not in operand]
+    if not operands or (paths and not any(os.path.lexists(absolute(path, call.cwd)) for path in paths)):
+        call.uses_repository("patch")
+
+
 def history(patch_by_default: bool) -> Handler:
     def read(call: Call, parsed: Parsed) -> None:
         in_repository(call, parsed)
@@ -49,6 +59,8 @@ def history(patch_by_default: bool) -> Handler:
                 _read_path(call, operand)
             elif patch_by_default:
                 call.lists(operand)
+        if shows_contents or (patch_by_default and not parsed.has(*_SHOWS_NAMES)):
+            _shows_any_file(call, parsed.operands)
         for lines in parsed.values("-L"):
             _read_path(call, lines.rpartition(":")[2])
 
@@ -64,6 +76,7 @@ def status(call: Call, parsed: Parsed) -> None:
 
 def reads_contents(call: Call, parsed: Parsed) -> None:
     in_repository(call, parsed)
+    _shows_any_file(call, parsed.operands)
     for operand in parsed.operands:
         _read_path(call, operand)
 

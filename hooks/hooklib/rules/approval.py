@@ -39,3 +39,18 @@ def objections(effects: Effects, settings: Settings, trusted: Collection[Run | U
         from .addresses import refuses_url
 
         yield from filter(None, [refuses_url(url)])
+    yield from _permission_rules(effects, [run for run in effects.runs if run in trusted])
+
+
+def _permission_rules(effects: Effects, trusted: list[Run]) -> Iterator[str]:
+    from .permission_sources import UnreadableSettings, rule_lists
+
+    try:
+        lists = list(rule_lists(effects.places))
+    except UnreadableSettings as source:
+        yield f"the permission rules in {source} cannot be read"
+        return
+    if lists:
+        from .permission_rules import covered
+
+        yield from covered(effects, lists, trusted)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .state import State
 
 SHELL_TOOLS = ("Bash", "Monitor")
+# In the payload, because a guarded project can set a hook's environment but not the client's event.
+PROBE_KEY = "hookbook_probe"
 
 
 class Event:
@@ -32,6 +34,8 @@ class Event:
         tool_input = payload.get("tool_input")
         self.input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
         self.places = Places(text_at(payload, "cwd") or _current_folder())
+        if PROBE_KEY in payload:
+            self.places.managed = ""  # An example gives the same result on every machine.
         self.cwd = self.places.cwd
         holder = self.input if "command" in self.input else payload
         self.command = text_at(holder, "command") if self.tool in SHELL_TOOLS else ""

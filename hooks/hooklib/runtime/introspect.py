@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from ..model.arguments import show
 from ..model.decision import passthrough
+from ..model.places import MANAGED
 from ..programs import family
 from ..programs.declaration import Program
 from ..programs.index import FAMILIES
 from ..programs.options import option_names
 from ..rules.credentials import mask
 from ..rules.suggestions import missing_patterns
-from .event import Event
-from .policy import PROBE_KEY, HookPolicy, load_policy
+from .event import PROBE_KEY, Event
+from .policy import HookPolicy, load_policy
 from .protocol import hook_name, settled
 from .rewrites import load_decide
 
@@ -42,6 +43,8 @@ def judge(scripts: list[str], payload: dict[str, Any]) -> list[dict[str, Any]]:
     """Each hook's answer to one event. Nothing is printed or written."""
     event = Event(payload)
     event.state_copies = _states
+    if payload.get(PROBE_KEY) == "deployed":
+        event.places.managed = MANAGED  # `explain` and `replay` are about this machine.
     return [_judge_one(script, event) for script in scripts]
 
 

@@ -9,8 +9,9 @@ import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`
 import os
 import sys
 
+from ..model import quick_json
 from ..model.tags import traces
-from . import put_event_back, quick_json
+from . import put_event_back
 from .activity import describe_failure
 from .event import Event
 from .policy import Answer

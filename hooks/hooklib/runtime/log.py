@@ -7,10 +7,10 @@ import os
 import re
 import time
 
+from ..model import quick_json
 from ..model.decision import Decision
 from ..model.tags import traces
 from ..rules.credentials import MASK, mask
-from . import quick_json
 from .event import Event, is_secret
 
 TYPE_CHECKING = False

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
+from ..model import quick_json
 from ..model.tags import traces
-from . import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from ..model import quick_json
 from ..model.decision import PAUSE_GUARD, STRICTEST_FIRST, Decision
 from ..model.settings import Settings
 from ..model.tags import traces
-from . import FOLDER, quick_json, restart_if_replaced
+from . import FOLDER, restart_if_replaced
 from .event import Event
 
 TYPE_CHECKING = False
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     Decide = Callable[[Event, Settings], Union[Decision, Iterable[Decision], None]]
 
 FORMAT = 1
-# In the payload, because a guarded project can set a hook's environment but not the client's event.
-PROBE_KEY = "hookbook_probe"
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-006"])

@@ -6,12 +6,13 @@ import gc
 import os
 import sys
 
+from ..model import quick_json
 from ..model.tags import traces
 from ..model.text import shorten, text_at
-from . import FOLDER, quick_json, read_event, stop_restarting
+from . import FOLDER, read_event, stop_restarting
 from .activity import claim, describe_failure, leave_mark, pause_file
-from .event import Event
-from .policy import PROBE_KEY, Answer, HookPolicy, load_policy
+from .event import PROBE_KEY, Event
+from .policy import Answer, HookPolicy, load_policy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

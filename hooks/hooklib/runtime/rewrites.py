@@ -48,6 +48,7 @@ def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy)
     if policy.deciders is None:
         return "ask", "policy.json does not list the other hooks. Run `hookbook sync`, and deploy again."
     old, new = Event(event.payload), Event({**event.payload, "tool_input": new_input})
+    old.places = new.places = event.places
     prompt, may_inherit, is_approved = "", False, False
     for hook, entry in policy.deciders.items():
         hears = re.search(entry["tools"], event.tool)

@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 from ..clients.calls import table_at
+from ..model import quick_json
 from ..model.decision import Decision
 from ..model.tags import traces
-from . import quick_json
 from .script_output import UNNAMED, ScriptOutput, json_object
 
 TYPE_CHECKING = False

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..model import quick_json
 from ..model.decision import Decision
 from ..model.text import text_at
-from . import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ import fcntl
 import os
 import time
 
+from ..model import quick_json
 from ..model.tags import traces
-from . import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from ..model import quick_json
 from ..model.decision import STRICTEST_FIRST, Decision
 from ..model.tags import traces
 from ..model.text import shorten, text_at
 from ..paths.protected import client_homes
-from . import quick_json
 from .event import Event
 from .policy import Answer
 from .script_output import UNNAMED

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hooklib.runtime import quick_json
+from hooklib.model import quick_json
 from support.shell import HOOKS
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
@@ -16,7 +16,7 @@ VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(s
 READ_WITHOUT_JSON = """
 import sys
 sys.path.insert(0, sys.argv[1])
-from hooklib.runtime import quick_json
+from hooklib.model import quick_json
 try:
     quick_json.loads(sys.argv[2])
 except ValueError:
