@@ -1,6 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CLAUDE_CODE := 2.1.358
+CODEX := 0.177.3
+GEMINI := 0.72.0
+COPILOT := 1.0.102
+CLIENTS := claude-$(CLAUDE_CODE) codex-$(CODEX) gemini-$(GEMINI) copilot-$(COPILOT)
+NPM_INSTALL = npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-package-lock
 ACTIONLINT ?= $(or $(shell command -v actionlint),.cache/actionlint/bin/actionlint)
 FUZZ_SECONDS ?= 600
 
@@ -21,8 +26,10 @@ lint: .venv/.installed
 	PYTHONPATH=hooks $(BIN)/lint-imports
 
 # Needs Linux, npm, bubblewrap, iproute2 and Chromium, which .ci/run installs on Debian, and actionlint or micromamba.
-e2e: .venv/.installed-e2e .cache/claude-$(CLAUDE_CODE)/.installed | $(ACTIONLINT)
+e2e: .venv/.installed-e2e $(CLIENTS:%=.cache/%/.installed) | $(ACTIONLINT)
 	HOOKBOOK_E2E_CLAUDE="$(CURDIR)/.cache/claude-$(CLAUDE_CODE)" HOOKBOOK_E2E_ACTIONLINT="$(ACTIONLINT)" \
+		HOOKBOOK_E2E_CODEX="$(CURDIR)/.cache/codex-$(CODEX)" HOOKBOOK_E2E_GEMINI="$(CURDIR)/.cache/gemini-$(GEMINI)" \
+		HOOKBOOK_E2E_COPILOT="$(CURDIR)/.cache/copilot-$(COPILOT)" \
 		$(BIN)/pytest -q -n auto --junitxml=build/junit-e2e.xml tests/e2e
 
 fuzz: .venv/.installed-fuzz
@@ -35,7 +42,19 @@ bench: .venv/.installed
 	PYTHONPATH=tests:hooks $(BIN)/python -m bench $(BENCH)
 
 .cache/claude-%/.installed:
-	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-package-lock @anthropic-ai/claude-code@$*
+	$(NPM_INSTALL) @anthropic-ai/claude-code@$*
+	touch $@
+
+.cache/codex-%/.installed:
+	$(NPM_INSTALL) @openai/codex@$*
+	touch $@
+
+.cache/gemini-%/.installed:
+	$(NPM_INSTALL) @google/gemini-cli@$*
+	touch $@
+
+.cache/copilot-%/.installed:
+	$(NPM_INSTALL) @github/copilot@$*
 	touch $@
 
 .cache/actionlint/bin/actionlint:

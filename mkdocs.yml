@@ -10,6 +10,7 @@ nav:
   - command-patterns.md
   - deployment.md
   - status.md
+  - other-clients.md
   - pause-and-log.md
   - explain-and-replay.md
   - writing-hooks.md

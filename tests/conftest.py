@@ -42,4 +42,5 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
     monkeypatch.setattr("hookbook.clients.claude_code.places.MANAGED", folder / "managed")
+    monkeypatch.setattr("hookbook.clients.gemini.SYSTEM", folder / "managed")
     return folder

@@ -5,6 +5,9 @@
 The job names the binary, the client's whole environment and the tool calls that the model makes, one per turn.
 In place of a call, null ends the turn and a number is an HTTP error. Each request for a turn is appended to the
 job's `requests` file. Whoever empties that file and rewrites the calls starts a new script in the running client.
+
+For another client than Claude Code, each call is the finished text of a reply in that client's API. `{api}` in an
+argument or a variable stands for the scripted model's address.
 """
 
 import itertools
@@ -41,7 +44,7 @@ class ScriptedModel(BaseHTTPRequestHandler):
     def do_POST(self):
         job = json.loads(self.server.job_file.read_text("utf-8"))
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if not request.get("stream") or not request.get("tools"):
+        if not request.get("tools") or not (request.get("stream") or "alt=sse" in self.path):
             self.send_error(400, "only the main conversation is scripted")
             return
         turn = Path(job["requests"]).read_bytes().count(b"\n")
@@ -54,6 +57,9 @@ class ScriptedModel(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
+        if isinstance(call, str):
+            self.wfile.write(call.encode())
+            return
         for event in turn_events(next(self.server.numbers), call):
             self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
 
@@ -69,13 +75,15 @@ def main(job_file, *arguments):
     server.job_file, server.numbers = Path(job_file), itertools.count()
     job = json.loads(server.job_file.read_text("utf-8"))
     threading.Thread(target=server.serve_forever, daemon=True).start()
+    address = f"http://127.0.0.1:{server.server_port}"
     environment = {
-        **job["environment"],
+        **{name: value.replace("{api}", address) for name, value in job["environment"].items()},
         "ANTHROPIC_API_KEY": "made-up-key",
-        "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}",
+        "ANTHROPIC_BASE_URL": address,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    stdin = None if "--input-format" in arguments else subprocess.DEVNULL
+    arguments = [argument.replace("{api}", address) for argument in arguments]
+    stdin = None if {"--input-format", "app-server"} & set(arguments) else subprocess.DEVNULL
     client = subprocess.run([job["binary"], *arguments], env=environment, stdin=stdin, timeout=150)
     return client.returncode
 

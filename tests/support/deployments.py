@@ -4,6 +4,8 @@ import json
 import os
 from pathlib import Path
 
+from hookbook.clients.claude_code.hooks_table import read_table
+from hookbook.clients.claude_code.shell_form import in_exec_form
 from support.cli import hookbook
 from support.repos import HEADER, Repo
 
@@ -50,10 +52,10 @@ class Team:
         self.write_settings(settings)
 
     def handlers(self, path=None):
-        """The registrations in exec form, which in these tests are ours."""
+        """The registrations that are or can be read in exec form, which in these tests are ours."""
         path = path or self.settings
         events = json.loads(path.read_bytes()).get("hooks", {}) if path.exists() else {}
-        return [hook for groups in events.values() for group in groups for hook in group["hooks"] if "args" in hook]
+        return [handler for each in read_table(events) if "args" in (handler := in_exec_form(each).handler)]
 
     def scripts(self, path=None):
         return [Path(handler["args"][-1]) for handler in self.handlers(path)]

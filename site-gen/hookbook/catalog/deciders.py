@@ -15,10 +15,17 @@ def is_loadable(hook: Hook) -> bool:
 
 def deciders_entry(catalog: Catalog) -> dict[str, Any]:
     """Empty unless a hook may call `rewrite`, so that no other set has to parse the list at each call."""
-    if not any(hook.uses_hooklib and re.search(r"\brewrite\b", hook.source) for hook in catalog.hooks.values()):
+    if not any(map(_may_rewrite, catalog.hooks.values())):
         return {}
     entries = {hook.name: entry for hook in catalog.deployable_hooks if (entry := _entry(hook))}
     return {"deciders": entries}
+
+
+def _may_rewrite(hook: Hook) -> bool:
+    """Under another client, the launcher passes a script's new input on as hooklib's own rewrite."""
+    if hook.launcher:
+        return "updatedInput" in hook.source
+    return hook.uses_hooklib and re.search(r"\brewrite\b", hook.source) is not None
 
 
 def _entry(hook: Hook) -> dict[str, Any] | None:

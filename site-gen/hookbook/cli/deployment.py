@@ -1,4 +1,4 @@
-"""`deploy`, `status`, `rollback` and `undeploy`: the commands that install the hooks into Claude Code."""
+"""`deploy`, `status`, `rollback` and `undeploy`: the commands that install the hooks into a client."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_json, progress_bar, set_name_at
+from hookbook.cli.shared import (
+    ClientOption,
+    FormatOption,
+    RootOption,
+    optional_root,
+    print_json,
+    progress_bar,
+    set_name_at,
+)
 
 if TYPE_CHECKING:
     from hookbook.deploy.layout import Layout
@@ -24,6 +32,7 @@ NameArgument = Annotated[
 
 def deploy(
     scope: ScopeOption = "user",
+    client: ClientOption = "claude",
     only: Annotated[list[str] | None, typer.Option(metavar="HOOK", help="Deploy only these hooks.")] = None,
     without: Annotated[list[str] | None, typer.Option(metavar="HOOK", help="Leave these hooks out.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Forget an earlier --only or --without.")] = False,
@@ -35,7 +44,7 @@ def deploy(
     ] = False,
     root: RootOption = None,
 ) -> None:
-    """Test a copy of the hooks, then register it in Claude Code.
+    """Test a copy of the hooks, then register it in the client.
 
     If an example fails, what was deployed before stays. --only, --without and --python are remembered.
     Outside a hook repository, it deploys the hooks that hookbook ships.
@@ -54,7 +63,7 @@ def deploy(
     choice = read_choice(source.catalog, only or (), without or ()) if only or without or everything else None
     options = install.Options(Route.plugin if plugin else Route.settings, choice, python, force, dry_run)
     with progress_bar("Examples") as progress:
-        output = install.deploy(source, locate(source.catalog.name, scope), options, progress)
+        output = install.deploy(source, locate(source.catalog.name, scope, client), options, progress)
     print(*output.lines, sep="\n")
     for warning in output.warnings:
         print(f"warning: {warning}", file=sys.stderr)
@@ -64,6 +73,7 @@ def status(
     confirm: Annotated[
         bool, typer.Option("--confirm", help="Ask the client even though that runs other startup hooks.")
     ] = False,
+    client: ClientOption = "claude",
     root: RootOption = None,
     format: FormatOption = "text",
 ) -> None:
@@ -71,17 +81,24 @@ def status(
 
     Live means that a session started in this folder would load the hook, and that its registered command has just
     answered one of its examples under the team's policy. To learn what loads, it asks `claude` if that would run
-    nothing else, and otherwise reads the settings files.
+    nothing else, and otherwise reads the settings files. For another client it reads that client's settings and trust.
 
     Example: hookbook status --format json
     """
     from hookbook.catalog.load import Source
     from hookbook.deploy.layout import locate
+    from hookbook.deploy.status.other_clients import client_status
     from hookbook.deploy.status.report import status
     from hookbook.deploy.status.wording import report_lines
 
     source = Source.at(optional_root(root))
-    report = status(source, locate(source.catalog.name), Path.cwd(), confirm=confirm)
+    layout = locate(source.catalog.name, client_name=client)
+    if layout.client and confirm:
+        raise UsageError(f"only Claude Code can be asked; for {layout.client.title}, leave out --confirm")
+    if layout.client:
+        report = client_status(layout.client, source, layout, Path.cwd())
+    else:
+        report = status(source, layout, Path.cwd(), confirm=confirm)
     if format == "json":
         print_json(report)
     else:
@@ -90,7 +107,11 @@ def status(
 
 
 def rollback(
-    name: NameArgument = None, scope: ScopeOption = "user", force: ForceOption = False, root: RootOption = None
+    name: NameArgument = None,
+    scope: ScopeOption = "user",
+    client: ClientOption = "claude",
+    force: ForceOption = False,
+    root: RootOption = None,
 ) -> None:
     """Return to the previous deployment.
 
@@ -100,20 +121,22 @@ def rollback(
     """
     from hookbook.deploy import removal
 
-    removal.rollback(_layout(name, scope, root), lambda lines: print(*lines, sep="\n", flush=True), force=force)
+    removal.rollback(_layout(name, scope, client, root), lambda lines: print(*lines, sep="\n", flush=True), force=force)
 
 
-def undeploy(name: NameArgument = None, scope: ScopeOption = "user", root: RootOption = None) -> None:
+def undeploy(
+    name: NameArgument = None, scope: ScopeOption = "user", client: ClientOption = "claude", root: RootOption = None
+) -> None:
     """Remove what deploy installed, by either route, and nothing else.
 
     Example: hookbook undeploy --scope project
     """
     from hookbook.deploy import removal
 
-    print(*removal.undeploy(_layout(name, scope, root)), sep="\n")
+    print(*removal.undeploy(_layout(name, scope, client, root)), sep="\n")
 
 
-def _layout(name: str | None, scope: str, root: Path | None) -> "Layout":
+def _layout(name: str | None, scope: str, client: str, root: Path | None) -> "Layout":
     from hookbook.catalog.tables import NAME
     from hookbook.deploy.layout import locate
 
@@ -121,4 +144,4 @@ def _layout(name: str | None, scope: str, root: Path | None) -> "Layout":
         name = set_name_at(root)
     if not NAME.fullmatch(name):
         raise UsageError(f"`{name}` is not the name of a set; `hookbook status` shows those that are deployed")
-    return locate(name, scope)
+    return locate(name, scope, client)

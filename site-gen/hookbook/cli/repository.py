@@ -3,12 +3,13 @@
 import gc
 import sys
 from collections import Counter, defaultdict
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hookbook import UsageError
-from hookbook.cli.shared import FormatOption, RootOption, print_json, progress_bar, repository_root
+from hookbook.cli.shared import ClientOption, FormatOption, RootOption, print_json, progress_bar, repository_root
 from hookbook.text import breakdown, count
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def check(root: RootOption = None, format: FormatOption = "text") -> None:
 def test(
     hook: Annotated[str | None, typer.Argument(metavar="HOOK", help="Only this hook's examples.")] = None,
     python: Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for Python hooks.")] = None,
+    client: ClientOption = "claude",
     root: RootOption = None,
     format: FormatOption = "text",
 ) -> None:
@@ -54,17 +56,25 @@ def test(
     Each hook runs as the client would run it, in a temporary home and project.
     An example's command is never executed.
     The examples run again under the team's policy, and so does each [[expect]] of the policy.
+    With --client, each hook's examples then run in that client's dialect too.
 
     Example: hookbook test intercept_bash --python python3.9
     """
     from hookbook.catalog.load import load_hooks
+    from hookbook.catalog.other_clients import gaps
+    from hookbook.clients.known import OTHER_CLIENTS
+    from hookbook.evidence.dialects import run_examples_in
     from hookbook.evidence.runner import run_examples
 
     catalog = load_hooks(repository_root(root))
     catalog.require_sound()
-    name = catalog.hook(hook).name if hook else None
+    name, other = catalog.hook(hook).name if hook else None, OTHER_CLIENTS.get(client)
     with progress_bar("Examples") as progress:
-        results = run_examples(catalog, name, _interpreter(python), progress)
+        run = partial(run_examples_in, other) if other else run_examples
+        results = run(catalog, name, _interpreter(python), progress)
+    for each in catalog.deployable_hooks:
+        for gap in gaps(other, each) if other and name in (None, each.name) else ():
+            print(f"{each.location}: warning: {gap}", file=sys.stderr if format == "json" else sys.stdout)
     if format == "json":
         print_json({"results": [_row(result) for result in results]})
     else:

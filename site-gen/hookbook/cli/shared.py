@@ -15,6 +15,10 @@ from hookbook.text import JSON_FORMAT
 RootOption = Annotated[
     Path | None, typer.Option("--root", metavar="DIR", help="The repository. By default, the one you are in.")
 ]
+ClientOption = Annotated[
+    Literal["claude", "codex", "gemini", "copilot"],
+    typer.Option(help="The agent: Claude Code, Codex, Gemini CLI or Copilot CLI."),
+]
 FormatOption = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print the report.")]
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hookbook import traces
+from hookbook import UsageError, traces
 from hookbook.catalog.load import Source
 from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.loading import settings_files, switches
 from hookbook.clients.claude_code.places import Scope
-from hookbook.deploy import conflicts
+from hookbook.deploy import advice, conflicts
 from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
 from hookbook.deploy.layout import AUTHORIZER, Layout, Route
 from hookbook.deploy.preview import hook_changes, preview
@@ -47,6 +47,8 @@ def deploy(source: Source, layout: Layout, options: Options, progress: Progress 
         warnings = [f"earlier hooks are still registered in {each.place}; {each.removal}." for each in stale]
         return Output(["There is nothing to deploy: no hook is active or on trial."], warnings)
     route = options.route
+    if route is Route.plugin and layout.client:
+        raise UsageError(f"--plugin is for Claude Code; leave it out to deploy to {layout.client.title}")
     if route is Route.plugin:
         plugin_route.require_claude(layout)
     if not options.dry_run:
@@ -78,7 +80,8 @@ def _deploy_to(target: Target, source: Source, options: Options, progress: Progr
         return Output([*changes, *named, "Nothing was changed." if changes else "Nothing would change."], warnings)
 
     staged, results = _stage(copy, bundle, progress)
-    warnings += dict.fromkeys(f"{each.example.location}: {each.warning}" for each in results if each.warning)
+    first_of_kind = {(each.example.hook, each.warning): each.example.location for each in reversed(results)}
+    warnings += [f"{location}: {warning}" for (_, warning), location in reversed(first_of_kind.items()) if warning]
     if staged or record.scope is not Scope.project:  # A committed copy that is up to date stays as it is.
         origin = origin_of(source, record.scope, None if foreign else read_origin(copy.folder))
         write_origin(staged or copy.folder, origin)
@@ -87,7 +90,8 @@ def _deploy_to(target: Target, source: Source, options: Options, progress: Progr
         warnings.append(f"a .gitignore makes git see {first_few(visible)}; keep that out of your commits.")
     lines = [f"Examples passed: {sum(each.outcome == 'passed' for each in results)}."] if staged else []
     lines += _summary(target, route, record, changed=bool(staged or changes))
-    return Output([*lines, *named, *_left_out(bundle), *target.notes], warnings)
+    steps = advice.next_steps(layout.client, layout) if layout.client else ()
+    return Output([*lines, *named, *_left_out(bundle), *target.notes, *steps], warnings)
 
 
 def _last_record(target: Target, route: Route) -> Record | None:
@@ -151,9 +155,13 @@ def _summary(target: Target, route: Route, record: Record, *, changed: bool) -> 
 
 
 def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None) -> Iterator[str]:
-    files = settings_files(target.layout)
-    obstacles = [*(mistake for file in files for mistake in file.mistakes), *switches(files, route.value)]
-    yield from (f"{obstacle.cause} {obstacle.fix}" for obstacle in obstacles)
+    if client := target.layout.client:
+        yield from advice.client_warnings(client, target.layout, bundle)
+    else:
+        files = settings_files(target.layout)
+        obstacles = [*(mistake for file in files for mistake in file.mistakes), *switches(files, route.value)]
+        yield from (f"{obstacle.cause} {obstacle.fix}" for obstacle in obstacles)
+        yield from advice.sharing_warnings(target.layout, bundle) if route is Route.settings else ()
     yield from conflicts.other_sets(target.layout, bundle)
     if route is Route.plugin:
         yield from conflicts.losses_elsewhere(target, bundle)
@@ -170,7 +178,7 @@ def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None)
 
 
 def _left_out(bundle: Bundle) -> list[str]:
-    names = [hook.name for hook in bundle.catalog.deployable_hooks if hook.name not in bundle.record.hooks]
+    names = [hook.name for hook in bundle.catalog.deployable_hooks if not bundle.record.choice.takes(hook.name)]
     if not names or bundle.record.name == AUTHORIZER:
         return []
     return [f"Left out until you deploy with --all: {', '.join(names)}."]

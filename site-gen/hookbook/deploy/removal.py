@@ -8,6 +8,7 @@ from hookbook import HookbookError, files, traces
 from hookbook.clients.claude_code.hooks_table import read_table
 from hookbook.clients.claude_code.places import Scope
 from hookbook.deploy.activation import activate, remove_plugin, remove_settings_copy
+from hookbook.deploy.advice import next_steps, restart_note
 from hookbook.deploy.layout import Layout, Route, spare_folder
 from hookbook.deploy.preview import hook_changes
 from hookbook.deploy.routes import git_exclude, links, plugin_route
@@ -47,7 +48,7 @@ def rollback(layout: Layout, report: Callable[[list[str]], None], *, force: bool
         lines = [f"Rolled {current.folder} back to the previous deployment: {', '.join(record.hooks)}.", *named]
         if route is Route.plugin:
             lines.append(RESTART)
-        report([*lines, *target.notes])
+        report([*lines, *target.notes, *(next_steps(layout.client, layout) if layout.client else ())])
         switch.rollback_mark(current.folder, record).unlink()
 
 
@@ -89,6 +90,7 @@ def undeploy(layout: Layout) -> list[str]:
             target.editor.apply(target.unregister)
             remove_settings_copy(target)
             lines.append(f"Removed {layout.name} from {layout.settings} ({layout.scope} scope).")
+            lines += [restart_note(layout.client)] if layout.client else []
         if target.has_plugin or (unused and plugin_route.has_claude()):
             remove_plugin(target)
             lines += [f"Uninstalled the plugin {layout.plugin_id} ({layout.scope} scope).", RESTART]
@@ -100,7 +102,8 @@ def undeploy(layout: Layout) -> list[str]:
 
 
 def _nothing_here(layout: Layout) -> str:
-    return f"{layout.name} is not deployed in {layout.scope} scope."
+    whose = f" of {layout.client.title}" if layout.client else ""
+    return f"{layout.name} is not deployed in {layout.scope} scope{whose}."
 
 
 def _elsewhere(layout: Layout) -> list[str]:

@@ -29,7 +29,7 @@ class Target:
         self.editor = Editor(layout)
         self.copies = {route: inspect_copy(layout.copy(route), layout.name) for route in Route}
         self.ownership = Ownership(layout, self.copies[Route.settings])
-        self.has_plugin = plugin_route.is_installed(layout, self.editor.read().value)
+        self.has_plugin = not layout.client and plugin_route.is_installed(layout, self.editor.read().value)
         self.notes: list[str] = []
         self._theirs: set[str] = set()
 
@@ -85,7 +85,9 @@ class Target:
 
     def wanted(self, record: Record, folder: Path) -> HooksTable:
         """What the settings hold for the copy in `folder`. No record lists the roll call, so every copy gets it."""
-        return with_roll_call(record.table_at(self.layout.registered(folder)), self.layout.name, self.layout.scope)
+        layout = self.layout
+        hooks = layout.spelt(record.table_at(layout.registered(folder)))
+        return hooks if layout.client else with_roll_call(hooks, layout.name, layout.scope)
 
     def registering(self, record: Record, folder: Path) -> Change:
         """The change that registers the copy in `folder`, and in the same write switches our plugin off."""

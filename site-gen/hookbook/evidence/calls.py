@@ -50,7 +50,7 @@ class Played(NamedTuple):
 
 def ask_process(registration: Registration, payload: str, space: Workspace, project: str) -> Answer:
     """Start the registered command in the workspace as the client would, and read its answer."""
-    exit = _start(registration, payload, space.project, space.environment(project))
+    exit = start(registration, payload, space.project, space.environment(project))
     return read_answer(registration.event, exit, is_async=registration.is_async)
 
 
@@ -62,13 +62,13 @@ def play(firing: Firing, example: Example, probe: Probe) -> Played:
         with workspace() as space:
             set_scene(space, example.scene)
             for call in example.scene.before:
-                _let_happen(call, space)
+                let_happen(call, space)
                 for registration in firing(call.matched):
                     if (answer := _ask(registration, call, example.scene, probe, space)).verdict == "error":
                         failure = Answer("error", f"failed on `{call.text}` in `before`, where it {answer.message}")
                         return Played([failure] * len(own))
             take_started(space)
-            _let_happen(example.own_call, space)
+            let_happen(example.own_call, space)
             answers = [_ask(registration, example.own_call, example.scene, probe, space) for registration in own]
             return Played(answers, unmet_effects(example.effects, space))
     except HookbookError as error:
@@ -99,11 +99,11 @@ def scene_of(example: Example) -> Iterator[Workspace]:
     with workspace() as space:
         set_scene(space, example.scene)
         for call in (*example.scene.before, example.own_call):
-            _let_happen(call, space)
+            let_happen(call, space)
         yield space
 
 
-def _let_happen(call: Call, space: Workspace) -> None:
+def let_happen(call: Call, space: Workspace) -> None:
     if call.written:
         space.create(call.written)
 
@@ -143,11 +143,11 @@ def answer_in(space: Workspace, registration: Registration, exit: Exit) -> Answe
 def _ask(registration: Registration, call: Call, scene: Scene, probe: Probe, space: Workspace) -> Answer:
     payload = payload_of(call, probe, registration.matcher, space)
     text = json.dumps(payload, ensure_ascii=False)
-    exit = _start(registration, text, folder_of(payload, space), environment_of(space, scene))
+    exit = start(registration, text, folder_of(payload, space), environment_of(space, scene))
     return answer_in(space, registration, exit)
 
 
-def _start(registration: Registration, payload: str, folder: Path, environment: dict[str, str]) -> Exit:
+def start(registration: Registration, payload: str, folder: Path, environment: dict[str, str]) -> Exit:
     program, *arguments = registration.argv_in(environment["CLAUDE_PROJECT_DIR"])
     if environment["PATH"] != os.environ.get("PATH", os.defpath) and os.sep not in program:
         # The example's own PATH is for the hook. A stub must not answer in place of the hook's runner.

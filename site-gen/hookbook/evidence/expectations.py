@@ -70,7 +70,7 @@ def unmet(rule: Rule, example: Example, answer: Answer) -> str:
 
 
 def _wrong_verdict(rule: Rule, example: Example, answer: Answer) -> str:
-    rewritten = _changed_fields(example, answer)
+    rewritten = changed_fields(example, answer)
     did = _did(answer, rewritten)
     intervenes = _stops(rule, answer) or bool(rewritten)
     match example.kind:
@@ -108,7 +108,7 @@ def _needs_message(rule: Rule, example: Example, answer: Answer) -> bool:
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-209"])
-def _changed_fields(example: Example, answer: Answer) -> dict[str, Any]:
+def changed_fields(example: Example, answer: Answer) -> dict[str, Any]:
     """What the hook changes in the call's input. The client replaces all of it, so a field left out is None."""
     return {} if answer.new_input is None else _changed(example, answer.new_input)
 

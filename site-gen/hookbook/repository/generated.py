@@ -20,7 +20,7 @@ def generated_files(catalog: Catalog) -> dict[str, str]:
     plugin = {
         "policy.json": compile_policy(catalog),
         **launcher_files(hooks),
-        **plugin_files(catalog.name, hooks, PORTABLE_PYTHON),
+        **plugin_files(catalog, hooks, PORTABLE_PYTHON),
         **guide_files(catalog, hooks, f'"{PLUGIN_ROOT}"'),
     }
     return {

@@ -53,7 +53,7 @@ def _program_and_script(registration: Registration, start: Path, plugin_root: Pa
     if "args" not in handler and _SHELL_SYNTAX.search(_VARIABLE.sub("", str(handler.get("command")))):
         return "", ""
     line = words(handler, start, plugin_root)
-    if line and Path(line[0]).name == "env":
+    if line and Path(line[0]).name in ("env", "exec"):
         line = line[1:]
     program, *arguments = line or [""]
     if not _INTERPRETER.fullmatch(Path(program).name):

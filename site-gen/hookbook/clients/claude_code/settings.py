@@ -10,6 +10,7 @@ from hookbook import HookbookError, traces
 Json = dict[str, Any]
 
 BOM = "\ufeff"
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*(?s:.*?)\*/)')
 _STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)')
 
 
@@ -24,22 +25,22 @@ class Settings(NamedTuple):
     value: Json
 
 
-def read_settings(path: Path, *, allow_nan: bool = False) -> Settings:
+def read_settings(path: Path, *, allow_nan: bool = False, allow_comments: bool = False) -> Settings:
     try:
-        return parse_settings(path.read_bytes(), path, allow_nan=allow_nan)
+        return parse_settings(path.read_bytes(), path, allow_nan=allow_nan, allow_comments=allow_comments)
     except FileNotFoundError:
         return Settings(None, {})
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-005"])
-def parse_settings(content: bytes, path: Path, *, allow_nan: bool = False) -> Settings:
+def parse_settings(content: bytes, path: Path, *, allow_nan: bool = False, allow_comments: bool = False) -> Settings:
     try:
         text = content.decode()
     except UnicodeDecodeError as error:
         lines = error.object[: error.start].split(b"\n")
         place = f"{path}:{len(lines)}:{len(lines[-1]) + 1}"
         raise InvalidSettings(place, "this file is not UTF-8", "save it as UTF-8") from None
-    body = text.removeprefix(BOM)
+    body = (without_comments(text) if allow_comments else text).removeprefix(BOM)
 
     def refuse_constant(name: str) -> NoReturn:
         position = next(found.start() for found in _STRING_OR_CONSTANT.finditer(body) if found[1])
@@ -55,6 +56,15 @@ def parse_settings(content: bytes, path: Path, *, allow_nan: bool = False) -> Se
     if not isinstance(value, dict):
         raise InvalidSettings(f"{path}:1:1", "the settings must be a JSON object, in braces")
     return Settings(text, value)
+
+
+def comments_in(text: str) -> list[str]:
+    return [found[1] for found in _STRING_OR_COMMENT.finditer(text) if found[1]]
+
+
+def without_comments(text: str) -> str:
+    """With spaces in their place, so that all else keeps its line and column."""
+    return _STRING_OR_COMMENT.sub(lambda found: re.sub(r"[^\r\n]", " ", found[1]) if found[1] else found[0], text)
 
 
 def _mistake(error: json.JSONDecodeError) -> str:

@@ -14,6 +14,7 @@ from hookbook.clients.claude_code.settings import (
     parse_settings,
     read_settings,
     table,
+    without_comments,
 )
 from hookbook.deploy.layout import Layout
 from hookbook.deploy.routes import shared_file
@@ -40,7 +41,7 @@ class Editor:
     """One command's changes to one scope's settings file. The first of them makes a backup."""
 
     def __init__(self, layout: Layout) -> None:
-        self.path = layout.settings
+        self.path, self._allow_comments = layout.settings, layout.allows_comments
         self.backup = layout.backups / f"{self.path.name}.bak"
         # How the file was before the first deploy, so that undeploy can tell the user's empty lists from ours.
         self._original = layout.backups / f"{self.path.name}.original"
@@ -66,7 +67,9 @@ class Editor:
     def preview(self, change: Change) -> tuple[Settings, Settings]:
         """The file as it is, and as `change` would leave it."""
         current = self.read()
-        original = Settings(None, {}) if self._was_absent.exists() else read_settings(self._original)
+        original = Settings(None, {})
+        if not self._was_absent.exists():
+            original = read_settings(self._original, allow_comments=self._allow_comments)
         value = _without_emptied(current.value, change(current.value), original.value)
         remembered = self._was_absent.exists() or original.text is not None
         is_back = remembered and value == original.value and value != current.value
@@ -143,7 +146,9 @@ class Editor:
             raise HookbookError(f"cannot write {self.path.resolve()}: {error.strerror}") from error
 
     def _parse(self, content: bytes | None) -> Settings:
-        return Settings(None, {}) if content is None else parse_settings(content, self.path)
+        if content is None:
+            return Settings(None, {})
+        return parse_settings(content, self.path, allow_comments=self._allow_comments)
 
     def forget_original(self) -> None:
         self._original.unlink(missing_ok=True)
@@ -173,7 +178,8 @@ def holding(settings: Settings, value: Json) -> Settings:
         return settings
     text = settings.text or ""
     body = text.removeprefix(BOM)
-    return Settings(text.removesuffix(body) + rewrite(body if body.strip() else "{}\n", value), value)
+    document = body if without_comments(body).strip() else f"{body.strip()}\n{{}}\n".lstrip()
+    return Settings(text.removesuffix(body) + rewrite(document, value), value)
 
 
 def _without_emptied(before: Json, after: Json, original: Json) -> Json:

@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any, NamedTuple
 
 from hookbook import traces
+from hookbook.clients.claude_code.settings import comments_in, without_comments
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -32,14 +34,21 @@ class _Style(NamedTuple):
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-004"])
+@traces(spec="080", story="US-493", reqs=["REQ-080-521"])
 def rewrite(document: str, value: dict[str, Any]) -> str:
-    """The valid JSON object `document`, changed to hold `value`. What is new follows the document's style."""
-    text = document.strip(" \t\r\n")
-    old = json.loads(text)
-    indent = re.search(r"\n([ \t]*)\S", text)
+    """The valid JSON object `document`, changed to hold `value`. What is new follows the document's style.
+
+    It may have comments, which some clients allow. One whose place is gone moves to the top.
+    """
+    bare = without_comments(document)
+    start, end = bare.index("{"), bare.rindex("}") + 1
+    old = json.loads(bare)
+    indent = re.search(r"\n([ \t]*)\S", bare[start:end])
     newline = "\r\n" if "\r\n" in document else "\n"
     style = _Style(newline if indent or not old else "", indent[1] if indent and old else "  ")
-    return document.replace(text, _rewrite(text, old, value, style, ""), 1)
+    text = _rewrite(document[start:end], old, value, style, "")
+    lost = Counter(comments_in(document[start:end])) - Counter(comments_in(text))
+    return document[:start] + "".join(comment + newline for comment in lost.elements()) + text + document[end:]
 
 
 def _rewrite(text: str, old: Any, new: Any, style: _Style, margin: str) -> str:
@@ -48,7 +57,7 @@ def _rewrite(text: str, old: Any, new: Any, style: _Style, margin: str) -> str:
     if not (old and new and isinstance(old, dict | list) and type(old) is type(new)):
         return style.dump(new, margin)
     items = _items(text)
-    separator = items[-1].before
+    separator = _split_off_space(items[-1].before)[1]
     if "\n" in separator:
         margin = separator.rpartition("\n")[2]
     else:
@@ -62,7 +71,18 @@ def _rewrite(text: str, old: Any, new: Any, style: _Style, margin: str) -> str:
         if len(parts) > 1 and item is items[0]:
             parts[-1][0] = separator
     parts[0][0], parts[-1][2] = items[0].before, items[-1].after
+    # A comment behind what was the last item stays on that item's line.
+    followers = [index + 1 for index, (item, _, _) in enumerate(pairs[:-1]) if item is items[-1]]
+    if followers and "\n" in parts[followers[0]][0]:
+        comment, parts[-1][2] = _split_off_space(items[-1].after)
+        parts[followers[0]][0] = comment + parts[followers[0]][0]
     return text[0] + ",".join(map("".join, parts)) + text[-1]
+
+
+def _split_off_space(gap: str) -> tuple[str, str]:
+    """The text between two items as its comments, and the white space after them."""
+    comments = gap.rstrip(" \t\r\n")
+    return comments, gap[len(comments) :]
 
 
 def _pair_members(items: list[_Item], new: dict[str, Any]) -> list[tuple[_Item | None, str, Any]]:
@@ -96,15 +116,15 @@ def _shares_a_part(old: Any, new: Any) -> bool:
 def _items(text: str) -> list[_Item]:
     """The parts of an object or array that is not empty."""
     items: list[_Item] = []
-    position = 1
+    bare, position = without_comments(text), 1
     while position < len(text):
-        start = value_start = _skip_space(text, position)
+        start = value_start = _skip_space(bare, position)
         key = ""
         if text[0] == "{":
-            key, key_end = _DECODER.raw_decode(text, start)
-            value_start = _skip_space(text, _skip_space(text, key_end) + 1)
-        value, end = _DECODER.raw_decode(text, value_start)
-        stop = _skip_space(text, end)
+            key, key_end = _DECODER.raw_decode(bare, start)
+            value_start = _skip_space(bare, _skip_space(bare, key_end) + 1)
+        value, end = _DECODER.raw_decode(bare, value_start)
+        stop = _skip_space(bare, end)
         label, written = text[start:value_start], text[value_start:end]
         items.append(_Item(text[position:start], key, label, written, value, text[end:stop]))
         position = stop + 1

@@ -9,18 +9,22 @@ from hookbook.deploy.store.guide import COMMAND, SKILL
 from hookbook.files import remove_if_empty
 
 
+def _paths(layout: Layout) -> tuple[str, ...]:
+    return () if layout.client else (SKILL, COMMAND)
+
+
 def _is_ours(layout: Layout, path: str) -> bool:
     link = layout.base / path
     return link.is_symlink() and os.readlink(link).endswith(f"/{layout.name}/{path}")
 
 
 def our_links(layout: Layout) -> list[Path]:
-    return [layout.base / path for path in (SKILL, COMMAND) if _is_ours(layout, path)]
+    return [layout.base / path for path in _paths(layout) if _is_ours(layout, path)]
 
 
 def taken_links(layout: Layout) -> list[Path]:
     """The places where something of the user's is in the way of our skill or command."""
-    return [layout.base / path for path in (SKILL, COMMAND) if _is_taken(layout, path)]
+    return [layout.base / path for path in _paths(layout) if _is_taken(layout, path)]
 
 
 def _is_taken(layout: Layout, path: str) -> bool:
@@ -32,7 +36,7 @@ def _is_taken(layout: Layout, path: str) -> bool:
 def missing_links(layout: Layout) -> dict[Path, str]:
     """The target of each link that is still to be made. It is relative, so it holds in a clone."""
     missing = {}
-    for path in (SKILL, COMMAND):
+    for path in _paths(layout):
         link = layout.base / path
         target = os.path.relpath(layout.folder.resolve() / path, link.parent.resolve())
         if not _is_taken(layout, path) and not (link.is_symlink() and os.readlink(link) == target):

@@ -65,7 +65,10 @@ class _Scriptless:
 
     def _listed_by(self, record: Record | None) -> Counter[str]:
         entries = read_table(record.events) if record and record.scope is self._layout.scope else []
-        return Counter(each.key for each in entries if not names_script(each))
+        return Counter(self._key(each) for each in entries if not names_script(each))
+
+    def _key(self, entry: Registration) -> str:
+        return self._layout.unspelt(entry).key
 
     def expect(self, record: Record) -> None:
         self._coming, self._theirs = self._listed_by(record), None
@@ -73,10 +76,10 @@ class _Scriptless:
     @traces(spec="012", story="US-027", reqs=["REQ-012-282"])
     def claim(self, entries: list[Registration], *, was_deployed: bool) -> list[Registration]:
         """`was_deployed` says that the file has entries of this set, as it may have on a machine without the copy."""
-        present = Counter(each.key for each in entries)
+        present = Counter(map(self._key, entries))
         if self._theirs is None:
             self._theirs = present - (self._coming if was_deployed and not self._has_record else self._stored)
-        known, by_key = {*self._stored, *self._earlier, *self._coming}, {each.key: each for each in entries}
+        known, by_key = {*self._stored, *self._earlier, *self._coming}, {self._key(each): each for each in entries}
         return [by_key[key] for key in (present - self._theirs).elements() if key in known]
 
 
@@ -115,7 +118,8 @@ class Ownership:
         )
 
     def _candidate(self, entry: Registration) -> _Candidate | None:
-        line = words(entry.handler, self._layout.project) if isinstance(entry.handler.get("args"), list) else []
+        read = self._layout.unspelt(entry)
+        line = words(read.handler, self._layout.project) if isinstance(read.handler.get("args"), list) else []
         for position, word in enumerate(line[1:], 1):
             if not os.path.isabs(word) or "\0" in word:
                 continue
@@ -123,8 +127,8 @@ class Ownership:
             folder = Path(os.path.realpath(script.parent))
             is_here = self._folder == folder or spare_folder(self._folder) == folder.parent
             if is_here or self._has_our_name(script.parent):
-                argv = [*entry.argv[:position], f"{PLUGIN_ROOT}/{script.name}", *entry.argv[position + 1 :]]
-                return _Candidate(entry, script, is_here, entry.running(argv))
+                argv = [*read.argv[:position], f"{PLUGIN_ROOT}/{script.name}", *read.argv[position + 1 :]]
+                return _Candidate(entry, script, is_here, read.running(argv))
         return None
 
     def _has_our_name(self, folder: Path) -> bool:

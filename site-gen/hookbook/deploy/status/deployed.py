@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hookbook import traces
 from hookbook.catalog.launcher import launched_command
 from hookbook.catalog.load import Source
-from hookbook.catalog.model import Catalog
-from hookbook.clients.claude_code.hooks_table import are_same
+from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.other_clients import for_client, translates
+from hookbook.clients.claude_code.hooks_table import are_same, read_table, write_table
 from hookbook.clients.claude_code.places import PLUGIN_ROOT
 from hookbook.clients.claude_code.settings import read_json
+from hookbook.clients.client import Client
+from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.layout import AUTHORIZER, Route, spare_folder
 from hookbook.deploy.status.model import Problem
 from hookbook.deploy.status.probe import deployed_hooks
@@ -22,11 +27,15 @@ from hookbook.text import first_few
 
 
 class DeployedSet:
-    def __init__(self, installation: Installation, source: Source) -> None:
+    def __init__(self, installation: Installation, source: Source, client: Client | None = None) -> None:
+        """`client` is the one that is to run the set, unless that is Claude Code."""
+        self.client = client
         self.installation, self.source, self.layout = installation, source, installation.layout
         self.folder = installation.folder or self.layout.plugin_folder
         self.copy = inspect_copy(self.folder, self.layout.name)
         self.reference = _reference(source, self.layout.name, self.copy.record)
+        if self.reference and self.layout.client and translates(self.reference):
+            self.reference = for_client(self.reference, self.layout.client)
         self.choice = self.copy.record.choice if self.copy.record else Choice()
         self.headers = deployed_hooks(self.folder, self.layout.name)
         self.policy = read_json(self.folder / "policy.json")
@@ -34,6 +43,16 @@ class DeployedSet:
         self._registered = [Path(word) for command in commands for word in command]
         self.scripts = self._scripts()
         self.outdated = self._outdated()
+
+    @property
+    def offered(self) -> list[Hook]:
+        """The repository's hooks that could be deployed here."""
+        return chosen_hooks(self.reference, Choice(), self.layout.client) if self.reference else []
+
+    @property
+    def marks(self) -> Path:
+        """A hook leaves its marks with the client that called it, in whichever settings that found it."""
+        return (replace(self.layout, config=self.client.home()) if self.client else self.layout).marks
 
     def _scripts(self) -> dict[str, str]:
         """The file of each hook that is meant to be deployed here."""
@@ -44,7 +63,7 @@ class DeployedSet:
     def _outdated(self) -> list[str]:
         if self.reference is None or not self.folder.is_dir():
             return []
-        hooks = chosen_hooks(self.reference, self.choice)
+        hooks = chosen_hooks(self.reference, self.choice, self.layout.client)
         wanted = {path: digest(content) for path, content in working_files(self.reference, hooks).items()}
         record = self.copy.record
         deployed = record.files if record else {path: file_digest(self.folder / path) for path in wanted}
@@ -95,12 +114,24 @@ class DeployedSet:
         if record is None:
             return
         folder = PLUGIN_ROOT if installation.route is Route.plugin else self.layout.registered(self.folder)
+        recorded = write_table(map(self.layout.unspelt, read_table(record.table_at(folder))))
         if any(path.is_relative_to(spare_folder(self.folder)) for path in self._registered):
             yield f"A deploy to {self.folder} was interrupted."
         elif len({each.key for each in installation.registrations}) < len(installation.registrations):
             yield f"{installation.place} has a hook registered twice."
-        elif not are_same(installation.registrations, record.table_at(folder)):
+        elif not are_same(installation.registrations, recorded):
             yield f"The registrations in {installation.place} were edited or removed since the deploy."
+        elif misreaders := self._misreaders():
+            yield f"{misreaders} misreads the entries that an older hookbook wrote in {installation.place}."
+
+    @traces(spec="080", story="US-492", reqs=["REQ-080-514"])
+    def _misreaders(self) -> str:
+        """The clients on this machine that read these entries, and would drop their `args`."""
+        is_exposed = self.installation.route is Route.settings and self.layout.is_shared and not self.layout.client
+        if not (is_exposed and any("args" in each.handler for each in self.installation.entries)):
+            return ""
+        readers = (each for each in OTHER_CLIENTS.values() if each.reads_claude_settings)
+        return ", ".join(each.title for each in readers if each is self.client or each.home().is_dir())
 
 
 def _reference(source: Source, name: str, record: Record | None) -> Catalog | None:

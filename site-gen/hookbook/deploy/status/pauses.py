@@ -9,7 +9,8 @@ from pathlib import Path
 
 from hookbook import traces
 from hookbook.catalog.model import LIBRARY
-from hookbook.deploy.layout import Layout
+from hookbook.clients.known import OTHER_CLIENTS
+from hookbook.deploy.layout import Layout, locate
 from hookbook.deploy.status.survey import out_of_reach, survey
 from hookbook.deploy.store.record import set_name
 from hookbook.shipped import shipped_root
@@ -18,8 +19,10 @@ PAUSE_FOLDER = ".hookbook-pauses"  # beside a deployed copy
 
 
 def deployed_copies(layout: Layout) -> list[Path]:
-    """Of every set that a session in this project may run, by any route."""
-    folders = (each.folder for each in (*survey(layout), *out_of_reach(layout)) if each.enabled and each.registrations)
+    """Of every set that a session in this project may run, by any route and in any client."""
+    found = [*survey(layout), *out_of_reach(layout)]
+    found += [each for name in OTHER_CLIENTS for each in survey(locate(layout.name, client_name=name))]
+    folders = (each.folder for each in found if each.enabled and each.registrations)
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder and set_name(folder)))
 
 

@@ -11,6 +11,7 @@ from hookbook.catalog.model import Config, Example, Hook, Rule
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import firing
 from hookbook.clients.claude_code.settings import Json, table
+from hookbook.clients.claude_code.shell_form import without_patches
 from hookbook.deploy.status.survey import Installation
 from hookbook.evidence.calls import Played, Probe, play
 from hookbook.evidence.doubts import doubt_of_reach
@@ -40,8 +41,9 @@ def deployed_hooks(folder: Path, name: str) -> dict[str, Hook]:
 def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
     """Try the hook under the policy that is deployed. `policy` is the hook's entry in it."""
     registrations = installation.registrations_of(hook.filename, hook)
-    registered = {(each.event, each.matcher, each.condition) for each in registrations}
-    if lost := next((on for on in hook.on if (on.event, on.matcher, on.condition) not in registered), None):
+    registered = {(each.event, without_patches(each.matcher), each.condition) for each in registrations}
+    missing = (on for on in hook.on if (on.event, without_patches(on.matcher), on.condition) not in registered)
+    if lost := next(missing, None):
         trigger = f"{lost.event} {lost.matcher}".strip()
         return Probed(f"its registration for {trigger} was removed, changed or given an `if`")
     if hook.untestable:
@@ -84,16 +86,18 @@ def _play(
 ) -> Played:
     """The example's own call goes to the registration that is tried, and its earlier events to all that fire."""
 
-    def command(registration: Registration) -> Registration:
-        if "args" not in registration.handler:  # A line for the shell names no file of ours.
-            return registration
-        program, *arguments = installation.argv(registration)
-        return registration.running([past_shim(program), *arguments])
-
     def commands(call: Mapping[str, Any]) -> list[Registration]:
-        return [command(each) for each in ([tried] if call == example.call else firing(registrations, call))]
+        started = [tried] if call == example.call else firing(registrations, call)
+        return [as_started(installation, each) for each in started]
 
     return play(commands, example, probe)
+
+
+def as_started(installation: Installation, registration: Registration) -> Registration:
+    if "args" not in registration.handler:  # A line for the shell names no file of ours.
+        return registration
+    program, *arguments = installation.argv(registration)
+    return registration.running([past_shim(program), *arguments])
 
 
 def _chosen(registration: Registration, cases: list[Case], policy: Json) -> list[Case]:

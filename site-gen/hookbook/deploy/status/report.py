@@ -39,7 +39,7 @@ def status(source: Source, layout: Layout, start: Path, *, confirm: bool = False
     foreign = [each for each in found if not each.layout.name and not obstacles_to(each, files, start)]
     problems += doubles([each for each in sets if reach[each.installation].loads], foreign)
     problems += blockers(sets, sources, start)
-    problems += _repository_problems(source, sets)
+    problems += repository_problems(source, layout, sets)
     return Report(rows, list(dict.fromkeys(problems)), str(start), inquiry)
 
 
@@ -60,10 +60,12 @@ def _not_loading(reach: dict[Installation, Reach], files: list[SettingsFile], st
     yield from unexplained([each for each, its in reach.items() if not its.loads and not its.obstacles], start)
 
 
-def _repository_problems(source: Source, sets: list[DeployedSet]) -> Iterator[Problem]:
+def repository_problems(source: Source, layout: Layout, sets: list[DeployedSet]) -> Iterator[Problem]:
     name = source.catalog.name
     if not any(source.shipped or each.layout.name == name for each in sets):
-        yield Problem(f"{name} is not deployed in any scope.", f"Run `hookbook deploy{source.root_option}`.")
+        yield Problem(
+            f"{name} is not deployed in any scope.", f"Run `hookbook deploy{layout.scope_option}{source.root_option}`."
+        )
     if source.catalog.findings:
         cause = f"The repository has mistakes, so nothing was compared with it: {source.catalog.findings[0]}"
         yield Problem(cause, f"Run `hookbook check{source.root_option}`.")

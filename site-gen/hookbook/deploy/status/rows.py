@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 from hookbook import traces
@@ -9,6 +10,7 @@ from hookbook.catalog.launcher import LAUNCHER, launched_command
 from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.settings import table
 from hookbook.deploy.layout import AUTHORIZER
+from hookbook.deploy.status.client_probe import probe_in
 from hookbook.deploy.status.deployed import DeployedSet
 from hookbook.deploy.status.marks import RECENT_HOURS, Marks
 from hookbook.deploy.status.model import Problem, Row
@@ -27,7 +29,7 @@ class HookRows:
         self._differing = {*deployed.outdated, *deployed.copy.missing, *edited}
         scripts = {*deployed.scripts.values(), *(hook.filename for hook in self._in_repository.values())}
         self._shared_files_differ = not self._differing <= scripts
-        offered = {hook.name: hook.filename for hook in self._in_repository.values() if hook.deployable}
+        offered = {hook.name: hook.filename for hook in deployed.offered}
         names = {**({} if deployed.layout.name == AUTHORIZER else offered), **deployed.scripts}
         self._pauses = pauses_of(deployed.folder)
         self.problems: list[Problem] = []
@@ -42,7 +44,7 @@ class HookRows:
         matches = deployed.folder.is_dir() and name in deployed.scripts and not differs
         probed = self._probe(name, header) if registered and self._can_start(filename) else None
         works = probed is not None and not probed.problem and self._reach.loads
-        marks = Marks(layout.marks, name)
+        marks = Marks(deployed.marks, name)
         if registered and marks.has_recent_error(deployed.folder / filename):
             self._report_error(marks)
         return Row(
@@ -62,7 +64,7 @@ class HookRows:
             untried=probed.untried if probed else "",
             loaded=self._reach.answer if registered else None,
             overridden=dict(probed.overridden) if probed else {},
-            leaves_marks=header is None or header.obeys_policy,
+            leaves_marks=header is None or header.obeys_policy or layout.client is not None,
             last_fired=marks.fired_at,
             last_error=marks.error,
             last_error_at=marks.error_at,
@@ -88,7 +90,8 @@ class HookRows:
 
     def _probe(self, name: str, header: Hook | None) -> Probed:
         deployed = self._set
-        probed = probe(deployed.installation, header, table(deployed.policy, "hooks", name)) if header else Probed()
+        run = partial(probe_in, deployed.client) if deployed.client else probe
+        probed = run(deployed.installation, header, table(deployed.policy, "hooks", name)) if header else Probed()
         # A lost module explains the failure, and is reported already.
         if probed.problem and not deployed.copy.missing:
             fix = f"Run `hookbook test {name}`, and mend the hook or the policy if that fails too. {deployed.redeploy}"

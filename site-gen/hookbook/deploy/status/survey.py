@@ -17,8 +17,8 @@ from hookbook.clients.claude_code.hooks_table import Registration, read_table, w
 from hookbook.clients.claude_code.places import PROJECT_DIR, Scope, find_project, folders_up, main_checkout
 from hookbook.clients.claude_code.plugins import Plugin, plugins
 from hookbook.clients.claude_code.roll_call import mark_of
-from hookbook.clients.claude_code.settings import read_json, table
-from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route
+from hookbook.clients.claude_code.settings import table
+from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route, locate
 from hookbook.deploy.routes.plugin_route import is_our_copy
 from hookbook.deploy.routes.settings_route import Ownership
 from hookbook.deploy.store.record import RECORD, inspect_copy, read_record, set_name
@@ -40,7 +40,7 @@ class Installation:
     @cached_property
     def registrations(self) -> list[Registration]:
         """Those of the hooks, without the roll call's."""
-        return [each for each in self.entries if not mark_of(each.handler)]
+        return [self.layout.unspelt(each) for each in self.entries if not mark_of(each.handler)]
 
     @property
     def plugin_root(self) -> Path | None:
@@ -64,7 +64,8 @@ class Installation:
     @property
     def elsewhere(self) -> str:
         """The end of an instruction, if a command in the working directory would act on another project."""
-        is_here = self.layout.scope is Scope.user or self.layout.project == find_project(Path.cwd())
+        find = self.layout.client.find_project if self.layout.client else find_project
+        is_here = self.layout.scope is Scope.user or self.layout.project == find(Path.cwd())
         return "" if is_here else f" in {self.layout.project}"
 
     @property
@@ -82,7 +83,8 @@ class Installation:
     def registrations_of(self, filename: str, header: Hook | None = None) -> list[Registration]:
         """Those that run a script of this name, wherever it is, or else do what the header's handler does."""
         if header and header.handler:
-            own = {(each.event, each.action) for each in registrations(header, PORTABLE_PYTHON, "")}
+            wanted = map(self.layout.unspelt, registrations(header, PORTABLE_PYTHON, ""))
+            own = {(each.event, each.action) for each in wanted}
             return [each for each in self.registrations if (each.event, each.action) in own]
         names = [filename, AUTHORIZER] if filename == f"{AUTHORIZER_HOOK}.py" else [filename]
         return [each for name in names for each in self._by_file.get(_plain(name), ())]
@@ -104,18 +106,26 @@ def _plain(filename: str) -> str:
 def survey(layout: Layout) -> list[Installation]:
     """Every installation that a session would get if it started in `layout.project`, whichever set it holds."""
     scopes = layout.read_at_start()
-    entries = [read_table(table(read_json(each.settings), "hooks")) for each in scopes]
-    if scopes[-1].project != layout.project:
+    entries = [read_table(table(each.read_settings(), "hooks")) for each in scopes]
+    if not layout.client and scopes[-1].project != layout.project:
         # A worktree often has a copy of the main checkout's local file. The client runs identical commands once.
         inherited = {each.key for each in entries[-1]}
         entries[-2] = [each for each in entries[-2] if each.key not in inherited]
-    found = [
-        each for scope, own in zip(scopes, entries, strict=True) for each in _in_settings(scope, own, layout.project)
-    ]
-    for plugin in plugins(layout):
+    start = scopes[-1].project if layout.client else layout.project
+    found = [each for scope, own in zip(scopes, entries, strict=True) for each in _in_settings(scope, own, start)]
+    for plugin in () if layout.client else plugins(layout):
         owner = replace(layout, name=_plugin_set(layout, plugin), scope=plugin.scope, project=plugin.places.project)
         found.append(Installation(owner, Route.plugin, plugin.root, plugin.registrations, layout.project, plugin))
     return found
+
+
+def shared_with(layout: Layout) -> list[Installation]:
+    """The sets in Claude Code's settings of the project that `layout.client` runs too."""
+    if not (layout.client and layout.client.reads_claude_settings):
+        return []
+    found = survey(replace(locate(layout.name), project=layout.client.projects_read(layout.project)))
+    in_settings = [each for each in found if each.route is Route.settings and each.layout.project == each.start]
+    return [each for each in in_settings if each.layout.name and each.layout.scope is not Scope.user]
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-163"])
@@ -159,7 +169,7 @@ def _without(taken: list[Registration], entries: list[Registration]) -> Iterator
 
 def _set_names(layout: Layout) -> list[str]:
     """The sets that may be registered in this scope. One whose folder is gone is still known by its backups."""
-    folders = (record.parent for record in layout.base.glob(f"hooks/*/{RECORD}"))
+    folders = (record.parent for record in layout.folder.parent.glob(f"*/{RECORD}"))
     recorded = (folder.name for folder in folders if set_name(folder) == folder.name)
     return sorted({layout.name, *recorded, *(folder.name for folder in layout.backups.parent.glob("*/"))})
 
@@ -167,7 +177,7 @@ def _set_names(layout: Layout) -> list[str]:
 def _uncommitted_sets(layout: Layout, found: list[Registration]) -> Iterator[str]:
     """In a clone that got the settings without the folder, only the form of a registration tells of its set."""
     for each in found if layout.scope is Scope.project else ():
-        arguments = each.handler.get("args")
+        arguments = layout.unspelt(each).handler.get("args")
         for word in arguments if isinstance(arguments, list) else ():
             if (script := _PROJECT_SCRIPT.fullmatch(str(word))) and not replace(layout, name=script[1]).folder.exists():
                 yield script[1]

@@ -12,13 +12,16 @@ from msgspec.structs import replace
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import POLICY_PATH, Catalog, Hook
+from hookbook.catalog.other_clients import client_table, for_client, for_sharing, runs_in
 from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT, Scope
 from hookbook.clients.claude_code.skills import inert
+from hookbook.clients.client import Client
 from hookbook.deploy.layout import Layout, Route
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import marketplace, plugin_files
 from hookbook.deploy.store.record import RECORD, RECORD_FORMAT, Choice, Record, digest, file_digest
+from hookbook.evidence.dialects import compare_all, results_in
 from hookbook.evidence.results import Result
 from hookbook.evidence.runner import Progress
 from hookbook.evidence.selection import run_selection
@@ -38,6 +41,7 @@ class Bundle(NamedTuple):
     hooks: list[Hook]
     record: Record
     contents: dict[str, bytes]
+    client: Client | None
 
     def write(self, folder: Path) -> None:
         write_copy(self.catalog, self.contents, folder)
@@ -53,6 +57,9 @@ class Bundle(NamedTuple):
         python = past_shim(self.record.python)
         compile_bytecode(folder, python)
         results = run_selection(self.catalog, folder, python, self.hooks, progress)
+        if self.client:
+            compared = compare_all(self.client, self.catalog, folder, results, python)
+            results = results_in(self.client, results, compared)
         if failed := [result for result in results if result.outcome == "failed"]:
             lines = [str(result) for result in failed[:20]]
             if len(failed) > 20:
@@ -67,22 +74,26 @@ class Bundle(NamedTuple):
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-001", "REQ-030-020"])
 def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, python: str) -> Bundle:
-    catalog = source.catalog
+    client = layout.client
+    catalog = for_client(source.catalog, client) if client else source.catalog
     hooks = chosen_hooks(catalog, choice)
     _require_locked(catalog, choice)
     if not hooks:
         raise HookbookError("that choice leaves nothing to deploy; pass --all, or use `hookbook undeploy`")
+    if client and not (hooks := chosen_hooks(catalog, choice, client)):
+        raise HookbookError(f"{client.title} runs none of these hooks; see `hookbook test --client {client.name}`")
     if python != PORTABLE_PYTHON:
         hooks = list(_with_lasting_runners(hooks))
     scope = Scope.user if route is Route.plugin else layout.scope
     if route is Route.plugin:
-        generated = plugin_files(catalog.name, hooks, python) | {MARKETPLACE: marketplace(catalog.name, hooks, "./")}
+        generated = plugin_files(catalog, hooks, python) | {MARKETPLACE: marketplace(catalog.name, hooks, "./")}
         shell_folder = f'"{PLUGIN_ROOT}"'
     else:
         generated, folder = {}, layout.registered(layout.folder)
         # In the guide, the client is to fill in our own variable and nothing else.
         shell_folder = f'"{folder}"' if scope is Scope.project else inert(shlex.quote(folder))
-    generated |= guide_files(catalog, hooks, shell_folder) | _GIT_FILES[scope]
+    generated |= _GIT_FILES[scope] | ({} if client else guide_files(catalog, hooks, shell_folder))
+    registered = for_sharing(catalog, hooks) if layout.is_shared or route is Route.plugin else hooks
     contents = working_files(catalog, hooks) | {path: os.fsencode(text) for path, text in generated.items()}
     record = Record(
         format=RECORD_FORMAT,
@@ -92,16 +103,17 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
         choice=choice,
         python=python,
         hooks={hook.name: hook.filename for hook in hooks},
-        events=hooks_table(hooks, python, PLUGIN_ROOT),
+        events=client_table(client, hooks, python) if client else hooks_table(registered, python, PLUGIN_ROOT),
         policy=file_digest(catalog.root / POLICY_PATH) or "",
         files={path: digest(content) for path, content in sorted(contents.items())},
     )
-    return Bundle(catalog, hooks, record, contents)
+    return Bundle(catalog, hooks, record, contents, client)
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-002"])
-def chosen_hooks(catalog: Catalog, choice: Choice) -> list[Hook]:
-    return [hook for hook in catalog.deployable_hooks if choice.takes(hook.name)]
+def chosen_hooks(catalog: Catalog, choice: Choice, client: Client | None = None) -> list[Hook]:
+    chosen = [hook for hook in catalog.deployable_hooks if choice.takes(hook.name)]
+    return [hook for hook in chosen if runs_in(client, hook)] if client else chosen
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-311"])

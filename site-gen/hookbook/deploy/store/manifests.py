@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from hookbook import traces
-from hookbook.catalog.model import Hook
+from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.other_clients import for_sharing
 from hookbook.catalog.registration import hooks_table
 from hookbook.clients.claude_code.places import MANIFEST, PLUGIN_ROOT
 from hookbook.clients.claude_code.roll_call import with_roll_call
+from hookbook.clients.claude_code.shell_form import in_shell_form
 from hookbook.deploy.layout import Route, plugin_name
 
 REGISTRATIONS = "hooks.json"
@@ -17,8 +19,9 @@ UNVERSIONED = "unknown"
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-010"])
-def plugin_files(name: str, hooks: Sequence[Hook], python: str) -> dict[str, str]:
-    """The plugin's manifest and registrations, by their paths from its root."""
+def plugin_files(catalog: Catalog, hooks: Sequence[Hook], python: str) -> dict[str, str]:
+    """The plugin's manifest and registrations, by their paths from its root. Other clients can install it too."""
+    name, registered = catalog.name, in_shell_form(hooks_table(for_sharing(catalog, hooks), python, PLUGIN_ROOT))
     manifest = {
         "name": plugin_name(name),
         "version": UNVERSIONED,
@@ -28,7 +31,7 @@ def plugin_files(name: str, hooks: Sequence[Hook], python: str) -> dict[str, str
     }
     return {
         MANIFEST: _json(manifest),
-        REGISTRATIONS: _json({"hooks": with_roll_call(hooks_table(hooks, python, PLUGIN_ROOT), name, Route.plugin)}),
+        REGISTRATIONS: _json({"hooks": with_roll_call(registered, name, Route.plugin)}),
     }
 
 

@@ -1,0 +1,59 @@
+"""Testing that a hook is live in another client, by running its registered command in that client's dialect."""
+
+from hookbook import traces
+from hookbook.catalog.model import Example, Hook, Rule
+from hookbook.catalog.other_clients import own_registrations
+from hookbook.catalog.registration import PORTABLE_PYTHON
+from hookbook.clients.claude_code.settings import Json
+from hookbook.clients.client import Client
+from hookbook.deploy.status.probe import Probed, as_started, probe
+from hookbook.deploy.status.survey import Installation
+from hookbook.evidence.calls import Probe
+from hookbook.evidence.dialects import Comparison, compare, documented, play_in
+from hookbook.evidence.expectations import shows_at_work
+
+
+@traces(spec="080", story="US-493", reqs=["REQ-080-526"])
+def probe_in(client: Client, installation: Installation, hook: Hook, policy: Json) -> Probed:
+    """Try one example that shows the hook at work for each event and tool. `policy` is the hook's entry in it."""
+    found = installation.registrations_of(hook.filename, hook)
+    if problem := _registration_problem(client, installation, hook, policy):
+        return Probed(problem)
+    if hook.handler:
+        return Probed(untried=f"it has no script, so nothing translates for it in {client.title}")
+    commands = [as_started(installation, each) for each in found]
+
+    def tried(rule: Rule, example: Example, under: Probe) -> Comparison:
+        runs = [play_in(dialect, commands, example, under) for dialect in client.dialects()]
+        return compare(client, example, documented(rule, example, is_named=hook.uses_hooklib), runs)
+
+    shown: set[tuple[str, str]] = set()
+    overridden = {}
+    cases = [(rule, example) for rule in hook.rules for example in rule.examples]
+    for rule, example in cases:
+        kind = (example.event, example.tool)
+        if kind in shown or example.scene.settings or not shows_at_work(rule, example):
+            continue
+        outcome = tried(rule, example, "deployed")
+        if outcome.outcome == "failed" and outcome.answer and outcome.answer.verdict != "error":
+            if not policy.get("trial"):
+                overridden[rule.id] = outcome.answer.verdict
+            outcome = tried(rule, example, "defaults")
+        if outcome.outcome == "failed":
+            return Probed(f"on its example `{example.label}`, {outcome.remark}")
+        if outcome.answer and (outcome.outcome == "same" or outcome.answer.verdict != "passthrough"):
+            shown.add(kind)
+    is_unheard = not shown and any(shows_at_work(*case) for case in cases)
+    untried = f"{client.title} takes none of the answers that its examples show" if is_unheard else ""
+    return Probed("", bool(shown), untried, tuple(overridden.items()))
+
+
+def _registration_problem(client: Client, installation: Installation, hook: Hook, policy: Json) -> str:
+    if installation.layout.client is None:  # The client has found it in Claude Code's settings.
+        has_args = any("args" in each.handler for each in installation.entries)
+        return f"{client.title} drops its entry's `args`" if has_args else probe(installation, hook, policy).problem
+    registered = {(each.event, each.matcher) for each in installation.registrations_of(hook.filename)}
+    for each in own_registrations(client, hook, PORTABLE_PYTHON, ""):
+        if (each.event, each.matcher) not in registered:
+            return f"its registration for {f'{each.event} {each.matcher}'.strip()} was removed or changed"
+    return ""
