@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import calls, growth, limits, replay, repositories
+from bench import calls, growth, limits, replay, repositories, serving
 from support.repos import PROJECT_ROOT
 
 PARTS = {
@@ -12,6 +12,7 @@ PARTS = {
     "limits": limits.measure,
     "check": repositories.measure_check,
     "build": repositories.measure_build,
+    "serve": serving.measure,
     "growth": growth.measure,
     "replay": replay.measure,
 }

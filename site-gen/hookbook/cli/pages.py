@@ -49,7 +49,9 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The port on 127.0.0.1.")] = 8000,
     root: RootOption = None,
 ) -> None:
-    """Serve the site, and rebuild it when a hook, spec, ruling or page changes.
+    """Serve the site, and keep it up to date while you edit.
+
+    It runs only the examples that an edit can affect. A mistake is shown in the browser, with its file and line.
 
     Example: hookbook serve --port 8080
     """

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -28,6 +28,8 @@ from hookbook.evidence.results import Result
 from hookbook.staging.copy import compile_bytecode, copy_with_settings, temporary_copy
 from hookbook.staging.workspace import SHOWN_HOME
 
+_FEW = 10  # examples, for which compiling all of hooklib takes longer than it saves
+
 Progress = Callable[[int, int], None]  # done, total
 Case = tuple[Claim, Example]
 Hearers = Callable[[Mapping[str, Any]], Asked]  # the registrations that fire on a call, with their hooks
@@ -43,9 +45,12 @@ class Runner:
         self._asker = Asker(folder)
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-012", "REQ-015-015"])
-    def run_all(self, claims: Iterable[Claim], progress: Progress | None = None) -> list[Result]:
-        """The results of their examples, in their order. They run in parallel."""
+    def run_all(
+        self, claims: Iterable[Claim], progress: Progress | None = None, only: Collection[str] | None = None
+    ) -> list[Result]:
+        """The results of their examples, or of `only` these ids, in their order. They run in parallel."""
         cases = [(claim, example) for claim in claims for example in claim.examples]
+        cases = [case for case in cases if only is None or case[1].id in only]
         self.prepare(cases)
         results = []
         pool = ThreadPoolExecutor(os.cpu_count())
@@ -192,18 +197,23 @@ def _play(hooks: Hearers, example: Example, probe: Probe) -> Played:
 
 
 @contextmanager
-def staged_runner(catalog: Catalog, python: str = sys.executable) -> Iterator[Runner]:
+def staged_runner(catalog: Catalog, python: str = sys.executable, *, compiles: bool = True) -> Iterator[Runner]:
     """A runner on a temporary copy of every deployable hook."""
     with temporary_copy(catalog) as folder:
-        compile_bytecode(folder, python)
+        if compiles:
+            compile_bytecode(folder, python)
         yield Runner(catalog, folder, python, catalog.deployable_hooks)
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-121"])
 def run_examples(
-    catalog: Catalog, hook: str | None = None, python: str = sys.executable, progress: Progress | None = None
+    catalog: Catalog,
+    hook: str | None = None,
+    python: str = sys.executable,
+    progress: Progress | None = None,
+    only: Collection[str] | None = None,
 ) -> list[Result]:
     """The results of one hook's examples, or of all and of each `[[expect]]`. A draft or retired hook's are skipped."""
     claims = catalog.claims if hook is None else catalog.rules_of(catalog.hooks[hook])
-    with staged_runner(catalog, python) as runner:
-        return runner.run_all(claims, progress)
+    with staged_runner(catalog, python, compiles=only is None or len(only) > _FEW) as runner:
+        return runner.run_all(claims, progress, only)

@@ -3,9 +3,12 @@
 import errno
 import logging
 import os
+import signal
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -74,23 +77,40 @@ def export_markdown(root: Path, folder: Path, results: list[Path], progress: Pro
 
 
 def serve_site(root: Path, port: int) -> None:
-    from mkdocs.commands.serve import serve
+    """Until the user interrupts it."""
+    from hookbook.site.preview import Preview
+    from hookbook.site.serving import HOST, Server
 
-    with _mkdocs(logging.INFO):
-        config, _ = _load(root, [], None)
+    def load(folder: Path) -> tuple[MkDocsConfig, HookbookPlugin]:
+        config, plugin = _load(root, [], None, site_dir=str(folder), strict=False)
+        config.site_url = address
+        return config, plugin
+
+    with _mkdocs(logging.INFO), tempfile.TemporaryDirectory(prefix="hookbook-site-") as scratch:
+        config, _ = _load(root, [], None, strict=False)
+        mount = urlsplit(config.site_url or "/").path.rstrip("/") + "/"
+        address = f"http://{HOST}:{port}{mount}"
         try:
-            serve(config.config_file_path, dev_addr=f"127.0.0.1:{port}")
+            server = Server(Preview(root, load, Path(scratch)), port, unquote(mount))
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise
             raise UsageError(f"port {port} is in use; choose another with --port") from None
+        config.plugins.on_startup(command="serve", dirty=False)
+        print(f"Serving on {address}", flush=True)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed
+        with server, suppress(KeyboardInterrupt):
+            server.run()
+        config.plugins.on_shutdown()
 
 
-def _load(root: Path, results: list[Path], progress: Progress | None) -> tuple[MkDocsConfig, HookbookPlugin]:
+def _load(
+    root: Path, results: list[Path], progress: Progress | None, strict: bool = True, **settings: str
+) -> tuple[MkDocsConfig, HookbookPlugin]:
     file = next((root / name for name in ("mkdocs.yml", "mkdocs.yaml") if (root / name).is_file()), None)
     if file is None:
         raise HookbookError(f"there is no mkdocs.yml in {root}; these lines are enough:\n{_MINIMAL_CONFIG}")
-    config = load_config(str(file), strict=True)
+    config = load_config(str(file), strict=strict, **settings)
     if not isinstance(plugin := config.plugins.get("hookbook"), HookbookPlugin):
         raise HookbookError(f"{file.name} does not load the plugin; add `hookbook` to its `plugins`")
     plugin.results, plugin.progress = results, progress

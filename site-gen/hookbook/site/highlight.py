@@ -1,5 +1,6 @@
 """A file's source, highlighted, with an anchor on every line."""
 
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 import pygments
@@ -27,6 +28,7 @@ def line_count(source: str) -> int:
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-004"])
+@lru_cache(maxsize=2000)  # `serve` makes the pages again after each edit.
 def highlighted(source: str, path: str) -> Markup:
     # `get_tokens` would rewrite carriage returns and drop a byte order mark.
     tokens = get_lexer_by_name(language_of(path)).get_tokens_unprocessed(source.removesuffix("\n") + "\n")

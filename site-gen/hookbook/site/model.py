@@ -3,38 +3,24 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
-from hookbook import traces
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Claim, Hook
-from hookbook.evidence.results import Result
-from hookbook.evidence.runner import Progress, run_examples
+from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Hook
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
+from hookbook.site.observed import Observed
 from hookbook.site.skills import Skill, read_skills
-from hookbook.staging.copy import working_files
 from hookbook.trace.declarations import declarations
 from hookbook.trace.matrix import Row, build_matrix
 from hookbook.trace.results import TestResults
 from hookbook.trace.slices import paths_of
 from hookbook.trace.tagged import notices
-from hookbook.worker import known_programs
 
 _LIBRARY_IMPORT = re.compile(r"^\s*(?:from|import) (hooklib[\w.]*)", re.MULTILINE)
 _OWN_TRY = ("try.md", "try/index.md", "try/README.md")  # A team's own page keeps the address `try/`.
-
-
-class Observed(Struct, frozen=True):
-    """What running the hooks showed. It holds for as long as its `sources` stay the same."""
-
-    sources: tuple[dict[str, bytes], list[Claim]]  # the policy holds examples too
-    results: dict[str, Result]  # by the example's id
-    programs: list[dict[str, Any]]
 
 
 class Site(Struct, frozen=True):
@@ -54,27 +40,6 @@ class Site(Struct, frozen=True):
     skills: list[Skill]
     checkout: Checkout | None
     history: dict[str, list[Revision]]  # by the hook's path
-
-
-@traces(spec="040", story="US-007", reqs=["REQ-040-002"])
-def observe(catalog: Catalog, progress: Progress | None = None, earlier: Observed | None = None) -> Observed:
-    """Run the examples, unless the hooks are as they were for `earlier`."""
-    sources = (working_files(catalog, catalog.hooks.values()), catalog.claims)
-    if earlier and earlier.sources == sources:
-        return earlier
-    results = {r.example.id: _anonymous(r, catalog.root) for r in run_examples(catalog, progress=progress)}
-    lists_programs = any(hook.lists_programs for hook in catalog.hooks.values())
-    return Observed(sources, results, known_programs(catalog) if lists_programs else [])
-
-
-@traces(spec="040", story="US-007", reqs=["REQ-040-017"])
-def _anonymous(result: Result, root: Path) -> Result:
-    """A traceback, or a hook that prints its PATH, would put the builder's folders on the site."""
-    for folder, shown in ((root, "."), (Path.home(), "~")):
-        if folder.name:
-            hide = partial(re.compile(rf"(?<![\w.-]){re.escape(str(folder))}(?![\w-])").sub, shown)
-            result = result.edited(hide)
-    return result
 
 
 def gather(

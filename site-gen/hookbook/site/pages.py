@@ -2,8 +2,8 @@
 
 import json
 import shlex
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from importlib.resources import files
 from itertools import takewhile
 from typing import Any
@@ -89,39 +89,44 @@ class Renderer:
 
     def home_page(self) -> str:
         """For a repository whose manual has none."""
-        return self._led(*self._page("home.md", "index.md"))
+        return self._led("index.md", self._page("home.md", "index.md"))
 
     def _led(self, page: str, source: str) -> str:
-        return with_lead(source, self._page("home-lead.md", page, kit=self.kit)[1])
+        return with_lead(source, self._page("home-lead.md", page, kit=self.kit))
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122"])
-    def pages(self) -> Iterator[tuple[str, str]]:
-        site, catalog = self.site, self.site.catalog
+    def pages(self) -> Iterator[tuple[str, Callable[[], str]]]:
+        """Each path, with a function that makes its text. `serve` calls only those that it needs."""
+        site, catalog, addresses, page = self.site, self.site.catalog, self.addresses, self._deferred
         for asset in (STYLE_SHEET, SCRIPT, SEARCH_SCRIPT, *trying.SCRIPTS):
-            yield asset, files("hookbook.site").joinpath(asset).read_text("utf-8")
+            yield asset, partial(files("hookbook.site").joinpath(asset).read_text, "utf-8")
         backlinks = relations.ruling_backlinks(catalog)
-        yield self._try_page()
-        yield self._page("hooks.md", "hooks/index.md")
-        yield from map(self._hook_page, catalog.hooks.values())
-        yield from map(self._rule_page, catalog.rules)
-        yield self._page("rulings.md", "rulings/index.md", backlinks=backlinks)
+        yield site.try_page, self._try_page
+        yield page("hooks.md", "hooks/index.md")
+        yield from ((addresses[hook.path], partial(self._hook_page, hook)) for hook in catalog.hooks.values())
+        yield from ((addresses[f"[{rule.name}]"], partial(self._rule_page, rule)) for rule in catalog.rules)
+        yield page("rulings.md", "rulings/index.md", backlinks=backlinks)
         for id, ruling in catalog.rulings.items():
-            yield self._page("ruling.md", ruling.location.path, ruling=ruling, backlinks=backlinks[id])
-        yield from map(self._spec_page, catalog.specs)
-        yield from (self._page("skill.md", self.addresses[skill.path], skill=skill) for skill in site.skills)
+            yield page("ruling.md", ruling.location.path, ruling=ruling, backlinks=backlinks[id])
+        yield from ((addresses[spec.location.path], partial(self._spec_page, spec)) for spec in catalog.specs)
+        yield from (page("skill.md", addresses[skill.path], skill=skill) for skill in site.skills)
         for path, source in site.sources.items():
-            yield self._page("source.md", self.addresses[path], path=path, source=source)
+            yield page("source.md", addresses[path], path=path, source=source)
         for name in ("rules", "misses", "team-policy", "skills", "matrix", "files", "header", "policy"):
-            yield self._page(f"{name}.md", f"reference/{name}.md")
-        yield self._page("commands.md", "reference/commands.md", commands=list(reference.commands()))
+            yield page(f"{name}.md", f"reference/{name}.md")
+        commands = "reference/commands.md"
+        yield commands, lambda: self._page("commands.md", commands, commands=list(reference.commands()))
 
-    def _page(self, template: str, page: str, **values: Any) -> tuple[str, str]:
+    def _deferred(self, template: str, page: str, **values: Any) -> tuple[str, Callable[[], str]]:
+        return page, partial(self._page, template, page, **values)
+
+    def _page(self, template: str, page: str, **values: Any) -> str:
         context = {"site": self.site, "catalog": self.site.catalog, "to": self.links(page), **values}
-        return page, _environment().get_template(f"{template}.j2").render(context)
+        return _environment().get_template(f"{template}.j2").render(context)
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-016", "REQ-040-120", "REQ-040-443"])
     @traces(spec="012", story="US-027", reqs=["REQ-012-285"])
-    def _hook_page(self, hook: Hook) -> tuple[str, str]:
+    def _hook_page(self, hook: Hook) -> str:
         rules, name, header = self.site.catalog.rules_of(hook), self.site.catalog.name, find_header(hook.source)
         return self._page(
             "hook.md",
@@ -140,7 +145,7 @@ class Renderer:
         )
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-121", "REQ-040-440", "REQ-040-442"])
-    def _rule_page(self, rule: Rule) -> tuple[str, str]:
+    def _rule_page(self, rule: Rule) -> str:
         catalog, hook = self.site.catalog, self.site.catalog.hooks[rule.hook]
         return self._page(
             "rule.md",
@@ -152,7 +157,7 @@ class Renderer:
         )
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-446", "REQ-040-447", "REQ-040-451"])
-    def _try_page(self) -> tuple[str, str]:
+    def _try_page(self) -> str:
         page = self.site.try_page
         data = trying.script_data(self.kit, self.links(page))
         return self._page(
@@ -160,7 +165,7 @@ class Renderer:
         )
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-141"])
-    def _spec_page(self, spec: Spec) -> tuple[str, str]:
+    def _spec_page(self, spec: Spec) -> str:
         """The spec as it was written, with each requirement replaced by its card."""
         path, page = spec.location.path, self.addresses[spec.location.path]
         source = self.site.spec_texts[path]
@@ -169,10 +174,10 @@ class Renderer:
         for requirement in spec.requirements:
             row = self.site.matrix[requirement.id]
             if row.requirement == requirement:  # A duplicate id has its finding, and no row.
-                cards[requirement.location.line - 1] = self._page("requirement.md", page, row=row)[1]
+                cards[requirement.location.line - 1] = self._page("requirement.md", page, row=row)
                 lines |= dict.fromkeys(requirement.layout.lines, "")
         _keep_tables_whole(lines, cards, read_lines(source, path, []).prose)
-        return page, "\n".join(line + cards.get(index, "") for index, line in lines.items())
+        return "\n".join(line + cards.get(index, "") for index, line in lines.items())
 
 
 def _keep_tables_whole(lines: dict[int, str], cards: dict[int, str], prose: list[str]) -> None:

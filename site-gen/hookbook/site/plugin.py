@@ -2,7 +2,9 @@
 
 import logging
 import os
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,15 @@ from mkdocs.structure.pages import Page
 
 from hookbook import HookbookError, traces
 from hookbook.catalog.load import load_catalog
+from hookbook.catalog.model import Finding
 from hookbook.catalog.root import find_root
 from hookbook.evidence.digest import code_files
 from hookbook.evidence.runner import Progress
+from hookbook.git import git_text
 from hookbook.site.defaults import apply_defaults
-from hookbook.site.model import Observed, gather, observe
+from hookbook.site.model import gather
 from hookbook.site.navigation import navigation
+from hookbook.site.observed import Observed, interpreters, observe
 from hookbook.site.offline import write_search_script
 from hookbook.site.pages import Renderer
 from hookbook.trace.results import RESULTS_FOLDER, read_results
@@ -36,14 +41,37 @@ class Options(base.Config):  # type: ignore[no-untyped-call]
     home = config_options.Type(bool, default=True)  # whether a hand-written home page is given the list of hooks
 
 
+class Generated(Mapping[str, str]):
+    """The text of each generated page, by its path. A page is made when it is first asked for."""
+
+    def __init__(self, makers: dict[str, Callable[[], str]]) -> None:
+        self._makers = makers
+        self._text = cache(lambda page: makers[page]())
+
+    def __getitem__(self, page: str) -> str:
+        return self._text(page)
+
+    def __contains__(self, page: object) -> bool:
+        return page in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
 class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     renderer: Renderer
-    generated: dict[str, str]
+    generated: Generated
 
     def __init__(self) -> None:
         self.results: list[Path] = []  # from the command line
         self.progress: Progress | None = None
+        self.defers_pages = False  # the caller puts the text into a generated page's file when it needs the page
+        self.keeps_site = False  # since the last build, nothing has changed that the generated pages are made from
         self._observed: Observed | None = None
+        self._findings: list[Finding] = []
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Defining this makes MkDocs keep the plugin between rebuilds, and with it the examples' results."""
@@ -56,22 +84,28 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         try:
             _require_utf8(files)
-            self.renderer = self._renderer(config)
+            if not self.keeps_site:
+                self.renderer = self._renderer(config)
         except HookbookError as error:
             raise PluginError(str(error)) from None
         site, addresses = self.renderer.site, self.renderer.addresses
+        for finding in self._findings:
+            log.warning("%s", finding)
         for notice in self.renderer.notices:
             log.info("%s", notice)  # A warning would fail a strict build, and the pages are true as they stand.
         for path in (*site.spec_texts, REVIEWS_PATH):
             if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):
                 files.remove(written)
-        self.generated = dict(self.renderer.pages())
+        makers = dict(self.renderer.pages())
         taken = {file.dest_uri: file.src_uri for file in files if file.inclusion.is_included()}  # type: ignore[no-untyped-call]
         manual = [file.src_uri for file in files.documentation_pages(inclusion=InclusionLevel.is_in_nav)]
         if "index.html" not in taken:
-            self.generated["index.md"] = self.renderer.home_page()
+            makers["index.md"] = self.renderer.home_page
             manual.append("index.md")
-        contents: dict[str, str | bytes] = {**self.generated, **self.renderer.kit.files}
+        if not self.keeps_site:
+            self.generated = Generated(makers)
+        texts = {page: "" if self.defers_pages and page.endswith(".md") else self.generated[page] for page in makers}
+        contents: dict[str, str | bytes] = {**texts, **self.renderer.kit.files}
         for page, content in contents.items():
             file = File.generated(config, page, content=content, inclusion=InclusionLevel.NOT_IN_NAV)
             if other := taken.get(file.dest_uri):
@@ -89,8 +123,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         read_reviews(root, findings)
         if findings and config.strict:
             raise HookbookError("\n".join(["mend these first:", *map(str, findings)]))
-        for finding in findings:
-            log.warning("%s", finding)
+        self._findings = findings
         tests = read_results(root, self.results, besides=[folder / name for name in self.config.results])
         self._observed = observe(catalog, self.progress, self._observed)
         docs = Path(os.path.relpath(os.path.realpath(config.docs_dir), root)).as_posix()
@@ -121,17 +154,24 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-022"])
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
-        site = self.renderer.site
         for name in ("rulings", RESULTS_FOLDER):
             with suppress(OSError):
-                (site.catalog.root / name).mkdir()  # or the first file in it would go unnoticed
+                (self.renderer.site.catalog.root / name).mkdir()  # or the first file in it would go unnoticed
+        for path in filter(os.path.exists, self.sources(config)):
+            server.watch(path)
+
+    def sources(self, config: MkDocsConfig) -> list[str]:
+        """The files and folders that the generated pages are made from."""
+        site, root = self.renderer.site, self.renderer.site.catalog.root
         # After a change of any code the results no longer count, and the matrix has to say so.
-        code = {path.partition("/")[0] for path in (*site.sources, *code_files(site.catalog.root))}
-        results = (Path(config.config_file_path).parent / name for name in self.config.results)
-        names = sorted({"hooks", "rulings", "docs/specs", RESULTS_FOLDER, *code})
-        for path in (*(site.catalog.root / name for name in names), *results):
-            if path.exists():
-                server.watch(str(path))
+        code = {path.partition("/")[0] for path in (*site.sources, *code_files(root))}
+        commits = git_text(root, "rev-parse", "--git-path", "logs/HEAD").splitlines()
+        names = sorted({"hooks", "rulings", "docs/specs", *code, *commits})
+        results = [
+            root / RESULTS_FOLDER,
+            *(Path(config.config_file_path).parent / name for name in self.config.results),
+        ]
+        return [*(str(root / name) for name in names), *map(str, results), *interpreters(site.catalog.deployable_hooks)]
 
 
 def _require_utf8(files: Files) -> None:

@@ -76,7 +76,7 @@ def test_a_manual_in_another_encoding_is_named(repo, name, content):
 
 
 @pytest.mark.traces("REQ-040-022")
-def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook(repo):
+def test_serving_watches_the_sources_and_reruns_the_examples_of_a_changed_hook(repo):
     config, server = configured(repo), mock.Mock()
     plugin = config.plugins["hookbook"]
     (repo.root / "rulings").replace(repo.root / "later")
@@ -84,8 +84,6 @@ def test_serving_watches_the_sources_and_reruns_examples_only_for_a_changed_hook
     watched = {call.args[0] for call in server.watch.mock_calls}
     assert {str(repo.root / name) for name in ("hooks", "rulings", "build")} <= watched
     (repo.root / "later").replace(repo.root / "rulings")
-    first = plugin.renderer.site.observed
-    assert configured(repo.write("docs/a.md", "# A")).plugins["hookbook"].renderer.site.observed is first
     changed = configured(repo.edit("hooks/guard.sh", "No.", "Never.")).plugins["hookbook"]
     assert "Never." in changed.generated["hooks/guard/delete.md"].partition("## The code")[0]
 
