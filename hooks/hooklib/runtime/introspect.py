@@ -63,6 +63,7 @@ def _judge_one(script: str, event: Event) -> dict[str, Any]:
         "instead": decision.instead,
         "trial": [{"rule": on_trial.rule, "verdict": on_trial.verdict}] if on_trial else [],
         "error": "" if has_only_failed else error,
+        **({} if decision.input is None else {"new_input": decision.input}),
     }
 
 

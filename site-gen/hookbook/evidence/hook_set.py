@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,13 +19,14 @@ from hookbook.worker.combining import Heard, combine
 
 VERDICTS = (*DECISIONS, "passthrough")  # of a whole call
 _IGNORED_APPROVAL = "the client ignores an approval of a Monitor call unless the hook's matcher names Monitor"
+_IGNORED_REWRITE = _IGNORED_APPROVAL.replace("an approval", "a rewrite")
 
 
 class Opinion(Struct, frozen=True):
     """One hook's answer."""
 
     hook: str
-    verdict: Verdict
+    verdict: Verdict | Literal["rewrite"]  # a rewrite that decides nothing
     rule: str | None = None
     reason: str = ""
     instead: str = ""
@@ -33,6 +34,7 @@ class Opinion(Struct, frozen=True):
     error: str = ""  # an internal error, which a denial or a prompt can survive
     context: str = ""  # what was added for the model beside a verdict
     is_unnoticed: bool = False  # the client would take its error for silence
+    new_input: dict[str, Any] | None = None  # the tool's whole input, if the hook rewrites the call
 
     @property
     def failure(self) -> str:
@@ -47,6 +49,11 @@ class Judgement(Struct, frozen=True):
     verdict: Verdict  # what the client would act on
     opinions: list[Opinion]
     decisive: Opinion | None  # for a passthrough, the one that says what withheld approval
+
+    @property
+    def rewrites(self) -> list[Opinion]:
+        """Those that change the call. Of several, the client takes the one that finishes last."""
+        return [opinion for opinion in self.opinions if opinion.new_input is not None and self.verdict != "deny"]
 
 
 class HookSet:
@@ -72,6 +79,10 @@ class HookSet:
         for (_, registration), opinion in zip(self.firing(call), heard, strict=True):
             if opinion.verdict == "allow" and is_disguised(registration.matcher, call):
                 opinion = replace(opinion, verdict="passthrough", rule=None, reason=_IGNORED_APPROVAL)
+            if opinion.new_input is not None and is_disguised(registration.matcher, call):
+                opinion = replace(opinion, new_input=None)
+                if opinion.verdict == "rewrite":
+                    opinion = replace(opinion, verdict="passthrough", rule=None, reason=_IGNORED_REWRITE)
             opinions.append(opinion)
             blocks_by_failing = opinion.verdict == "error" and registration.fails_closed and not opinion.is_unnoticed
             acted_on.append(Heard("deny" if blocks_by_failing else opinion.verdict, opinion.reason))
@@ -86,6 +97,7 @@ def opinion_of(hook: Hook, answer: Answer) -> Opinion:
         named = (name.partition("/")[2] for name in answer.rules if name.startswith(f"{hook.name}/"))
         expected = (r.id for r in hook.rules if any(e.expect and e.expect in answer.message for e in r.examples))
         rule = next(named, None) or next(expected, None)
-    return Opinion(
-        hook.name, answer.verdict, rule, answer.message, context=answer.context, is_unnoticed=answer.is_unnoticed
-    )
+    opinion = Opinion(hook.name, answer.verdict, rule, answer.message, context=answer.context)
+    if answer.new_input is not None and answer.verdict in ("passthrough", "note"):
+        opinion = replace(opinion, verdict="rewrite")
+    return replace(opinion, is_unnoticed=answer.is_unnoticed, new_input=answer.new_input)

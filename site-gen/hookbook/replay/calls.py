@@ -6,10 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from hookbook import traces
 from hookbook.clients.claude_code.payloads import make_payload
 
 SHELL_TOOLS = ("Bash", "Monitor")
 _NAMING_KEYS = ("command", "file_path", "notebook_path", "url", "prompt", "pattern")
+_CONTENT_KEYS = ("content", "old_string", "new_string", "new_source")
 
 
 class Call(Struct, frozen=True):
@@ -41,6 +43,18 @@ class Call(Struct, frozen=True):
             named = json.dumps(input, ensure_ascii=False) if self.tool else ""
         return named if self.is_command else f"{self.tool or self.event} {named}".rstrip()
 
+    @traces(spec="019", story="US-230", reqs=["REQ-019-249"])
+    def rewritten_to(self, new_input: dict[str, Any] | None) -> str:
+        """The new command, or else the fields that change."""
+        old = self.payload.get("tool_input", {})
+        changed = {key: value for key, value in (new_input or {}).items() if old.get(key) != value}
+        changed |= dict.fromkeys(old.keys() - (new_input or {}).keys())
+        if self.is_command and list(changed) == ["command"]:
+            return str(changed["command"])
+        # As in `subject`, no file's content is shown.
+        shown = {key: "…" if key in _CONTENT_KEYS else value for key, value in changed.items()}
+        return json.dumps(shown, ensure_ascii=False)
 
-def tool_payload(tool: str, input: dict[str, Any], cwd: str) -> dict[str, Any]:
-    return make_payload("PreToolUse", tool, input, cwd=cwd, home=os.path.expanduser("~"))
+
+def tool_payload(tool: str, input: dict[str, Any], cwd: str, event: str = "PreToolUse") -> dict[str, Any]:
+    return make_payload(event, tool, input, cwd=cwd, home=os.path.expanduser("~"))

@@ -47,6 +47,7 @@ class HookVerdict(Struct, frozen=True):
     rulings: tuple[Cited, ...] = ()
     trial: Sequence[dict[str, str]] = ()
     error: str = ""  # an internal error that the verdict survived
+    rewrites_to: str = ""
 
 
 class Explanation(Struct, frozen=True):
@@ -63,6 +64,7 @@ class Explanation(Struct, frozen=True):
     not_asked: list[str]  # deciding hooks that were not run, so the client's verdict may be stricter
     untestable: list[str]  # those of them that only the client can run
     doubts: list[str]  # for each hook that answered, and that an `if` may keep from the call
+    rewritten: list[str]  # what would run instead; of several, the client takes one
 
 
 def command_call(command: str, cwd: str) -> Call:
@@ -116,12 +118,13 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         event=call.event,
         cwd=call.payload["cwd"],
         reading=reading,
-        hooks=[*(_documented(catalog, opinion) for opinion in judgement.opinions), *not_run],
+        hooks=[*(_documented(catalog, call, opinion) for opinion in judgement.opinions), *not_run],
         verdict=judgement.verdict,
         rule=None if judgement.verdict == "passthrough" else decisive.name,
         reason=decisive.reason,
         instead=decisive.instead,
         instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
+        rewritten=[call.rewritten_to(opinion.new_input) for opinion in judgement.rewrites],
         not_asked=[hook.name for hook in unheard if hook.can_decide],
         untestable=[hook.name for hook in unheard if hook.can_decide and hook.untestable],
         doubts=[doubt for hook in reached if hook not in unheard and (doubt := doubt_of_reach(hook, call.payload))],
@@ -132,9 +135,11 @@ def _rule(catalog: Catalog, opinion: Opinion) -> Rule | None:
     return next((rule for rule in catalog.rules if rule.name == opinion.name), None)
 
 
-def _documented(catalog: Catalog, opinion: Opinion) -> HookVerdict:
+def _documented(catalog: Catalog, call: Call, opinion: Opinion) -> HookVerdict:
     """The opinion, with what the catalog says about its rule."""
     said = {field: value for field, value in asdict(opinion).items() if field in HookVerdict.__struct_fields__}
+    if opinion.new_input is not None:
+        said["rewrites_to"] = call.rewritten_to(opinion.new_input)
     if (rule := _rule(catalog, opinion)) is None:
         return HookVerdict(**said)
     known = catalog.requirements
@@ -163,6 +168,8 @@ def as_text(explanation: Explanation) -> Iterator[str]:
         yield "\nNo active hook is registered for this call."
     by = f", by {explanation.rule}" if explanation.rule else ""
     yield f"\nVerdict: {explanation.verdict}{by}; {MEANING[explanation.verdict]}."
+    if explanation.rewritten:
+        yield hanging("The call is rewritten to: ", "\nor, if this hook finishes last: ".join(explanation.rewritten))
     if explanation.not_asked and explanation.verdict != "deny":
         advice = "" if explanation.not_asked == explanation.untestable else " Add `--hook NAME`."
         yield f"Not run, and able to change this verdict: {', '.join(explanation.not_asked)}.{advice}"
@@ -178,6 +185,7 @@ def as_text(explanation: Explanation) -> Iterator[str]:
 
 def _details(hook: HookVerdict) -> Iterator[tuple[str, str]]:
     yield {"passthrough": "withheld", "not run": "because", "error": "error"}.get(hook.verdict, "says"), hook.reason
+    yield "rewrites to", hook.rewrites_to
     yield "error", hook.error
     if hook.summary:
         yield "rule", f"{hook.rule}: {hook.summary} ({hook.location})"

@@ -1,6 +1,7 @@
 """A panel: the hooks of one revision that can decide, asked together about a call as the client would ask them."""
 
 import json
+import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -15,7 +16,7 @@ from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import as_presented
 from hookbook.evidence.calls import ask_process
 from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
-from hookbook.replay.calls import Call
+from hookbook.replay.calls import Call, tool_payload
 from hookbook.staging.copy import temporary_copy
 from hookbook.staging.workspace import workspace
 from hookbook.worker import Worker
@@ -36,6 +37,13 @@ def why_not_run(hook: Hook, named: Collection[str]) -> str:
     return ""
 
 
+def remembers(hook: Hook) -> bool:
+    """Whether its answers depend on earlier calls, by its script or by its examples."""
+    has_earlier_events = any(example.scene.before for rule in hook.rules for example in rule.examples)
+    uses_state = has_earlier_events or re.search(r"\.state\s*[.[]|(in|=) \w+\.state\b", hook.source) is not None
+    return uses_state and not why_not_run(hook, ())
+
+
 def require_runnable(catalog: Catalog, named: Collection[str]) -> None:
     for name in named:
         if why := why_not_run(catalog.hook(name), named):
@@ -49,6 +57,7 @@ class Panel:
         self.catalog = catalog
         self.hooks = [hook for hook in catalog.hooks.values() if not why_not_run(hook, named)]
         self._loadable = {hook.name for hook in self.hooks if is_loadable(hook)}
+        self._remembering = {hook.name for hook in self.hooks if remembers(hook)}
         self._folder = folder
         self._workers = cycle(workers)
         self._set = HookSet(self.hooks, sys.executable, folder)
@@ -59,20 +68,36 @@ class Panel:
     def firing(self, call: Call) -> list[tuple[Hook, Registration]]:
         return self._set.firing(call.payload)
 
+    def hears_of(self, call: Call) -> bool:
+        return bool(self.firing(call) or self._sequel(call))
+
     @traces(spec="060", story="US-013", reqs=["REQ-060-003", "REQ-060-013"])
     def judge(self, calls: Sequence[Call], worker: Worker) -> list[Judgement]:
-        questions = [(index, question) for index, call in enumerate(calls) for question in self._questions(call)]
+        questions = [
+            (index, question)
+            for index, call in enumerate(calls)
+            for question in (*self._questions(call, self._loadable), *self._sequel(call))
+        ]
         replies = worker.ask_each("judge", [(calls[index].project, question) for index, question in questions])
         loaded: list[dict[str, Opinion]] = [{} for _ in calls]
-        for (index, _), answers in zip(questions, replies, strict=True):
-            loaded[index] |= {answer["hook"]: Opinion(**answer) for answer in answers}
+        for (index, (_, payload)), answers in zip(questions, replies, strict=True):
+            if payload["hook_event_name"] == calls[index].event:
+                loaded[index] |= {answer["hook"]: Opinion(**answer) for answer in answers}
         return [self._settle(call, opinions) for call, opinions in zip(calls, loaded, strict=True)]
 
-    def _questions(self, call: Call) -> list[tuple[list[str], dict[str, Any]]]:
+    @traces(spec="019", story="US-230", reqs=["REQ-019-250"])
+    def _sequel(self, call: Call) -> list[tuple[list[str], dict[str, Any]]]:
+        """Tells the hooks that have a state that a past call has run. Their answers to that do not count."""
+        if not (self._remembering and call.source):
+            return []
+        done = tool_payload(call.tool, call.payload["tool_input"], call.payload["cwd"], "PostToolUse")
+        return self._questions(Call(done | {"session_id": call.payload["session_id"]}, call.project), self._remembering)
+
+    def _questions(self, call: Call, hooks: Collection[str]) -> list[tuple[list[str], dict[str, Any]]]:
         """Hooks that get the same payload are asked together, so that its command is analysed once."""
         questions: dict[str, tuple[list[str], dict[str, Any]]] = {}
         for hook, registration in self.firing(call):
-            if hook.name in self._loadable:
+            if hook.name in hooks:
                 payload = _presented(registration, call)
                 scripts, _ = questions.setdefault(str(payload.get("tool_name")), ([], payload))
                 scripts.append(f"{self._folder}/{hook.filename}")

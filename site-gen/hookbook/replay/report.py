@@ -141,9 +141,11 @@ def _headline(replay: Replay) -> str:
 def _changes_headline(replay: Replay, revision: str) -> str:
     changed = replay.tally.changed
     approved = sum(calls for (_, after), calls in changed.items() if after == "allow")
+    rewritten = replay.tally.rewritten_differently
+    rewrites = f" Rewritten differently: {rewritten:,}." if rewritten else ""
     if not changed:
-        return f"No verdict differs from {revision}."
-    return f"Verdicts that differ from {revision}: {changed.total():,}. Newly approved: {approved:,}."
+        return f"No verdict differs from {revision}.{rewrites}"
+    return f"Verdicts that differ from {revision}: {changed.total():,}. Newly approved: {approved:,}.{rewrites}"
 
 
 def _title(change: Change, quote: str = "") -> str:
@@ -165,7 +167,12 @@ def _never_fired(tally: Tally) -> list[str]:
 
 
 def _candidates(tally: Tally) -> dict[str, list[tuple[str, int]]]:
-    titles = {"command": "Most frequent commands without a verdict", "reason": "What most often withheld approval"}
+    titles = {
+        "changed rewrite": "Most frequent changes to a rewrite",
+        "rewrite": "Most frequent rewrites",
+        "command": "Most frequent commands without a verdict",
+        "reason": "What most often withheld approval",
+    }
     return {title: [(one_line(text), n) for text, n in tally.most_frequent(kind)] for kind, title in titles.items()}
 
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from hookbook import traces
 from hookbook.catalog.model import Catalog
 from hookbook.evidence.hook_set import Judgement
 from hookbook.replay.calls import Call
-from hookbook.replay.panel import Panel, open_panel, require_runnable, why_not_run
+from hookbook.replay.panel import Panel, open_panel, remembers, require_runnable, why_not_run
 from hookbook.replay.revision import catalog_at
 from hookbook.replay.tally import Decision, Judged, Row, Tally
 from hookbook.replay.transcripts import History
@@ -53,7 +54,7 @@ class Replay(Struct, frozen=True):
         for call in self.history:
             if call.identity and not self.tally.is_first(call.identity):
                 self.history.skipped["repeated"] += 1
-            elif call.is_command or self.panel.firing(call) or (self.earlier and self.earlier.firing(call)):
+            elif call.is_command or self.panel.hears_of(call) or (self.earlier and self.earlier.hears_of(call)):
                 batch.append(call)
                 size += call.size
             else:
@@ -69,17 +70,22 @@ class Replay(Struct, frozen=True):
         before = self.earlier.judge(calls, earlier_worker) if self.earlier and earlier_worker else []
         subjects = [call.subject for call in calls]
         opinions = [opinion for judgement in (*now, *before) for opinion in judgement.opinions]
-        texts = list({*subjects, *(text for opinion in opinions for text in (opinion.reason, opinion.failure))})
+        rewritten = [[_rewritten(*each) for each in zip(calls, side, strict=False)] for side in (now, before)]
+        subjects_and_rewrites = (*subjects, *filter(None, chain(*rewritten)))
+        texts = list(
+            {*subjects_and_rewrites, *(text for opinion in opinions for text in (opinion.reason, opinion.failure))}
+        )
         masked = dict(zip(texts, worker.ask_each("mask", [("", [text]) for text in texts]), strict=True))
 
         def quoted(reason: str, subject: str) -> str:
             # A reason may quote a token cut short, which no longer has a token's shape.
             return masked[reason] if masked[subject] == subject else ""
 
-        def decision(judgement: Judgement, subject: str) -> Decision:
+        def decision(judgement: Judgement, subject: str, rewrite: str | None) -> Decision:
             decisive = judgement.decisive
             rule = decisive.name if decisive and judgement.verdict != "passthrough" else None
-            return Decision(judgement.verdict, rule, quoted(decisive.reason, subject) if decisive else "")
+            reason = quoted(decisive.reason, subject) if decisive else ""
+            return Decision(judgement.verdict, rule, reason, rewrite and masked[rewrite])
 
         judged = []
         for index, (call, subject) in enumerate(zip(calls, subjects, strict=True)):
@@ -90,8 +96,9 @@ class Replay(Struct, frozen=True):
                 for opinion in judgement.opinions
                 if opinion.failure
             ]
-            earlier = decision(before[index], subject) if before else None
-            row = Row(call.source, call.time, call.tool, masked[subject], decision(now[index], subject), earlier)
+            earlier = decision(before[index], subject, rewritten[1][index]) if before else None
+            today = decision(now[index], subject, rewritten[0][index])
+            row = Row(call.source, call.time, call.tool, masked[subject], today, earlier)
             judged.append(Judged(row, now[index], call, failures))
         return judged
 
@@ -101,18 +108,22 @@ class Replay(Struct, frozen=True):
             yield judged
 
 
+def _rewritten(call: Call, judgement: Judgement) -> str | None:
+    return call.rewritten_to(judgement.rewrites[-1].new_input) if judgement.rewrites else None
+
+
 @contextmanager
 def open_replay(catalog: Catalog, history: History, named: Collection[str], revision: str | None) -> Iterator[Replay]:
     require_runnable(catalog, named)
     with ExitStack() as stack:
-        pool = ThreadPoolExecutor(2 * _WORKERS)
+        earlier_catalog = None if revision is None else stack.enter_context(catalog_at(catalog, revision))
+        # A state lives in one worker, and depends on the order of the calls.
+        is_ordered = any(remembers(hook) for each in (catalog, earlier_catalog) if each for hook in each.hooks.values())
+        workers, pool = (1, ThreadPoolExecutor(1)) if is_ordered else (_WORKERS, ThreadPoolExecutor(2 * _WORKERS))
         # Last to go, so that no thread is left waiting for a worker.
         stack.callback(pool.shutdown, cancel_futures=True)
-        panel = stack.enter_context(open_panel(catalog, named, _WORKERS))
-        earlier = None
-        if revision is not None:
-            earlier_catalog = stack.enter_context(catalog_at(catalog, revision))
-            earlier = stack.enter_context(open_panel(earlier_catalog, named, _WORKERS))
+        panel = stack.enter_context(open_panel(catalog, named, workers))
+        earlier = stack.enter_context(open_panel(earlier_catalog, named, workers)) if earlier_catalog else None
         deciding = (hook for hook in catalog.deployable_hooks if hook.can_decide)
         not_run = {hook.name: why for hook in deciding if (why := why_not_run(hook, named))}
         tally = stack.enter_context(closing(Tally(panel)))

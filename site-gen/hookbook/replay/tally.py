@@ -29,10 +29,11 @@ _TABLES = """
 """
 
 
-class Decision(Struct, frozen=True):
+class Decision(Struct, frozen=True, omit_defaults=True):
     verdict: str
     rule: str | None  # `hook/rule`, or the hook alone if it names none
     reason: str
+    rewritten: str | None = None  # what would run instead
 
 
 class Row(Struct, frozen=True):
@@ -69,6 +70,7 @@ class Tally:
         self.failures: Counter[str] = Counter()  # by hook
         self.first_failure: dict[str, str] = {}
         self.changed: Counter[tuple[str, str]] = Counter()
+        self.rewritten_differently = 0
         self._panel = panel
         self._database = sqlite3.connect("")
         self._database.executescript(_TABLES)
@@ -96,8 +98,13 @@ class Tally:
         if judged.call.is_command and row.now.verdict == "passthrough":
             self._count("command", row.call.strip())
             self._count("reason", row.now.reason)
+        if row.now.rewritten is not None:
+            self._count("rewrite", f"{row.call.strip()} -> {row.now.rewritten}")
         if row.before and row.before.verdict != row.now.verdict:
             self._add_change(row, row.before)
+        if row.before and row.before.rewritten != row.now.rewritten:
+            self.rewritten_differently += 1
+            self._count("changed rewrite", f"{row.call.strip()} -> {row.now.rewritten or '(no longer rewritten)'}")
         for hook, description in judged.failures:
             self.failures[hook] += 1
             self.first_failure.setdefault(hook, description)
@@ -117,7 +124,7 @@ class Tally:
         )
 
     def most_frequent(self, kind: str) -> list[tuple[str, int]]:
-        """Of the commands that got no verdict: the `command` itself, or the `reason` that withheld approval."""
+        """A `command` that got no verdict, the `reason` for that, a `rewrite`, or a `changed rewrite`."""
         statement = "select text, calls from frequent where kind = ? order by calls desc, rowid limit ?"
         return self._database.execute(statement, [kind, MOST_FREQUENT]).fetchall()
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
@@ -11,7 +12,7 @@ from typing import Any, TextIO
 
 from hookbook import HookbookError, UsageError, traces
 from hookbook.clients.claude_code.places import config_folder
-from hookbook.clients.claude_code.sessions import TRANSCRIPTS, project_of, tool_uses
+from hookbook.clients.claude_code.sessions import TRANSCRIPTS, conversation_of, project_of, tool_uses
 from hookbook.replay.calls import Call, tool_payload
 
 LONGEST_ROW = 4_000_000  # characters; far more than a model can write in one call
@@ -89,6 +90,8 @@ class History:
 
     def _calls(self, file: Path, stream: TextIO) -> Iterator[Call]:
         project = ""
+        # Not the real id, whose stored state is that of the conversation's end.
+        session = {"session_id": str(uuid.uuid5(uuid.NAMESPACE_URL, ascii(conversation_of(file))))}
         for number, size, row in self._rows(stream):
             self._understood |= "type" in row or "command" in row
             cwd = row["cwd"] if _is_folder(row.get("cwd")) else ""
@@ -98,7 +101,8 @@ class History:
                 if self._is_wanted(time):
                     start = (project if id else cwd) or self._cwd
                     identity = id and json.dumps([id, tool, input], sort_keys=True)
-                    yield Call(tool_payload(tool, input, cwd or start), start, f"{file}:{number}", time, identity, size)
+                    payload = tool_payload(tool, input, cwd or start) | session
+                    yield Call(payload, start, f"{file}:{number}", time, identity, size)
 
     def _rows(self, stream: TextIO) -> Iterator[tuple[int, int, dict[str, Any]]]:
         for number, line in enumerate(iter(lambda: stream.readline(LONGEST_ROW + 1), ""), 1):

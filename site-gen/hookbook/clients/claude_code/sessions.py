@@ -35,6 +35,11 @@ def _slug(project: str) -> str:
     return re.sub(r"[^A-Za-z0-9]", "-", project)
 
 
+def conversation_of(transcript: Path) -> Path:
+    """The same for a session's own transcript, `ID.jsonl`, and for those of its subagents in `ID/subagents/`."""
+    return transcript.parents[1] if transcript.parent.name == "subagents" else transcript.with_suffix("")
+
+
 def project_of(transcript: Path, first_cwd: str) -> str:
     """Where the client was started. A subagent may begin lower down, but its folder is named after that place."""
     names = transcript.absolute().parent.parts
