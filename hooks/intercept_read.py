@@ -19,6 +19,7 @@
 #   { tool = "Grep", input = { pattern = "KEY", path = ".env.local" } },
 #   { tool = "Grep", input = { pattern = "BEGIN", path = "~/.ssh" }, files = ["~/.ssh/id_ed25519"] },
 #   { tool = "Grep", input = { pattern = ".", glob = "*.{crt,pem}" } },
+#   { tool = "Grep", input = { pattern = "KEY", glob = "**/.env*" } },
 # ]
 # passes = [
 #   { tool = "Read", input = { file_path = ".env.example" } },

@@ -79,6 +79,7 @@ def is_withheld(command, rules, project, home, *allowed):
         (PRIVATE, "git diff main -- '*.txt'", True),
         (PRIVATE, "git cat-file -p 1234abc", True),
         (PRIVATE, "git grep x", True),
+        (PRIVATE, "git status -v", True),
         (PRIVATE, "git log; git diff --stat; git diff main src/app.py; git show HEAD:src/app.py", False),
         ("Read(src/gen/*)", "git -C docs show HEAD:src/gen/api.py", True),
         ("Read(*.log)", "git diff; git grep x", False),

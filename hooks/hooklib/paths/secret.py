@@ -128,7 +128,7 @@ def is_secret(path: str) -> bool:
 
 def secret_read(access: Access) -> str:
     """The secret file that reading `access` shows, or the empty string. A folder called `.env` is no such file."""
-    if name := next(filter(is_secret_name, access.names), None):
+    if name := next((glob for glob in access.names if is_secret_name(glob) or is_secret_name(glob.strip("*"))), None):
         return name
     is_named_like_one = is_secret(access.location) or is_secret(access.resolved)
     if is_named_like_one and (in_secret_folder(access.resolved) or not os.path.isdir(access.resolved)):

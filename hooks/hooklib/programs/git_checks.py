@@ -70,6 +70,7 @@ def history(patch_by_default: bool) -> Handler:
 def status(call: Call, parsed: Parsed) -> None:
     in_repository(call, parsed)
     if parsed.has("--verbose"):  # it prints the changes
+        _shows_any_file(call, parsed.operands)
         for operand in parsed.operands:
             _read_path(call, operand)
 

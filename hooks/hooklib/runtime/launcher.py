@@ -48,13 +48,17 @@ def launch() -> NoReturn:
         _become(command)  # The script is still a guard without the policy.
     if policy.is_off:
         sys.exit(0)
-    if not (policy.on_trial or policy.trial_rules or policy.verdicts or policy.logs):
+    if not (policy.on_trial or policy.trial_rules or policy.verdicts or policy.logs or policy.is_rewriting_script):
         _become(command)
     output = _overhear(command)
     said = output.decision(hook, event.name, policy.entry.get("phrases", {}))
     answer = policy.settle(lambda event, settings: said, event)
     if said is None and policy.on_trial:
         output.stdout = b""  # It may hold a changed input, for example.
+    elif answer.decision is said and policy.is_rewriting_script and (new_input := output.new_input(event.name)):
+        from .rewrites import stopped_by_set
+
+        answer.decision = stopped_by_set(said, new_input, event, policy) or said
     status = _relay(output) if answer.decision is said else _answer_instead(hook, event, answer)
     keep_log(policy, event, answer, event.places.config)
     _end(status)

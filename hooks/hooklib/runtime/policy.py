@@ -50,6 +50,7 @@ class HookPolicy:
         self.hook = hook
         self.of: Callable[[str], HookPolicy] = lambda other: HookPolicy(policy, other, probe)
         self.deciders: dict[str, Any] | None = policy.get("deciders")  # only in a set that has a rewriting hook
+        self.is_rewriting_script = hook in policy.get("rewriting_scripts", ())
         entry = policy["hooks"].get(hook, {})
         team = {} if probe == "defaults" else entry
         rules = [] if probe == "defaults" else policy["rules"]

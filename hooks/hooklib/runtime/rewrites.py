@@ -37,19 +37,34 @@ def vetted(decision: Decision, event: Event, policy: HookPolicy) -> Decision | N
     new_input = {**event.input, **(decision.input or {})}
     if new_input == event.input and decision.verdict == "rewrite":
         return None
-    verdict, why = _verdict_of_set(event, new_input, policy)
-    result = Decision(verdict or decision.verdict, decision.rule, decision.found, why or decision.instead)
-    result.input = None if verdict == "deny" else new_input
-    return result
+    whole = Decision(decision.verdict, decision.rule, decision.found, decision.instead)
+    whole.input = new_input
+    return stopped_by_set(decision, new_input, event, policy) or whole
 
 
-def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy) -> tuple[str, str]:
+@traces(spec="019", story="US-230", reqs=["REQ-019-251"])
+def stopped_by_set(
+    said: Decision | None, new_input: dict[str, Any], event: Event, policy: HookPolicy
+) -> Decision | None:
+    """The prompt or denial that has to take the place of what a rewriting hook `said`, if any."""
+    said = said or Decision("rewrite", "", "")
+    if said.verdict == "deny" or new_input == event.input:
+        return None
+    verdict, why = _verdict_of_set(event, new_input, policy, is_approved=said.verdict == "allow")
+    if not verdict:
+        return None
+    stop = Decision(verdict, said.rule, said.found or f"{policy.hook} changes the call.", why)
+    stop.input = None if verdict == "deny" else new_input
+    return stop
+
+
+def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy, is_approved: bool) -> tuple[str, str]:
     """`deny` or `ask` with the reason, or two empty strings if the client's own rules can decide."""
     if policy.deciders is None:
         return "ask", "policy.json does not list the other hooks. Run `hookbook sync`, and deploy again."
     old, new = Event(event.payload), Event({**event.payload, "tool_input": new_input})
     old.places = new.places = event.places
-    prompt, may_inherit, is_approved = "", False, False
+    prompt, may_inherit = "", False
     for hook, entry in policy.deciders.items():
         hears = re.search(entry["tools"], event.tool)
         if hook == policy.hook or not (hears or (event.tool == "Monitor" and re.search(entry["tools"], "Bash"))):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import subprocess
 import sys
 
-from ..clients.calls import table_at
 from ..model import quick_json
 from ..model.decision import Decision
 from ..model.tags import traces
@@ -24,12 +23,13 @@ def ask_script(hook: str, command: list[str], event: Event, settings: Settings) 
     if output.get("continue") is False and event.name.endswith("Stop"):
         return None  # It wants the run to end, and a denial would force another turn.
     phrases = event.policy.entry["phrases"]
-    said = ScriptOutput(done.returncode, done.stdout, done.stderr).decision(hook, event.name, phrases)
+    heard = ScriptOutput(done.returncode, done.stdout, done.stderr)
+    said = heard.decision(hook, event.name, phrases)
     if done.returncode != 2:
         sys.stderr.buffer.write(done.stderr)
     if said is None and done.returncode:
         raise ChildProcessError(f"the script ended with status {done.returncode}")
-    new_input = table_at(table_at(output, "hookSpecificOutput"), "updatedInput")
+    new_input = heard.new_input(event.name)
     if not new_input or (said and said.verdict == "deny"):
         return said
     said = said or Decision("rewrite", UNNAMED, "The call was changed.")

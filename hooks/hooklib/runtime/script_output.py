@@ -45,6 +45,11 @@ class ScriptOutput:
         found = message.replace(f"[{hook}/{rule}]", "", 1).strip()
         return Decision(verdict, rule, found, context="" if verdict == "note" else context)
 
+    def new_input(self, event: str) -> dict[str, Any]:
+        """Empty unless the script rewrites the call."""
+        output = json_object(self.stdout.decode("utf-8-sig", "replace").strip())
+        return _table(_table(output, "hookSpecificOutput"), "updatedInput") if event == "PreToolUse" else {}
+
 
 def _verdicts_in(output: dict[str, Any]) -> dict[str, str]:
     """Each verdict that one of the client's forms gives, with its message."""

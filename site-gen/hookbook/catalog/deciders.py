@@ -14,17 +14,17 @@ def is_loadable(hook: Hook) -> bool:
 
 
 def deciders_entry(catalog: Catalog) -> dict[str, Any]:
-    """Empty unless a hook may call `rewrite`, so that no other set has to parse the list at each call."""
+    """Empty unless a hook may rewrite a call, so that no other set has to parse the list at each call."""
     if not any(map(_may_rewrite, catalog.hooks.values())):
         return {}
     entries = {hook.name: entry for hook in catalog.deployable_hooks if (entry := _entry(hook))}
-    return {"deciders": entries}
+    scripts = [hook.name for hook in catalog.hooks.values() if hook.launcher and _may_rewrite(hook)]
+    return {"deciders": entries, "rewriting_scripts": scripts}
 
 
 def _may_rewrite(hook: Hook) -> bool:
-    """Under another client, the launcher passes a script's new input on as hooklib's own rewrite."""
     if hook.launcher:
-        return "updatedInput" in hook.source
+        return "updatedInput" in hook.source or any(rule.examples_of("rewrites") for rule in hook.rules)
     return hook.uses_hooklib and re.search(r"\brewrite\b", hook.source) is not None
 
 

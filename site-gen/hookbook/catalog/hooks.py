@@ -18,6 +18,7 @@ from hookbook.catalog.files import read_text
 from hookbook.catalog.handlers import read_handler, read_triggers
 from hookbook.catalog.header import Header, find_header, opening_comment, without_header
 from hookbook.catalog.hook_checks import check_hook, check_named_rules
+from hookbook.catalog.launcher import needs_launcher
 from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag
 from hookbook.catalog.policy import setting_problem
 from hookbook.catalog.python_source import named_rules, parse_python
@@ -167,7 +168,7 @@ def _read_hook(root: Path, source: str, table: Table, tags: list[Tag]) -> Hook:
         files=tuple(_read_support_files(root, table, values["files"])),
         lists_programs=values["lists_programs"],
         uses_hooklib=named is not None,
-        launcher=values["launcher"],
+        launcher=values["launcher"] or (has_script and named is None and needs_launcher(root, rules)),
         adopted_from=found[1] if (found := _ADOPTED_FROM.search(source)) else "",
         handler=handler,
         settings=tuple(_read_settings(table)),

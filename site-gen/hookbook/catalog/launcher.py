@@ -5,7 +5,7 @@ from itertools import permutations
 from pathlib import Path
 
 from hookbook import traces
-from hookbook.catalog.model import LIBRARY, Finding, Hook
+from hookbook.catalog.model import LIBRARY, Finding, Hook, Rule
 
 LAUNCHER = ".launch.py"  # in hooks/; the dot keeps it from being taken for a hook
 _SOURCE = """\
@@ -24,6 +24,12 @@ launch()
 def launcher_files(hooks: Iterable[Hook]) -> dict[str, str]:
     """The launcher's script by its path from hooks/, if one of the hooks needs it."""
     return {LAUNCHER: _SOURCE} if any(hook.launcher for hook in hooks) else {}
+
+
+@traces(spec="019", story="US-230", reqs=["REQ-019-251"])
+def needs_launcher(root: Path, rules: Iterable[Rule]) -> bool:
+    """Only the launcher can put a script's rewrite before the other hooks (RUL-074)."""
+    return any(rule.examples_of("rewrites") for rule in rules) and (root / LIBRARY / "runtime/launcher.py").is_file()
 
 
 def launcher_arguments(hook: Hook, runner: Sequence[str], folder: str) -> list[str]:

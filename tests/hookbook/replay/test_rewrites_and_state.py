@@ -50,6 +50,23 @@ def test_explain_shows_a_rewrite_and_the_prompt_that_it_needs(root):
     assert "The call is rewritten to: make" in output
 
 
+@pytest.mark.traces("REQ-019-251")
+@pytest.mark.parametrize(
+    ("command", "fields", "verdict"),
+    [
+        ("ls", {"updatedInput": {"command": "make"}}, "ask"),
+        ("ls", {"updatedInput": {"command": "make"}, "permissionDecision": "allow"}, "allow"),
+        ("a", {"updatedInput": {"command": "rm x"}, "permissionDecision": "allow"}, "deny"),
+    ],
+)
+def test_a_shell_script_s_rewrite_is_put_before_the_set(tmp_path, command, fields, verdict):
+    output = json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}})
+    repo = deciding_repo(tmp_path).hook("ours.sh", HEADER.rpartition("[[rule]]")[0], f"echo '{output}'")
+    report = hookbook("explain", "--root", repo.root, "--hook", "ours", "--format", "json", command).json
+    assert report["verdict"] == verdict
+    assert report["rewritten"] == ([] if verdict == "deny" else ["make"])
+
+
 def test_a_rewrite_of_a_file_s_content_is_not_printed(root):
     call = json.dumps({"tool_name": "Write", "tool_input": {"file_path": "a"}})
     report = hookbook("explain", "--root", root, "--format", "json", stdin=call).json
