@@ -165,6 +165,15 @@ def test_a_call_of_the_release_s_script_that_meets_the_new_hooklib_starts_again(
     assert '"deny"' in answer
 
 
+@pytest.mark.traces("REQ-056-377")
+def test_the_release_s_deployment_cannot_be_paused_and_says_so(team):
+    run = hookbook("pause", "intercept_bash/delete")
+    assert run.status == 1
+    assert "older than pauses" in run.stderr
+    assert ok("resume").stdout == "Nothing is paused.\n"
+    assert "The log is empty" in ok("log").stdout
+
+
 def test_rollback_finds_the_release_s_previous_deployment(team):
     ok("rollback")
     assert deployed_verdicts(team, "rm -rf src") == {"intercept_bash": "deny"}

@@ -61,6 +61,8 @@ class Copy:
             return "the team's policy locks this hook"
         if "rules" in self.hooks[hook]:
             return ""
+        if os.path.exists(f"{self.folder}/{hook}.hook.toml"):
+            return "the hook has no script, and the client runs its handler by itself"
         if os.path.exists(f"{self.folder}/hooklib") and not os.path.exists(f"{self.folder}/hooklib/runtime/pauses.py"):
             return "its hooklib is older than pauses; run `hookbook upgrade` in its repository, and deploy again"
         return "the hook is not built on hooklib; put `launcher = true` in its header, and deploy again"

@@ -38,12 +38,9 @@ def resume(
 
 
 def _on_deployed_copies(root: Path | None, *arguments: str) -> NoReturn:
-    from msgspec.structs import replace
-
-    from hookbook.deploy.layout import locate
     from hookbook.deploy.status.pauses import deployed_copies, run_script
 
-    copies = deployed_copies(replace(locate(set_name_at(root)), project=Path.cwd()))
+    copies = deployed_copies(set_name_at(root), Path.cwd())
     if not copies:
         raise HookbookError("no hooks are deployed for this folder; `hookbook status` shows what a session here gets")
     done = run_script(copies, *arguments)
@@ -65,11 +62,11 @@ def log(
     """
     from msgspec import to_builtins
 
-    from hookbook.deploy.layout import locate
+    from hookbook.deploy.status.pauses import every_layout
     from hookbook.replay.log import as_example, caveats, entry_lines, read_log
     from hookbook.shipped import SHIPPED
 
-    entries = read_log(locate(SHIPPED).marks.parent)
+    entries = read_log(layout.marks.parent for layout in every_layout(SHIPPED))
     numbered = list(enumerate(entries[:limit], 1))
     if example is not None:
         if example > len(entries):

@@ -1,7 +1,7 @@
 """Reading the log that hooks keep of their refusals and prompts, and turning an entry into an example."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -45,9 +45,11 @@ class Entry(Struct, frozen=True):
 
 
 @traces(spec="056", story="US-362", reqs=["REQ-056-388"])
-def read_log(folder: Path) -> list[Entry]:
-    """The entries of every set that keeps its log below `folder`, the newest first."""
-    files = sorted([*folder.glob("*/log.jsonl"), *folder.glob("*/log.jsonl.1")], reverse=True)
+def read_log(folders: Iterable[Path]) -> list[Entry]:
+    """The entries of every set that keeps its log below one of these, the newest first."""
+    files = [
+        file for folder in set(folders) for name in ("log.jsonl.1", "log.jsonl") for file in folder.glob(f"*/{name}")
+    ]
     return sorted((entry for file in files for entry in _entries(file)), key=lambda entry: entry.time)[::-1]
 
 

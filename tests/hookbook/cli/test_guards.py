@@ -54,8 +54,27 @@ def test_a_wrong_refusal_is_paused_and_becomes_a_test(team):
     example = hookbook("log", "--example", "1").stdout.strip()
     team.repo.edit("hooks/guard.sh", 'passes = ["ls"]', f"passes = [{example}]")
     assert "this should pass, but the hook denied it" in team.run("test").stdout
+    hookbook("pause", "guard")
     team.ok("undeploy")
     assert team.handlers() == []
+    assert not team.folder.parent.exists()
+
+
+@pytest.mark.traces("REQ-056-370", "REQ-056-388")
+def test_a_pause_and_the_log_reach_another_client(team, home):
+    team.ok("deploy", "--client", "codex")
+    [group] = json.loads((home / ".codex/hooks.json").read_text())["hooks"]["PreToolUse"]
+    event = json.dumps({**payload("rm x", team.project), "turn_id": "1"})
+
+    def answer():
+        return subprocess.run(
+            group["hooks"][0]["command"], shell=True, input=event, capture_output=True, text=True
+        ).stdout
+
+    assert '"deny"' in answer()
+    assert "rm x" in hookbook("log").stdout
+    assert hookbook("pause", "guard/delete").stdout.count("Paused") == 2
+    assert answer() == ""
 
 
 @pytest.mark.traces("REQ-056-377")

@@ -7,21 +7,28 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hookbook import traces
 from hookbook.catalog.model import LIBRARY
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.layout import Layout, locate
 from hookbook.deploy.status.survey import out_of_reach, survey
 from hookbook.deploy.store.record import set_name
+from hookbook.deploy.store.switch import PAUSE_FOLDER
 from hookbook.shipped import shipped_root
 
-PAUSE_FOLDER = ".hookbook-pauses"  # beside a deployed copy
+
+def every_layout(name: str) -> list[Layout]:
+    """The user's scope in each client."""
+    return [locate(name), *(locate(name, client_name=client) for client in OTHER_CLIENTS)]
 
 
-def deployed_copies(layout: Layout) -> list[Path]:
-    """Of every set that a session in this project may run, by any route and in any client."""
-    found = [*survey(layout), *out_of_reach(layout)]
-    found += [each for name in OTHER_CLIENTS for each in survey(locate(layout.name, client_name=name))]
+def deployed_copies(name: str, start: Path) -> list[Path]:
+    """Of every set that a session in this project may run, in any client and by any route."""
+    claude, *others = every_layout(name)
+    here = [replace(layout, project=start) for layout in (claude, *others)]
+    found = [*(each for layout in (*here, *others) for each in survey(layout)), *out_of_reach(here[0])]
     folders = (each.folder for each in found if each.enabled and each.registrations)
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder and set_name(folder)))
 

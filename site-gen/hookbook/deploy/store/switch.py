@@ -9,9 +9,10 @@ from pathlib import Path
 from hookbook import HookbookError, files, traces
 from hookbook.deploy.layout import spare_folder
 from hookbook.deploy.renames import exchange
-from hookbook.deploy.store.record import Copy, Record, read_record
+from hookbook.deploy.store.record import Copy, Record, read_record, set_name
 from hookbook.deploy.store.stand_ins import add_stand_ins
 
+PAUSE_FOLDER = ".hookbook-pauses"  # beside a deployed copy, with a file for each set
 _ASIDE = "aside"
 
 
@@ -128,4 +129,15 @@ def discard(copy: Copy, stand_ins: Sequence[str] = ()) -> None:
         else:
             copy.folder.rename(removed)
     files.remove(spare)
+    if copy.record:
+        _forget_pauses(copy.folder.parent, copy.record.name)
     files.remove_if_empty(copy.folder.parent)
+
+
+def _forget_pauses(parent: Path, name: str) -> None:
+    """Unless the set's copy for the other route is there, which shares them."""
+    pauses = parent / PAUSE_FOLDER
+    if pauses.is_dir() and not pauses.is_symlink() and name not in map(set_name, parent.glob("*/")):
+        files.remove(pauses / f"{name}.json")
+        if not any(pauses.glob("*.json")):
+            files.remove(pauses)
