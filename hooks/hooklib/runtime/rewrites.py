@@ -8,6 +8,8 @@ from __future__ import annotations
 import os
 import re
 import runpy
+import sys
+from contextlib import redirect_stdout
 
 from ..model.decision import Decision
 from ..model.tags import traces
@@ -27,7 +29,13 @@ _loaded: dict[str, Decide] = {}
 
 def load_decide(script: str) -> Decide:
     if script not in _loaded:
-        _loaded[script] = runpy.run_path(script)["decide"]
+        # A script that calls `run` with no `__main__` guard would answer, and exit, as it is loaded.
+        public = vars(sys.modules["hooklib"])
+        run, public["run"] = public["run"], lambda decide: None
+        try:
+            _loaded[script] = runpy.run_path(script)["decide"]
+        finally:
+            public["run"] = run
     return _loaded[script]
 
 
@@ -88,7 +96,11 @@ def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy,
 def _answer(script: str, policy: HookPolicy, event: Event) -> tuple[Decision, bool]:
     """A hook's decision, and whether its own process surely gives the same. That one may have changed its state."""
     event.analysis_error, event.state_copies = None, {}
-    answer = policy.settle(lambda *arguments: load_decide(script)(*arguments), event)
+    try:
+        with redirect_stdout(sys.stderr):  # What another hook prints would spoil this one's answer.
+            answer = policy.settle(lambda *arguments: load_decide(script)(*arguments), event)
+    except SystemExit:
+        return Decision("passthrough", "", ""), False
     has_used_state = event.uses_state
     event.close_state(keep=False)
     if answer.error and policy.fails_closed and not answer.decision:

@@ -83,11 +83,14 @@ def test_an_approver_that_cannot_be_asked_may_approve_the_original(other, new, v
 
 
 @pytest.mark.traces("REQ-019-231")
-@pytest.mark.parametrize("body", ["return allow('a', '') if event.state.pop('once', 0) else None", "1 / 0"])
-def test_an_approver_whose_own_process_may_answer_otherwise(tmp_path, monkeypatch, body):
+@pytest.mark.parametrize(
+    "body", ["return allow('a', '') if event.state.pop('once', 0) else None", "1 / 0", "print(1); sys.exit()"]
+)
+def test_an_approver_whose_own_process_may_answer_otherwise(tmp_path, monkeypatch, capsys, body):
     monkeypatch.setattr(rewrites, "FOLDER", f"{tmp_path}/")
     (tmp_path / "other.py").write_text(script(body))
     assert sent("npm i", "pnpm i", {"other": decider("other")})["permissionDecision"] == "ask"
+    assert capsys.readouterr().out == ""
 
 
 def test_a_guard_for_bash_judges_a_rewritten_monitor_call():
