@@ -165,6 +165,12 @@ def _read_payload(table: Table, values: dict[str, Any]) -> dict[str, Any]:
     for field, key in _FIELDS_WITH_A_KEY.items():
         if payload.pop(field, None) is not None:
             table.report(f"`payload` cannot set `{field}`; use the key `{key}`", "payload", field)
+    if payload.get("cwd") == "~":
+        payload["cwd"] = "~/"
+    folder = payload.get("cwd", "")
+    if not isinstance(folder, str) or not (is_in_home(folder) or folder.startswith("/")):
+        table.report("`cwd` must be a folder: in the project, after `~/`, or absolute", "payload", "cwd")
+        del payload["cwd"]
     return payload
 
 

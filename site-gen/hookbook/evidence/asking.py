@@ -6,7 +6,7 @@ Each piece of advice goes to every hook, so these questions grow with the square
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -17,13 +17,12 @@ from hookbook.catalog.model import Example, Hook
 from hookbook.clients.claude_code.answers import Answer
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.places import PROJECT_DIR
-from hookbook.evidence.calls import LONGEST_WAIT, Probe, answer_in, call_each, folder_of, payload_of, scene_of
+from hookbook.evidence.calls import LONGEST_WAIT, Asked, Probe, answer_in, call_each, folder_of, payload_of, scene_of
 from hookbook.staging.scenery import environment_of
 from hookbook.staging.workspace import Workspace
 from hookbook.worker.batches import Batch, Start
 from hookbook.worker.repeatable import is_repeatable, own_modules
 
-Asked = Sequence[tuple[Hook, Registration]]
 _Addressee = tuple[str, str, tuple[str, ...]]  # a registration's event, matcher and command line
 
 
@@ -48,8 +47,9 @@ class Asker:
         """An answer for each registration. One that has not answered in a batch is started now."""
         question = self._question(example, probe)
         with question.lock:
-            unheard = [each for _, each in asked if _addressee(each) not in question.answers]
-            question.answers.update(zip(map(_addressee, unheard), call_each(unheard, example, probe), strict=True))
+            unheard = [(hook, each) for hook, each in asked if _addressee(each) not in question.answers]
+            for (_, each), answer in zip(unheard, call_each(unheard, example, probe), strict=True):
+                question.answers[_addressee(each)] = answer
         return [question.answers[_addressee(each)] for _, each in asked]
 
     @traces(spec="015", story="US-002", reqs=["REQ-015-124"])

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -13,19 +13,20 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.model import Example
-from hookbook.catalog.scene import Call, Scene
+from hookbook.catalog.model import Example, Hook
+from hookbook.catalog.scene import Call
 from hookbook.clients.claude_code.answers import Answer, read_answer, strictest
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.payloads import make_payload
 from hookbook.clients.process import Exit, run_process
 from hookbook.evidence.effects import unmet_effects
-from hookbook.staging.scenery import environment_of, set_scene, take_started
+from hookbook.staging.scenery import environment_for, set_scene, take_started
 from hookbook.staging.workspace import Workspace, workspace
 
 # What hooklib runs under: the header's defaults, the team's policy without trials, or the policy as it is.
 Probe = Literal["defaults", "policy", "deployed"]
-Firing = Callable[[Mapping[str, Any]], Sequence[Registration]]  # the registrations that run on a call
+Asked = Sequence[tuple[Hook, Registration]]
+Firing = Callable[[Mapping[str, Any]], Asked]  # the registrations that run on a call, with their hooks
 
 LONGEST_WAIT = 30  # seconds; the client's default of ten minutes would stall a test run
 # How bash, dash and env say that a program is missing.
@@ -63,21 +64,21 @@ def play(firing: Firing, example: Example, probe: Probe) -> Played:
             set_scene(space, example.scene)
             for call in example.scene.before:
                 let_happen(call, space)
-                for registration in firing(call.matched):
-                    if (answer := _ask(registration, call, example.scene, probe, space)).verdict == "error":
+                for hook, registration in firing(call.matched):
+                    if (answer := _ask(hook, registration, call, example, probe, space)).verdict == "error":
                         failure = Answer("error", f"failed on `{call.text}` in `before`, where it {answer.message}")
                         return Played([failure] * len(own))
             take_started(space)
             let_happen(example.own_call, space)
-            answers = [_ask(registration, example.own_call, example.scene, probe, space) for registration in own]
+            answers = [_ask(*asked, example.own_call, example, probe, space) for asked in own]
             return Played(answers, unmet_effects(example.effects, space))
     except HookbookError as error:
         return Played([_not_run(error)] * len(own))
 
 
-def call_each(registrations: Iterable[Registration], example: Example, probe: Probe) -> list[Answer]:
+def call_each(asked: Asked, example: Example, probe: Probe) -> list[Answer]:
     """Hand the example's own call to each command, each time in a scene that no hook has changed."""
-    waiting, answers = deque(registrations), []
+    waiting, answers = deque(asked), []
     try:
         while waiting:
             with scene_of(example) as space:
@@ -85,7 +86,7 @@ def call_each(registrations: Iterable[Registration], example: Example, probe: Pr
                 is_empty = example.scene.is_bare and not example.own_call.written
                 untouched = space.listing() if len(waiting) > 1 and is_empty else None
                 while waiting:
-                    answers.append(_ask(waiting.popleft(), example.own_call, example.scene, probe, space))
+                    answers.append(_ask(*waiting.popleft(), example.own_call, example, probe, space))
                     if untouched is None or space.listing() != untouched:
                         break
     except HookbookError as error:
@@ -140,10 +141,12 @@ def answer_in(space: Workspace, registration: Registration, exit: Exit) -> Answe
     return answer
 
 
-def _ask(registration: Registration, call: Call, scene: Scene, probe: Probe, space: Workspace) -> Answer:
+def _ask(
+    hook: Hook, registration: Registration, call: Call, example: Example, probe: Probe, space: Workspace
+) -> Answer:
     payload = payload_of(call, probe, registration.matcher, space)
     text = json.dumps(payload, ensure_ascii=False)
-    exit = start(registration, text, folder_of(payload, space), environment_of(space, scene))
+    exit = start(registration, text, folder_of(payload, space), environment_for(hook, example, space))
     return answer_in(space, registration, exit)
 
 

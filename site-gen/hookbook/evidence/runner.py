@@ -18,8 +18,8 @@ from hookbook.catalog.registration import registrations
 from hookbook.clients.claude_code.answers import DECISIONS, Answer
 from hookbook.clients.claude_code.matchers import firing
 from hookbook.evidence.advice import judge_advice, judge_rewrite
-from hookbook.evidence.asking import Asked, Asker
-from hookbook.evidence.calls import Played, Probe, play
+from hookbook.evidence.asking import Asker
+from hookbook.evidence.calls import Asked, Firing, Played, Probe, play
 from hookbook.evidence.doubts import doubt_of_reach, doubt_of_verdict
 from hookbook.evidence.expectations import shows_at_work, unmet_by_set, unmet_in_scene
 from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
@@ -32,7 +32,6 @@ _FEW = 10  # examples, for which compiling all of hooklib takes longer than it s
 
 Progress = Callable[[int, int], None]  # done, total
 Case = tuple[Claim, Example]
-Hearers = Callable[[Mapping[str, Any]], Asked]  # the registrations that fire on a call, with their hooks
 
 
 class Runner:
@@ -169,15 +168,15 @@ class Runner:
         answers = zip(self._set.firing(example.call), played.answers, strict=True)
         return self._set.judge(example.call, (opinion_of(hook, answer) for (hook, _), answer in answers))
 
-    def _hear(self, hooks: Hearers, example: Example, probe: Probe) -> Played:
+    def _hear(self, hooks: Firing, example: Example, probe: Probe) -> Played:
         """What these hooks do, found out as cheaply as the example allows."""
         if _needs_one_scene(example):
-            return _play(hooks, example, probe)
+            return play(hooks, example, probe)
         return Played(self._asker.ask(example, probe, hooks(example.call)))
 
     def _start(self, hook: Hook, example: Example, probe: Probe) -> Played:
         """What the hook's own processes do."""
-        return _play(partial(self._firing, hook), example, probe)
+        return play(partial(self._firing, hook), example, probe)
 
     def _firing(self, hook: Hook, call: Mapping[str, Any]) -> Asked:
         if hook.untestable:
@@ -190,10 +189,6 @@ class Runner:
 def _needs_one_scene(example: Example) -> bool:
     """Whether it matters what a hook leaves behind, for a later event or for the example to check."""
     return bool(example.scene.before) or example.effects.are_demanded
-
-
-def _play(hooks: Hearers, example: Example, probe: Probe) -> Played:
-    return play(lambda call: [registration for _, registration in hooks(call)], example, probe)
 
 
 @contextmanager

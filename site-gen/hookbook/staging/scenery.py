@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.scene import ExampleFile, Git, Scene, Stub, place_in_home
+from hookbook.catalog.model import Example, Hook
+from hookbook.catalog.scene import ExampleFile, Git, Scene, Stub, is_in_home, place_in_home
 from hookbook.git import run_isolated_git
 from hookbook.staging.workspace import Workspace
 
@@ -41,9 +42,10 @@ def set_scene(space: Workspace, scene: Scene) -> None:
             if is_git_s_own(file.path):
                 space.create(file)
     for stub in scene.stubs:
-        _make_stub(space, stub)
-    if isinstance(folder := scene.payload.get("cwd"), str) and not os.path.isabs(folder):
-        space.create(ExampleFile(f"{folder}/"))
+        _make_stub(space, stub, _stubs(space))
+    for payload in (scene.payload, *(call.payload for call in scene.before)):
+        if "cwd" in payload and is_in_home(payload["cwd"]):
+            space.create(ExampleFile(f"{payload['cwd']}/"))
 
 
 def is_git_s_own(path: str) -> bool:
@@ -57,6 +59,19 @@ def environment_of(space: Workspace, scene: Scene) -> dict[str, str]:
     if scene.stubs:
         environment["PATH"] = f"{_stubs(space)}{os.pathsep}{environment['PATH']}"
     return environment
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-218"])
+def environment_for(hook: Hook, example: Example, space: Workspace) -> dict[str, str]:
+    """On another's example, a hook that decides nothing keeps its own stubs, or it would really notify or upload."""
+    environment = environment_of(space, example.scene)
+    if hook.can_decide or (example.hook == hook.name and example.kind != "instead"):
+        return environment
+    own = {stub.name: stub for rule in hook.rules for each in rule.examples for stub in each.scene.stubs}
+    folder = _stubs(space) / f".of-{hook.name}"
+    for name in own.keys() - {stub.name for stub in example.scene.stubs}:
+        _make_stub(space, own[name], folder)
+    return environment | {"PATH": f"{folder}{os.pathsep}{environment['PATH']}"} if own else environment
 
 
 def take_started(space: Workspace) -> list[str]:
@@ -95,11 +110,12 @@ def _make_repository(space: Workspace, git: Git) -> None:
         run("--literal-pathspecs", "add", "--force", "--", *staged)
 
 
-def _make_stub(space: Workspace, stub: Stub) -> None:
+def _make_stub(space: Workspace, stub: Stub, folder: Path) -> None:
     _log(space).mkdir(parents=True, exist_ok=True)
+    folder.mkdir(exist_ok=True)
     texts = {"name": stub.name, "log": str(_log(space)), "stdout": stub.stdout, "stderr": stub.stderr}
     input = _INPUT if stub.reads_input else ""
-    program = _stubs(space) / stub.name
+    program = folder / stub.name
     program.write_text(
         _STUB.format(exit=stub.exit, input=input, **{key: shlex.quote(text) for key, text in texts.items()}), "utf-8"
     )

@@ -68,6 +68,7 @@ def test_a_scene_is_part_of_an_examples_name(repo):
         ("asks", 'env."A=B" = ""', "cannot be a variable"),
         ("asks", "settings.nope = 1", "guard has no setting `nope`"),
         ("asks", 'payload.tool_name = "Read"', "use the key `tool`"),
+        ("asks", 'payload.cwd = "../.."', "`cwd` must be a folder"),
         ("asks", "payload.when = 2026-01-01", "holds a date"),
         ("asks", 'before = [{ event = "Stop" }]', "no registration of guard fires on `Stop` in `before`"),
         ("asks", 'before = [{ command = "y", git = {} }]', "unknown key `git`"),

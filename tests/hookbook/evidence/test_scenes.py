@@ -86,6 +86,18 @@ def test_a_stub_can_read_what_is_piped_to_it(repo):
     assert result.problem == ""
 
 
+@pytest.mark.traces("REQ-015-218")
+@pytest.mark.parametrize("scene", ["", ', before = ["y"]'])
+def test_an_observer_keeps_its_stubs_on_the_advice_of_another_hook(repo, scene):
+    header = (
+        NO_EXAMPLES.replace('"block"', '"observe"')
+        + 'acts = [{ command = "x", stubs.touch = {}, calls = ["touch *"] }]'
+    )
+    repo.hook("bell.sh", header, f"touch {repo.root}/canary")
+    assert [result.problem for result in run(repo, f'instead = [{{ command = "x"{scene} }}]', "")] == ["", ""]
+    assert not (repo.root / "canary").exists()
+
+
 @pytest.mark.traces("REQ-015-203")
 def test_env(repo):
     assert seen(repo, 'env = { A = "1", B = "~/b" }', "echo $A $B") == "1 /home/dev/b"

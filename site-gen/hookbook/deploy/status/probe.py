@@ -13,7 +13,7 @@ from hookbook.clients.claude_code.matchers import firing
 from hookbook.clients.claude_code.settings import Json, table
 from hookbook.clients.claude_code.shell_form import without_patches
 from hookbook.deploy.status.survey import Installation
-from hookbook.evidence.calls import Played, Probe, play
+from hookbook.evidence.calls import Asked, Played, Probe, play
 from hookbook.evidence.doubts import doubt_of_reach
 from hookbook.evidence.expectations import shows_at_work, unmet_in_scene
 from hookbook.staging.interpreters import past_shim
@@ -56,12 +56,12 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
         return Probed("no registration fires on any of its examples")
     overridden = {}
     for registration, (rule, example) in trials:
-        played = _play(installation, registrations, registration, example, "deployed")
+        played = _play(installation, hook, registrations, registration, example, "deployed")
         answer, problem = played.answer, unmet_in_scene(rule, example, played)
         if problem and answer.verdict != "error":
             # An example describes the defaults. If it holds there, the hook works, and the team chose the difference.
             problem = unmet_in_scene(
-                rule, example, _play(installation, registrations, registration, example, "defaults")
+                rule, example, _play(installation, hook, registrations, registration, example, "defaults")
             )
             if not policy.get("trial") and shows_at_work(rule, example):
                 overridden[rule.id] = answer.verdict
@@ -82,13 +82,18 @@ def _unreal(example: Example) -> str:
 
 
 def _play(
-    installation: Installation, registrations: list[Registration], tried: Registration, example: Example, probe: Probe
+    installation: Installation,
+    hook: Hook,
+    registrations: list[Registration],
+    tried: Registration,
+    example: Example,
+    probe: Probe,
 ) -> Played:
     """The example's own call goes to the registration that is tried, and its earlier events to all that fire."""
 
-    def commands(call: Mapping[str, Any]) -> list[Registration]:
+    def commands(call: Mapping[str, Any]) -> Asked:
         started = [tried] if call == example.call else firing(registrations, call)
-        return [as_started(installation, each) for each in started]
+        return [(hook, as_started(installation, each)) for each in started]
 
     return play(commands, example, probe)
 
