@@ -69,7 +69,7 @@
 #   'ls "$(pwd)"',
 #   "./ls",
 #   "PAGER=./x git log",
-#   'echo "$DEPLOY_TOKEN"',
+#   'echo "$DEPLOY_URL"',
 #   "printenv",
 #   "cat .en*",
 #   "cat ~/Documents/tax.txt",
@@ -262,11 +262,11 @@
 # id = "print-secret"
 # summary = "A command that prints a password, a token or a key is put to the user."
 # traces = ["REQ-025-403"]
-# asks = ["gh auth token", "vault kv get secret/db", "kubectl get secret db -o yaml", "printenv DEPLOY_TOKEN"]
+# asks = ["gh auth token", "vault kv get secret/db", "kubectl get secret db -o yaml", 'echo "$DEPLOY_TOKEN"']
 # passes = ["kubectl get secrets", "vault kv list secret"]
 # misses = [
 #   { command = "env", why = "Most environments hold no secret, so printing one only withholds approval." },
-#   { command = 'echo "$DEPLOY_TOKEN"', why = "A variable is not followed to where it is printed." },
+#   { command = 'echo "$DEPLOY_TOKEN" | cat', why = "A variable is not followed through a pipe." },
 # ]
 # overblocks = [
 #   { command = "gh auth token | docker login ghcr.io --password-stdin", why = "A secret that is piped on counts." },

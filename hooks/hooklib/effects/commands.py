@@ -10,7 +10,7 @@ from .analysis import Analysis
 from .builtins import BUILTINS, DECLARATIONS
 from .expansion import Expander
 from .invocation import Invocation
-from .variables import assign
+from .variables import assign, is_named_like_a_secret
 from .world import Outcome, Values, World, combine
 
 
@@ -28,10 +28,20 @@ def run_simple(analysis: Analysis, command: nodes.Simple, world: World) -> Outco
         call.run.node = command
         call.set_environment(assigned)
         outcome = _invoke(call)
+        if call.name in ("echo", "printf") and streams.keeps_stdout and not analysis.scope.in_pipeline:
+            _report_printed_secrets(call, command)
         printed = call.output if streams.keeps_stdout else Arg(f"{call.output}\n{UNKNOWN}")
         analysis.scope.printed.append(printed)
     # A redirect can fail, and then the command changes nothing.
     return combine([outcome, Outcome([], [world])]) if command.redirects and world not in outcome.failed else outcome
+
+
+def _report_printed_secrets(call: Invocation, command: nodes.Simple) -> None:
+    for part in (part for word in command.words for part in word.parts if isinstance(part, nodes.Parameter)):
+        # `${TOKEN:+set}` and `${#TOKEN}` do not print the value.
+        is_value = not part.prefix and part.operator in ("", "-", ":-")
+        if is_value and is_named_like_a_secret(part.name) and call.variable(part.name) is None:
+            call.hazard(Hazard.PRINT_SECRET, f"`{call.name} ${part.name}`")
 
 
 def _expand_words(expander: Expander, words: list[nodes.Word]) -> list[Arg]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from ..model.arguments import ANYTHING, UNKNOWN, Arg, is_known
-from ..model.effects import Run
+from ..model.effects import Effects, Hazard, Run
 from ..programs import find_program
-from ..programs.call import SYSTEM_BIN, Call
+from ..programs.call import SYSTEM_BIN, Call, is_production
 from ..shell.limits import STEPS_PER_COMMAND
 from .analysis import Analysis
 from .expansion import Expander
@@ -114,6 +114,26 @@ class Invocation(Call):
         shifted = arguments[:1] and (arguments[0].spreads or arguments[0].found)
         world = world.setting({**named, "@": tuple(arguments[0 if shifted else 1 :])})
         self._walk_text(text, world, stdin, in_shell=False)
+
+    def runs_elsewhere(self, words: Sequence[str], place: Sequence[str] = ()) -> None:
+        from ..paths.secret import is_secret
+
+        here, there = self.analysis.effects, Effects(self.analysis.places)
+        self.analysis.effects, there.hazards = there, here.hazards
+        try:
+            self.runs(words)
+        finally:
+            here.error = here.error or there.error
+            self.analysis.effects = here
+        if any(deletion.recursive for deletion in there.deletions):
+            self.hazard(Hazard.DELETE_RECURSIVE)
+        # A server's or a container's environment is where its secrets are kept.
+        prints_environment = any(run.program in ("env", "printenv") and not run.args for run in there.runs)
+        if prints_environment or any(is_secret(read.location) for read in there.reads):
+            self.hazard(Hazard.PRINT_SECRET)
+        if any(map(is_production, place)) and (there.writes or any(unknown.run for unknown in there.unknowns)):
+            self.hazard(Hazard.DEPLOY)
+        self.unknown(f"`{self.name}` runs a command elsewhere")
 
     def runs_script_here(self, text: str) -> Outcome:
         """The current shell reads `text` as commands."""

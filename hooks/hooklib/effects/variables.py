@@ -18,6 +18,10 @@ _PUBLIC = frozenset(
 )
 _PUBLIC_ENDINGS = ("_DIR", "_HOME", "_PATH", "_ROOT", "_PREFIX", "_VERSION")
 _SECRET_WORDS = ("key", "token", "secret", "pass", "pwd", "cred", "auth", "cookie", "proxy", "url", "dsn", "private")
+_SECRET_ENDINGS = tuple(
+    """TOKEN SECRET PASSWORD PASSWD _PASS _PAT API_KEY APIKEY SECRET_KEY ACCESS_KEY PRIVATE_KEY MASTER_KEY ROLE_KEY
+    SECRET_KEY_BASE DATABASE_URL""".split()
+)
 
 _HARMLESS = frozenset(("LANG", "LANGUAGE", "TZ", "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "COLUMNS"))
 # Read by the shell itself, or so commonly exported that a plain assignment reaches programs.
@@ -45,6 +49,11 @@ def may_hold_secret(name: str) -> bool:
     if any(word in name.lower() for word in _SECRET_WORDS):
         return True
     return not (name.endswith(_PUBLIC_ENDINGS) or (name.islower() and name not in os.environ))
+
+
+def is_named_like_a_secret(name: str) -> bool:
+    """Narrower than `may_hold_secret`: `GITHUB_TOKEN` is, and `TOKEN_COUNT` and `CACHE_KEY` are not."""
+    return name.endswith(_SECRET_ENDINGS)
 
 
 def steers(name: str) -> bool:

@@ -71,6 +71,7 @@ PROGRAMS = [
         queries="-v version",
         dangers={Hazard.CHANGE_SYSTEM: "-s=*, stop|restart|graceful|reload"},
     ),
+    tool("ngrok", queries="--version version", dangers={Hazard.GRANT_ACCESS: "http|tcp|tls|start"}),
     tool("certbot", dangers={Hazard.TEARDOWN: "revoke|delete"}),
     tool(
         "hostnamectl timedatectl localectl",

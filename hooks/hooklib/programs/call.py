@@ -21,10 +21,19 @@ _STDIN_NAMES = ("-", "/dev/stdin", "/dev/fd/0")
 SAFE_STREAMS = frozenset(("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"))
 _OTHER_STREAMS = ("/dev/tty", "/dev/stdin", "/dev/zero")
 _STREAM_FOLDERS = ("/dev/fd/", "/dev/pts/", "/dev/tcp/", "/dev/udp/", "/proc/self/fd/")
-_PRODUCTION = frozenset(("prod", "production", "prd"))
 _REHEARSALS = frozenset(("dry", "dryrun", "help", "status", "check", "test", "plan", "diff", "validate", "lint"))
 _STAGE_VARIABLES = """RAILS_ENV RACK_ENV NODE_ENV MIX_ENV APP_ENV FLASK_ENV DJANGO_SETTINGS_MODULE
     ASPNETCORE_ENVIRONMENT ENV ENVIRONMENT STAGE DATABASE_URL PGHOST PGDATABASE"""
+
+
+def is_production(text: str) -> bool:
+    return any(token in ("prod", "production", "prd") for token in tokens(text))
+
+
+def is_live_target(target: str) -> bool:
+    """For `HOST:PATH`: whether the host is called production, or the path is one that a server serves from."""
+    host, _, path = target.partition(":")
+    return is_production(host) or path.startswith(("/var/www", "/srv/", "/etc/", "/opt/", "/usr/"))
 
 
 def is_stream(location: str) -> bool:
@@ -79,8 +88,10 @@ class Call:
         run: Run | None = self.run
         while run:  # as in `dotenv -e .env.production -- prisma db push`
             texts += [word for word in run.args[:100] if not (but and but in word)]
+            if run.node:  # as in `psql "$PROD_URL"`
+                texts += [word.source for word in run.node.words[:100] if word.source.startswith(("$", '"$'))]
             run = run.parent
-        return any(not _PRODUCTION.isdisjoint(tokens(text)) for text in texts)
+        return any(map(is_production, texts))
 
     def is_folder(self, path: str) -> bool:
         location = absolute(path, self.cwd)
@@ -192,18 +203,9 @@ class Call:
         """It starts a shell on `text`; `arguments` begin with `$0`."""
         raise NotImplementedError
 
-    def runs_elsewhere(self, words: Sequence[str]) -> None:
-        """It starts a command in a container or on another host, where only its hazards concern us."""
-        effects, self.recorder.effects = self.recorder.effects, Effects(self.recorder.places)
-        self.recorder.effects.hazards = effects.hazards
-        try:
-            self.runs(words)
-            if any(deletion.recursive for deletion in self.recorder.effects.deletions):
-                self.hazard(Hazard.DELETE_RECURSIVE)
-        finally:
-            effects.error = effects.error or self.recorder.effects.error
-            self.recorder.effects = effects
-        self.unknown(f"`{self.name}` runs a command elsewhere")
+    def runs_elsewhere(self, words: Sequence[str], place: Sequence[str] = ()) -> None:
+        """It starts a command in a container, or on the host that `place` names. Only its hazards concern us."""
+        raise NotImplementedError
 
     def runs_task(self, names: Sequence[str]) -> None:
         """It runs a script or task that we cannot open. Only a name that says what it does counts, as `deploy:prod`."""
@@ -211,8 +213,7 @@ class Call:
             return
         is_named = any("deploy" in tokens(name) or "migrate" in tokens(name) for name in names)
         is_rehearsal = any(not _REHEARSALS.isdisjoint(tokens(word)) for word in (*names, *self.args[:100]))
-        says_production = any(not _PRODUCTION.isdisjoint(tokens(name)) for name in names) or self.names_production()
-        if is_named and says_production and not is_rehearsal:
+        if is_named and not is_rehearsal and (any(map(is_production, names)) or self.names_production()):
             self.hazard(Hazard.DEPLOY)
 
     def runs_downloaded_code(self, code: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .call import is_live_target
 from .declaration import ANYTHING, HELP, SOME_NAME, UNKNOWN, Arg, Call, Handler, Hazard, Parsed, Program, changing
 
 
@@ -63,7 +64,7 @@ def _rsync(call: Call, parsed: Parsed) -> None:
             call.deletes(f"{target.rstrip('/')}/{source.rpartition('/')[2]}", recursive=True)
     if parsed.has("--delete") and not _is_local(target):
         call.hazard(Hazard.DELETE_RECURSIVE, "`rsync --delete` removes whatever its source lacks")
-    elif not _is_local(target) and call.names_production():
+    elif not _is_local(target) and is_live_target(target):
         call.hazard(Hazard.DEPLOY)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from .declaration import Hazard, dangerous, group
 
+_DEPLOY = dangerous("deploy", Hazard.DEPLOY)
+
 PROGRAMS = [
     group(
         "claude",
@@ -35,6 +37,9 @@ PROGRAMS = [
             dangerous("install uninstall update enable disable", Hazard.CLIENT_CONFIG),
             group("marketplace", dangerous("add remove update", Hazard.CLIENT_CONFIG)),
         ),
+        # The client for Amazon's container service has the same name.
+        _DEPLOY,
+        group("app env svc job pipeline", _DEPLOY, dangerous("delete", Hazard.TEARDOWN)),
     ),
     group(
         "hookbook",

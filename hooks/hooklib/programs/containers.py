@@ -24,9 +24,17 @@ def _on_all(call: Call, parsed: Parsed) -> None:
         call.hazard(Hazard.TEARDOWN)
 
 
+def _is_started_by_ssh(call: Call) -> bool:
+    run = call.run.parent
+    while run and run.program != "ssh":
+        run = run.parent
+    return run is not None
+
+
 def _on_another_host(call: Call, parsed: Parsed) -> None:
     hosts = [*parsed.values("-H"), call.variable("DOCKER_HOST") or ""]
     is_remote = any(host.startswith(("ssh:", "tcp:")) and "localhost" not in host for host in hosts)
+    is_remote = is_remote or _is_started_by_ssh(call)
     if (is_remote or any("prod" in name for name in parsed.values("--context", "-c"))) and not parsed.has("--dry-run"):
         call.hazard(Hazard.DEPLOY)
 
@@ -35,6 +43,8 @@ def _inspect(call: Call, parsed: Parsed) -> None:
     import re
 
     templates = parsed.values("-f")
+    if any(".Env" in each for each in templates):
+        call.hazard(Hazard.PRINT_SECRET)
     if not templates or not all(each.exact and "{{" in each for each in templates):
         call.unknown(f"`{call.name} inspect` prints a container's environment")
     elif any("{{" in re.sub(_SAFE_FIELD, "", each) for each in templates):
@@ -45,7 +55,8 @@ _EXEC = changing("exec run", _START, _runs_inside, order="first")
 _INSPECT = query("inspect", "-f|--format=", then=_inspect, note="With a format that names only state and addresses.")
 _CONTAINERS = f"{_LIST} -a|--all -s|--size -l|--latest -n|--last="
 _IMAGES = f"{_LIST} -a|--all --digests"
-_REMOVE = changing("rm rmi kill", "-a|--all", _on_all, note="Doing so to all of them falls under `teardown`.")
+_HISTORY = query("history", "-q|--quiet -H|--human --format=")
+_REMOVE = changing("rm rmi kill stop", "-a|--all", _on_all, note="Doing so to all of them falls under `teardown`.")
 _ON_A_CONTAINER = (
     _REMOVE,
     query("logs", _LOGS),
@@ -67,6 +78,12 @@ def _local_files(call: Call, parsed: Parsed) -> None:
     call.withhold_if(parsed.with_role("read"), ":", "github.com/", why="may name a repository or registry to fetch")
 
 
+def _names_only(call: Call, parsed: Parsed) -> None:
+    _local_files(call, parsed)
+    if not any(map(parsed.surely_has, ("--services", "--volumes", "--profiles", "--images", "-q"))):
+        call.unknown("`compose config` prints the values from `.env`")
+
+
 def _compose(names: str) -> Program:
     return Program(
         names,
@@ -81,11 +98,12 @@ def _compose(names: str) -> Program:
             query("logs", f"{_LOGS} --no-color --no-log-prefix", then=_local_files),
             query("top port", then=_local_files),
             query("version", "--short"),
+            query("config", "--services --volumes --profiles --images -q|--quiet", "", _names_only, "Only names."),
             dangerous(
                 "down", Hazard.TEARDOWN, "-t|--timeout= --rmi=", when="-v|--volumes|--volume", unless="--dry-run"
             ),
             dangerous("rm", Hazard.TEARDOWN, when="-v|--volumes", unless="--dry-run"),
-            changing("up restart", "--dry-run", _on_another_host, note="On another host, falls under `deploy`."),
+            changing("up restart stop", "--dry-run", _on_another_host, note="On another host, falls under `deploy`."),
             dangerous("push publish", Hazard.PUBLISH, unless="--dry-run"),
             _EXEC,
         ],
@@ -102,15 +120,17 @@ PROGRAMS = [
         commands=[
             query("ps", _CONTAINERS, operands=""),
             query("images", _IMAGES),
+            _HISTORY,
             query("version info", "-f|--format=", operands=""),
             lookup("search", "--limit= -f|--filter= --format= --no-trunc", then=_other_registry),
             *_ON_A_CONTAINER,
             dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
             dangerous("build", Hazard.PUBLISH, when="--push"),
-            group("container", query("ls list ps", _CONTAINERS), *_ON_A_CONTAINER),
+            group("container", query("ls list ps", _CONTAINERS), dangerous("prune", Hazard.TEARDOWN), *_ON_A_CONTAINER),
             group(
                 "image",
                 query("ls list", _IMAGES),
+                _HISTORY,
                 _INSPECT,
                 _REMOVE,
                 dangerous("push", Hazard.PUBLISH, unless="--dry-run"),

@@ -10,7 +10,7 @@ from .phrases import tool
 from .sql import runs_sql
 
 _JAVASCRIPT_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?"""
-_MONGO_DROPS = r"\bdropDatabase\b|\.drop\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?\)"
+_MONGO_DROPS = r"\bdropDatabase\b|\.drop\s*\(|\.(?:deleteMany|updateMany|remove)\s*\(\s*(?:\{\s*\}|\))"
 _MONGO_GRANTS = r"\.(?:(?:create|update|drop)(?:User|Role)|grantRolesTo\w+|changeUserPassword|dropAllUsers)\s*\("
 _MONGO_WRITES = r"\.(?:insert|update|delete|replace|remove|drop)\w*\s*\(|\bshutdownServer\b"
 

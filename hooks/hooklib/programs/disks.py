@@ -1,4 +1,4 @@
-"""Programs that format, partition or erase a disk. None is approved, and their queries are no hazard."""
+"""Programs that format, partition or erase a disk. Their queries are no hazard."""
 
 from __future__ import annotations
 
@@ -13,22 +13,22 @@ _DISKUTIL = """eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDi
     deleteContainer deleteVolume deleteVolumeGroup"""
 
 
-def _eraser(names: str, other: str, erases: Callable[[Parsed], bool], when: str) -> Program:
+def _eraser(names: str, other: str, erases: Callable[[Parsed], bool], when: str, queries: str = "") -> Program:
     def check(call: Call, parsed: Parsed) -> None:
         words = call.args
         is_image = any(word.endswith(_IMAGES) for word in words) and not any("/dev/" in word for word in words)
         if erases(parsed) and not is_image and not parsed.has("--help"):
             call.hazard(Hazard.ERASE_DISK)
 
-    note = f"Only to print its version or help. Falls under the rule `erase-disk` {when}, unless on an image file."
-    return changing(names, f"--help {other}", check, queries=HELP, note=note)
+    note = f"Falls under the rule `erase-disk` {when}, unless on an image file."
+    return changing(names, f"--help {other}", check, queries=f"{HELP} {queries}", note=note)
 
 
-def _by_verb(names: str, verbs: str) -> Program:
+def _by_verb(names: str, verbs: str, queries: str = "") -> Program:
     def erases(parsed: Parsed) -> bool:
         return any(verb.lower() in verbs.lower().split() for word in parsed.operands for verb in word.split())
 
-    return _eraser(names, "", erases, "with " + ", ".join(f"`{verb}`" for verb in verbs.split()))
+    return _eraser(names, "", erases, "with " + ", ".join(f"`{verb}`" for verb in verbs.split()), queries)
 
 
 PROGRAMS = [
@@ -63,7 +63,8 @@ PROGRAMS = [
         lambda parsed: bool(parsed.operands) and not parsed.has("-l"),
         "when it writes a partition table",
     ),
-    _by_verb("diskutil", _DISKUTIL),
+    _by_verb("diskutil", _DISKUTIL, queries="list"),
+    dangerous("fdisk gdisk cfdisk", Hazard.CHANGE_SYSTEM, unless="-l|--list -V|--version"),
     _by_verb("cryptsetup", "luksFormat erase luksErase"),
     dangerous("lvremove vgremove pvremove", Hazard.TEARDOWN),
     group("zfs zpool", dangerous("destroy rollback", Hazard.TEARDOWN, unless="-n")),

@@ -139,6 +139,7 @@ PROGRAMS = [
             ),
             _data("view", "--log --log-failed -j|--job= -a|--attempt= -v|--verbose --exit-status"),
             _remote("watch", "--exit-status --compact -i|--interval="),
+            dangerous("delete", Hazard.TEARDOWN),
         ),
         _topic(
             "workflow",

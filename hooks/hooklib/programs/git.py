@@ -198,6 +198,7 @@ _QUERIES = [
         changing("foreach", "--recursive", checks.in_each_submodule, order="first"),
         alone=True,
     ),
+    _query("var", operands="text", note="With a variable's name."),
     _group("notes", _query("list show"), alone=True),
     _group("sparse-checkout", _query("list", operands="")),
 ]

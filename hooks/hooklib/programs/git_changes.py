@@ -1,10 +1,11 @@
-"""The git subcommands that push, move files, lose work, skip hooks or start a command. None is approved."""
+"""The git subcommands that push, move files, lose work, rewrite history, skip hooks or start a command."""
 
 from __future__ import annotations
 
 import os
 
-from .declaration import Arg, Call, Hazard, Parsed, changing, dangerous
+from .declaration import Arg, Call, Hazard, Parsed, Program, changing, dangerous
+from .git_checks import in_repository
 
 # The switches of husky, lefthook, overcommit and pre-commit.
 _OFF_WHEN_ZERO = ("HUSKY", "LEFTHOOK")
@@ -122,6 +123,7 @@ CHANGES = [
     changing(
         "lfs",
         commands=[
+            Program("ls-files status version", "-l|--long -s|--size -n|--name-only", then=in_repository),
             dangerous("push", Hazard.GIT_PUSH, unless="--dry-run"),
             changing("migrate", commands=[dangerous("import export", Hazard.REWRITE_HISTORY, unless="--no-rewrite")]),
         ],

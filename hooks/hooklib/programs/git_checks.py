@@ -112,6 +112,8 @@ def list_refs(call: Call, parsed: Parsed) -> None:
         call.unknown(f"`{call.run}` makes or changes a name")
     if parsed.has("-D") or (parsed.has("--delete") and parsed.has("--force")):
         call.hazard(Hazard.DISCARD_WORK)
+    elif parsed.has("--force") and parsed.operands[:1] in (["main"], ["master"]):
+        call.hazard(Hazard.REWRITE_HISTORY)
 
 
 def reflog(call: Call, parsed: Parsed) -> None:

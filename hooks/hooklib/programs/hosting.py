@@ -117,12 +117,14 @@ PROGRAMS = [
     ),
     # Other programs have these names too, such as Capacitor's `cap`.
     tool(
-        "cap mina dep vapor envoy shopify convex zappa chalice modal forge",
-        harmless="-n, ... deploy:check",
+        """cap mina dep vapor envoy shopify convex zappa chalice modal forge sanity strapi encore fission
+        faas-cli fn spin wasmer shuttle fastly akamai swa nitric defang bentoml truss prefect dagster-cloud
+        astro hasura nhost appwrite sf trigger.dev partykit hardhat anchor mup architect arc jets bref garden werf""",
+        harmless="-n, ... deploy:check, --network=localhost|hardhat, project deploy validate|preview|report",
         dangers={
             Hazard.TEARDOWN: "undeploy",
             Hazard.DEPLOY: """deploy|deploy:*|rollback, * deploy|deploy:*|rollback, theme push|publish,
-            script --broadcast""",
+            script --broadcast, compute publish, migrate|metadata apply, converge""",
         },
         live="update",
     ),

@@ -10,7 +10,7 @@ FAMILIES = {
         "chattr chflags dscl iptables ip6tables ebtables ufw nft pfctl firewall-cmd shutdown reboot halt poweroff "
         "telinit kexec umount swapoff rmmod insmod setenforce grub-install update-grub ifdown iptables-restore "
         "lvreduce nix-collect-garbage modprobe crontab service rc-service supervisorctl pm2 nginx apachectl caddy "
-        "certbot hostnamectl timedatectl localectl csrutil spctl fdesetup tmutil virsh lxc incus multipass"
+        "ngrok certbot hostnamectl timedatectl localectl csrutil spctl fdesetup tmutil virsh lxc incus multipass"
     ),
     "archives": (
         "tar gtar bsdtar unzip zipinfo zip zcat gzcat bzcat xzcat zstdcat gzip gunzip bzip2 bunzip2 xz unxz zstd "
@@ -42,8 +42,8 @@ FAMILIES = {
     ),
     "disks": (
         "mkfs mkdosfs mkntfs mkexfatfs mkswap blkdiscard newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat newfs_udf "
-        "mke2fs wipefs sgdisk parted sfdisk diskutil cryptsetup lvremove vgremove pvremove zfs zpool nvme badblocks "
-        "hdparm"
+        "mke2fs wipefs sgdisk parted sfdisk diskutil fdisk gdisk cfdisk cryptsetup lvremove vgremove pvremove zfs "
+        "zpool nvme badblocks hdparm"
     ),
     "environments": (
         "pyenv rbenv nodenv goenv jenv asdf nvm fnm volta mise rtx nix devbox devenv flox guix devcontainer distrobox "
@@ -61,7 +61,9 @@ FAMILIES = {
     "hosting": (
         "vercel vc netlify ntl fly flyctl heroku wrangler firebase railway supabase render koyeb northflank clever "
         "scalingo aptible convox porter dokku caprover deployctl upsun eb amplify func cf kamal cap mina dep vapor "
-        "envoy shopify convex zappa chalice modal forge surge gh-pages eas fastlane"
+        "envoy shopify convex zappa chalice modal forge sanity strapi encore fission faas-cli fn spin wasmer shuttle "
+        "fastly akamai swa nitric defang bentoml truss prefect dagster-cloud astro hasura nhost appwrite sf "
+        "trigger.dev partykit hardhat anchor mup architect arc jets bref garden werf surge gh-pages eas fastlane"
     ),
     "identity": "which date gdate id whoami logname arch nproc uname hostname",
     "infrastructure": (
@@ -69,6 +71,7 @@ FAMILIES = {
         "ansible-playbook ansible-pull ansible salt salt-call salt-ssh puppet bolt nixos-rebuild darwin-rebuild "
         "colmena nixops dnscontrol octodns-sync nomad consul knife waypoint boundary"
     ),
+    "inspectors": "bat batcat eza exa tokei cloc shellcheck xmllint pdfinfo pdffonts ffprobe pkg-config man",
     "interpreters": "python pypy ipython json.tool node nodejs tsx ts-node deno perl ruby php",
     "jq": "jq yq",
     "kubernetes": "kubectl oc helm",
@@ -80,8 +83,8 @@ FAMILIES = {
     "node_packages": "npm pnpm yarn bun",
     "paths": "stat gstat file du tree realpath readlink grealpath greadlink basename dirname",
     "platforms": (
-        "jar javap jps xcrun xcodebuild xcode-select plutil adb fastboot emulator nvidia-smi lspci lsusb lsmod lsmem "
-        "lsns iostat mpstat last dmesg dig host nslookup whois ping"
+        "jar javap jps xcrun xcodebuild xcode-select plutil adb fastboot emulator nvidia-smi system_profiler scutil "
+        "pmset defaults lspci lsusb lsmod lsmem lsns iostat mpstat last dmesg dig host nslookup whois ping"
     ),
     "processes": "ps pgrep pidof pstree lsof top fuser kill-port kill pkill killall",
     "providers": (
@@ -91,8 +94,9 @@ FAMILIES = {
     ),
     "publishers": (
         "twine flit maturin lerna changeset vsce ovsx jsr wasm-pack cabal luarocks anaconda conan gleam melos gem "
-        "nuget pod dart flutter crane oras skopeo regctl hf huggingface-cli ollama mkdocs docusaurus goreleaser "
-        "semantic-release release-it np mvn mvnw gradle gradlew sbt"
+        "nuget pod dart flutter swift expo ko choco sfdx clasp apm web-ext nx crane oras skopeo regctl hf "
+        "huggingface-cli ollama mkdocs docusaurus goreleaser semantic-release release-it np mvn mvnw gradle gradlew "
+        "sbt"
     ),
     "python_packages": "pip uv",
     "rtk": "rtk",
@@ -105,7 +109,7 @@ FAMILIES = {
         "vault bao op doppler infisical chamber teller berglas akeyless bws aws-vault bw rbw lpass keepassxc-cli pass "
         "gopass passage sops dotenvx ansible-vault git-crypt git-secret age rage gpg gpg2 security secret-tool keyring "
         "docker-credential-desktop docker-credential-osxkeychain docker-credential-pass docker-credential-ecr-login "
-        "docker-credential-gcloud printenv"
+        "docker-credential-gcloud printenv ssh-keygen ssh-add openssl kubeseal"
     ),
     "sed": "sed gsed",
     "shells": "sh bash dash zsh ksh ash fish su",
@@ -122,13 +126,12 @@ FAMILIES = {
     "toolchains": "cargo rustc rustup go gofmt dotnet",
     "version_control": "git-* bfg jj hg sl svn gt hub git-town p4",
     "versions": (
-        "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt "
-        "golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson pkg-config R Rscript julia scala "
-        "groovy ocaml nim crystal stack pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod "
-        "just pre-commit lefthook tsc eslint prettier biome rustfmt java javac kotlin kotlinc ffmpeg ffprobe zig hugo "
-        "kustomize k9s lua luajit openssl make gmake"
+        "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt golangci-lint pandoc "
+        "elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy ocaml nim crystal stack pwsh "
+        "hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod just pre-commit lefthook tsc eslint "
+        "prettier biome rustfmt java javac kotlin kotlinc ffmpeg zig hugo kustomize k9s lua luajit make gmake"
     ),
-    "viewers": "less more most bat batcat view vi vim nvim nano emacs code open xdg-open zless pr look scp ssh",
+    "viewers": "less more most view vi vim nvim nano emacs open xdg-open zless pr look code scp ssh",
     "web": "curl wget",
     "wrappers": (
         "env sudo doas pkexec timeout gtimeout nice time stdbuf exec nohup setsid unbuffer busybox chronic fakeroot "

@@ -24,6 +24,14 @@ def _apply(call: Call, parsed: Parsed) -> None:
         call.hazard(Hazard.TEARDOWN if parsed.has("-destroy") else Hazard.DEPLOY)
 
 
+def _output(call: Call, parsed: Parsed) -> None:
+    """A sensitive value is hidden only in the list of all outputs."""
+    call.looks_up()
+    call.withhold_if(parsed.operands, "", why="may be a sensitive value")
+    if any(mark in name.lower() for name in parsed.operands for mark in ("password", "secret", "token", "private_key")):
+        call.hazard(Hazard.PRINT_SECRET)
+
+
 def _ad_hoc(call: Call, parsed: Parsed) -> None:
     """Without `-m`, ansible runs its `-a` as a command."""
     if ["command", *parsed.values("-m")][-1].rpartition(".")[2] in ("command", "shell", "raw"):
@@ -42,7 +50,16 @@ _CHANGES = (
     ),
     _terraform("import taint untaint force-unlock", Hazard.DEPLOY),
     # These print the values that are marked as sensitive too.
-    _terraform("output show", Hazard.PRINT_SECRET, when="-json|--json -raw|--raw"),
+    _terraform("show", Hazard.PRINT_SECRET, when="-json|--json"),
+    Program(
+        "output",
+        "-no-color",
+        hazard=Hazard.PRINT_SECRET,
+        when="-json|--json -raw|--raw",
+        clusters=False,
+        then=_output,
+        note="With no operand.",
+    ),
     group(
         "state",
         lookup("list"),
@@ -93,7 +110,7 @@ PROGRAMS = [
         dangers={
             Hazard.TEARDOWN: "destroy|down|dn, stack rm",
             Hazard.PRINT_SECRET: "--show-secrets, env open, config get *assword*|*ecret*|*oken*|*Key*",
-            Hazard.DEPLOY: "up|update|import|cancel|watch, state delete|move|rename|unprotect, stack import",
+            Hazard.DEPLOY: "up|update|import|cancel|watch|refresh, state delete|move|rename|unprotect, stack import",
         },
     ),
     tool(

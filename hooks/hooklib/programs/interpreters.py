@@ -15,6 +15,7 @@ _PYTHON_TELLTALES = tuple(
     File""".split()
 )
 
+_NODE_OPTIONS = "-e|--eval= -p|--print -r|--require= --import= --loader= --input-type= --env-file= -C|--conditions="
 _PYTHON_OPTIONS = "-c= -W= -X= --check-hash-based-pycs="
 _NOTE = (
     "Only to print its version. Inline code is searched for what it deletes and starts, "
@@ -84,6 +85,25 @@ def _python(call: Call, parsed: Parsed) -> None:
         search_python(call, code)
 
 
+def _checks_syntax(call: Call, parsed: Parsed) -> bool:
+    """`-c FILE` parses the file and runs nothing. Any other use withholds approval."""
+    is_check = len(call.args) == 2 and parsed.has("-c") and len(parsed.operands) == 1
+    if is_check:
+        call.reads(parsed.operands[0])
+    else:
+        call.unknown(f"`{call.name}` is not known to be read-only")
+    return is_check
+
+
+def _checker(names: str, other: str, then: Handler, check: str) -> Program:
+    def run(call: Call, parsed: Parsed) -> None:
+        if not _checks_syntax(call, parsed):
+            then(call, parsed)
+
+    note = f"`-c`, which checks a file's syntax. Otherwise: {_NOTE}"
+    return Program(names, check, other, order="first", queries="--version -v", then=run, note=note)
+
+
 def javascript(call: Call, parsed: Parsed) -> None:
     from .inline_code import JAVASCRIPT, search_code
 
@@ -136,12 +156,8 @@ PROGRAMS = [
     ),
     _interpreter("ipython", f"-m= {_PYTHON_OPTIONS}", "--version -V", _python),
     Program("json.tool", "--sort-keys --compact --json-lines --no-ensure-ascii --tab --indent=", operands="read write"),
-    _interpreter(
-        "node nodejs tsx ts-node",
-        "-e|--eval= -p|--print -r|--require= --import= --loader= --input-type= --env-file= -C|--conditions=",
-        "--version -v",
-        javascript,
-    ),
+    _checker("node nodejs", _NODE_OPTIONS, javascript, "-c|--check"),
+    _interpreter("tsx ts-node", _NODE_OPTIONS, "--version -v", javascript),
     Program(
         "deno",
         read_only=False,
@@ -154,7 +170,7 @@ PROGRAMS = [
         ],
     ),
     _interpreter("perl", "-e|-E= -n|-p -i=? -I= -M|-m=? -F=? -x=? -d=? -D=? -V=?", "--version -v", _perl_or_ruby),
-    _interpreter("ruby", "-e= -n|-p -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", "--version -v", _perl_or_ruby),
+    _checker("ruby", "-e= -n|-p -i=? -I= -r= -C=cwd -E= -F=? -x=? -W=?", _perl_or_ruby, "-c"),
     Program(
         "php",
         "-l|--syntax-check",

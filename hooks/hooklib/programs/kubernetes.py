@@ -21,8 +21,13 @@ def _no_secrets(call: Call, parsed: Parsed) -> None:
     call.withhold_if(parsed.values("-o"), "file", why="may read a template from a file")
 
 
+def _by_name(call: Call, parsed: Parsed) -> None:
+    call.withhold_if(parsed.operands, ":", why="may name a host to fetch from")
+
+
 def _exec(call: Call, parsed: Parsed) -> None:
-    call.runs_elsewhere(parsed.operands[1 if parsed.after_dashes is None else parsed.after_dashes :])
+    place = [*parsed.values("-n", "--context"), *parsed.operands[:1]]
+    call.runs_elsewhere(parsed.operands[1 if parsed.after_dashes is None else parsed.after_dashes :], place)
 
 
 def _change(names: str, hazard: str = Hazard.DEPLOY, other: str = "") -> Program:
@@ -62,6 +67,7 @@ PROGRAMS = [
         group(
             "config",
             query("current-context get-contexts get-clusters get-users", "-o|--output= --no-headers"),
+            # Even without `--raw`, it prints the variables and arguments of a credential plugin.
             dangerous("view", Hazard.PRINT_SECRET, when="--raw|--flatten"),
         ),
         group("auth", lookup("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
@@ -71,6 +77,7 @@ PROGRAMS = [
             _change("restart undo pause resume"),
         ),
         _change("apply create replace patch edit set scale autoscale expose run", other="-f|--filename="),
+        group("argo", group("rollouts", _change("promote abort undo restart set"))),
         _change("label annotate taint cordon uncordon new-app start-build"),
         group("certificate", _change("approve", Hazard.GRANT_ACCESS)),
         group("adm", _change("policy", Hazard.GRANT_ACCESS), _change("drain cordon upgrade")),
@@ -93,6 +100,8 @@ PROGRAMS = [
         lookup("status", "--revision="),
         lookup("history hist", "--max= -o|--output="),
         query("version", "--short"),
+        group("show inspect", lookup("chart values readme", "--version=", "read", _by_name)),
+        group("dependency dep", query("list ls", operands="read")),
         group("search", query("repo", "-l|--versions --version= --devel -r|--regexp -o|--output="), lookup("hub")),
         group("repo plugin", query("list ls", "-o|--output=")),
         dangerous("uninstall delete del un", Hazard.TEARDOWN, unless=_DRY_RUN),

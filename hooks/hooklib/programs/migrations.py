@@ -17,9 +17,11 @@ _LOOKS = frozenset("status info show list check test generate".split())
 
 def _in_production(call: Call, parsed: Parsed) -> None:
     """A migration is ordinary work, unless the line says that its database is the live one."""
+    # Laravel's `--force` exists to skip its own question in production.
+    is_live = call.names_production() or (call.name == "artisan" and "--force" in call.args)
     words = {token for word in call.args if not word.startswith("-") for token in tokens(word)}
     is_rehearsal = not _LOOKS.isdisjoint(words) or any(word in _REHEARSALS for word in call.args)
-    if not _CHANGES.isdisjoint(words) and not is_rehearsal and call.names_production():
+    if not _CHANGES.isdisjoint(words) and not is_rehearsal and is_live:
         call.hazard(Hazard.DEPLOY)
 
 
@@ -91,7 +93,7 @@ PROGRAMS = [
         "manage.py django-admin django",
         dangerous("flush reset_db reset_schema", Hazard.DROP_DATABASE),
         _tasks("migrate", "zero"),
-        dangerous("changepassword", Hazard.GRANT_ACCESS),
+        dangerous("changepassword createsuperuser", Hazard.GRANT_ACCESS),
         changing("dbshell", then=_sql, note=_SQL),
     ),
     _migrator("alembic", _tasks("downgrade", "base"), other="-c|--config= -n|--name= -x="),

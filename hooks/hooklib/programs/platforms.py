@@ -25,6 +25,15 @@ def _property_list(call: Call, parsed: Parsed) -> None:
         call.unknown("`plutil` is only approved with `-p` or `-lint`")
 
 
+def _power_settings(call: Call, parsed: Parsed) -> None:
+    if call.args[:1] != ["-g"]:
+        call.unknown("`pmset` changes a setting")
+
+
+def _no_path(call: Call, parsed: Parsed) -> None:
+    call.withhold_if(parsed.operands, "/", why="may name a file")
+
+
 def _asks_name_server(call: Call, parsed: Parsed) -> None:
     call.looks_up()
     if not parsed.operands or any(word == "-" or not word.exact for word in parsed.operands):
@@ -65,15 +74,25 @@ PROGRAMS = [
     Program("plutil", "-p -lint", operands="read*", clusters=False, then=_property_list),
     tool(
         "adb",
-        "-l",
-        "-s=",
+        "-l -d -s=",
         queries="version --version",
-        approves="devices|get-state|get-serialno",
+        approves="devices|get-state|get-serialno, logcat -d",
+        early="-s",
         dangers={Hazard.TEARDOWN: "shell pm clear, shell recovery --wipe_data"},
     ),
     tool("fastboot", dangers={Hazard.TEARDOWN: "erase|format|flash|flashall|flashing, -w"}),
     Program("emulator", read_only=False, queries="-list-avds -version"),
     _flags("nvidia-smi", "-L|--list-gpus -q|--query --query-gpu= --format="),
+    Program("system_profiler", "-json -detailLevel=", operands="text*", clusters=False),
+    Program("scutil", read_only=False, queries="--dns --nwi"),
+    Program("pmset", "-g", operands="text", then=_power_settings, note="With `-g`."),
+    tool(
+        "defaults",
+        queries="",
+        approves="read com.apple.*|NSGlobalDomain ...",
+        dangers={Hazard.CHANGE_SYSTEM: "delete"},
+        then=_no_path,
+    ),
     Program("lspci", "-v -n -k -t"),
     Program("lsusb", "-v -t"),
     Program("lsmod lsmem lsns"),

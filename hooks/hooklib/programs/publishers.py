@@ -30,7 +30,8 @@ PROGRAMS = [
     group(
         "gem",
         query("list", "-l|--local"),
-        query("which contents"),
+        query("which contents info"),
+        query("env environment", operands="text"),
         dangerous("owner", Hazard.GRANT_ACCESS, when="-a|--add= -r|--remove="),
         dangerous("push yank", Hazard.PUBLISH, unless="--dry-run"),
         queries="--version -v",
@@ -42,10 +43,18 @@ PROGRAMS = [
         queries="--version",
     ),
     group(
-        "dart flutter", group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n")), queries="--version"
+        "dart flutter",
+        query("devices doctor emulators", "-v|--verbose", operands=""),
+        group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n")),
+        queries="--version",
+    ),
+    group("swift", group("package-registry", dangerous("publish", Hazard.PUBLISH)), queries="--version"),
+    group(
+        "expo ko choco sfdx clasp apm web-ext nx", dangerous("publish push sign", Hazard.PUBLISH, unless="--dry-run")
     ),
     group("crane oras skopeo regctl", dangerous("push copy cp delete tag sync", Hazard.PUBLISH)),
-    group("hf huggingface-cli ollama", dangerous("upload push", Hazard.PUBLISH)),
+    group("hf huggingface-cli", dangerous("upload", Hazard.PUBLISH)),
+    group("ollama", query("list ls ps", operands=""), dangerous("push", Hazard.PUBLISH), queries="--version"),
     group("mkdocs docusaurus", dangerous("gh-deploy deploy", Hazard.DEPLOY)),
     group("goreleaser", dangerous("release", Hazard.PUBLISH, unless="--snapshot")),
     changing("semantic-release release-it np", hazard=Hazard.PUBLISH, unless="--dry-run|-d --preview --help --version"),

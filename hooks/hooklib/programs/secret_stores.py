@@ -2,15 +2,42 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, changing, dangerous
+from .declaration import Call, Hazard, Parsed, Program, changing, dangerous
 from .phrases import service, tool
 
 _SECRET_VARIABLES = ("token", "secret", "password", "passwd", "credential", "_key", "apikey", "database_url", "_dsn")
+_OPENSSL = """rsa dsa ec pkey pkcs7 pkcs8 pkcs12 req ca crl enc base64 dgst rand genrsa genpkey gendsa ecparam dhparam
+    asn1parse pkeyutl rsautl smime cms aes-256-cbc"""
+_PUBLIC_VARIABLES = "PATH HOME SHELL USER LANG TERM PWD EDITOR TMPDIR JAVA_HOME GOPATH VIRTUAL_ENV NODE_ENV AWS_PROFILE"
 
 
 def _print_variables(call: Call, parsed: Parsed) -> None:
     if any(word in name.lower() for name in parsed.operands for word in _SECRET_VARIABLES):
         call.hazard(Hazard.PRINT_SECRET)
+    elif not parsed.operands or not all(name in _PUBLIC_VARIABLES.split() for name in parsed.operands):
+        call.unknown("`printenv` may print a secret")
+
+
+def _key_file(call: Call, parsed: Parsed) -> None:
+    """`-l` and `-y` print only what is public about a key. Otherwise the file is made anew."""
+    if not parsed.has("-l", "-y"):
+        call.unknown("`ssh-keygen` makes or changes a key")
+        for file in parsed.values("-f") if not parsed.has("-R", "-F") else []:
+            call.writes(file)
+    elif parsed.has("-y") or not parsed.has("-f"):
+        call.unknown("`ssh-keygen` may open a private key")
+    else:
+        call.reads(parsed.values("-f")[-1])
+
+
+def _needs_option(call: Call, parsed: Parsed) -> None:
+    if not parsed.options or parsed.operands:
+        call.unknown(f"`{call.run}` is not known to be read-only")
+
+
+def _certificate(call: Call, parsed: Parsed) -> None:
+    _needs_option(call, parsed)
+    call.withhold_if(parsed.values("-in"), ":", why="may be an address")
 
 
 PROGRAMS = [
@@ -99,5 +126,27 @@ PROGRAMS = [
         docker-credential-ecr-login docker-credential-gcloud""",
         dangers={Hazard.PRINT_SECRET: "get"},
     ),
-    changing("printenv", then=_print_variables, note="A name like that of a secret falls under `print-secret`."),
+    Program(
+        "printenv",
+        then=_print_variables,
+        note="A common variable such as `PATH`. A name like that of a secret falls under the rule `print-secret`.",
+    ),
+    Program("ssh-keygen", "-l -f= -E=", "-y -R= -F= -t= -C= -N= -b=", then=_key_file, note="`-l` for a public key."),
+    Program("ssh-add", "-l -L", then=_needs_option, note="With `-l` or `-L`."),
+    Program(
+        "openssl",
+        read_only=False,
+        queries="version",
+        commands=[
+            Program(
+                "x509",
+                "-in=read -noout -text -subject -issuer -dates -enddate -startdate -serial -fingerprint -sha256 -ext=",
+                "-out=write",
+                clusters=False,
+                then=_certificate,
+            ),
+            changing(_OPENSSL, "-in=read -out=write", clusters=False),
+        ],
+    ),
+    dangerous("kubeseal", Hazard.PRINT_SECRET, when="--recovery-unseal"),
 ]

@@ -45,7 +45,8 @@ def runs_sql(in_operands: bool = False) -> Handler:
             if kind := _hazard_in(call, text):
                 call.hazard(kind)
                 return
-        if "" in files and call.names_production():
+        is_piped = not parsed.values("--sql") and not in_operands and not parsed.has("-l") and not call.stdin.exact
+        if ("" in files or is_piped) and call.names_production():  # statements that we cannot see
             call.hazard(Hazard.DEPLOY)
 
     return search

@@ -11,6 +11,13 @@ def _sysctl(call: Call, parsed: Parsed) -> None:
         call.hazard(Hazard.CHANGE_SYSTEM)
 
 
+def _mount(call: Call, parsed: Parsed) -> None:
+    if len(parsed.operands) > 1 or parsed.occurrences("-a"):
+        call.hazard(Hazard.CHANGE_SYSTEM)
+    elif parsed.operands:
+        call.unknown("`mount` with an operand mounts it")
+
+
 def _getent(call: Call, parsed: Parsed) -> None:
     if parsed.operands[:1] not in (["passwd"], ["group"], ["services"], ["protocols"]):
         call.unknown("`getent` can print password hashes and ask the network")
@@ -59,7 +66,7 @@ PROGRAMS = [
     _simple("lsblk", "-a -b -d -f|--fs -J|--json -l -m -n -o|--output= -p -r -t", "list*"),
     _simple("findmnt", "-J|--json -l -n -o|--output= -t|--types= -T|--target=list -D", "list"),
     _simple("lsb_release", "-a|--all -c|--codename -d|--description -i|--id -r|--release -s|--short"),
-    _simple("mount", "-l"),
+    Program("mount", "-l", queries=HELP, then=_mount, note="Mounting falls under the rule `change-system`."),
     _simple("ifconfig", "-a -l", "text"),
     Program(
         "sw_vers",
@@ -93,7 +100,7 @@ PROGRAMS = [
         "systemctl",
         query(
             """status is-active is-enabled is-failed is-system-running get-default list-units list-unit-files
-            list-timers list-sockets list-dependencies list-jobs"""
+            list-timers list-sockets list-dependencies list-jobs cat"""
         ),
         dangerous(
             "stop restart try-restart reload kill disable mask isolate reboot poweroff halt suspend set-default",

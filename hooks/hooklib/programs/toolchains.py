@@ -131,7 +131,7 @@ PROGRAMS = [
             _go("list", "-m -json=? -f= -e -u -deps -test -versions -find -retracted -tags=", _local_packages),
             _go("doc", "-all -c -cmd -short -src -u", _local_packages),
             _go("help", "", operands="text*"),
-            group("mod", _go("graph", "")),
+            group("mod", _go("graph verify", ""), _go("why", "-m", operands="text*")),
         ],
     ),
     _go("gofmt", "-l -d -s -e", _gofmt),

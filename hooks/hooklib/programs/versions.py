@@ -10,10 +10,16 @@ def _runs_tasks(call: Call, parsed: Parsed) -> None:
         call.runs_task([word for word in parsed.operands if "=" not in word])
 
 
+def _runs_jar(call: Call, parsed: Parsed) -> None:
+    """The BFG Repo-Cleaner is usually started this way."""
+    if parsed.operands[:1] == ["-jar"] and "".join(parsed.operands[1:2]).rpartition("/")[2].startswith("bfg"):
+        call.runs(["bfg", *parsed.operands[2:]])
+
+
 PROGRAMS = [
     Program(
-        """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb swift ruff black mypy pyright shellcheck shfmt
-        golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson pkg-config R Rscript julia scala groovy
+        """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt
+        golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy
         ocaml nim crystal stack pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod""",
         read_only=False,
         queries="--version",
@@ -34,10 +40,10 @@ PROGRAMS = [
     ),
     # Their launchers read the project's configuration first.
     Program("tsc eslint prettier biome rustfmt", read_only=False, queries="--version -v", configured=True),
-    Program("java javac kotlin kotlinc ffmpeg ffprobe", read_only=False, queries="-version --version"),
+    Program("java", read_only=False, queries="-version --version", order="none", then=_runs_jar),
+    Program("javac kotlin kotlinc ffmpeg", read_only=False, queries="-version --version"),
     Program("zig hugo kustomize k9s", read_only=False, queries="version"),
     Program("lua luajit", read_only=False, queries="-v"),
-    Program("openssl", other="-in=read -out=write", read_only=False, queries="version", clusters=False),
     Program(
         "make gmake",
         other="""-f|--file|--makefile= -C|--directory=cwd --eval|-E= -I|--include-dir= -j|--jobs=? -l|--load-average=?

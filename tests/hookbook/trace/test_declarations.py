@@ -16,7 +16,7 @@ def matrix():
 @pytest.mark.parametrize(
     ("requirement", "name", "module", "condition"),
     [
-        ("REQ-025-007", "push", "git_changes", "Hazard.GIT_PUSH"),
+        ("REQ-025-007", "send-pack", "git_changes", "Hazard.GIT_PUSH"),
         ("REQ-025-007", "_restore()", "git_changes", "Hazard.DISCARD_WORK"),
         ("REQ-025-008", "docker volume rm", "containers", '"rm remove prune"'),
     ],
