@@ -1,7 +1,9 @@
 """The one place that starts git."""
 
+import io
 import os
 import subprocess
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,3 +34,13 @@ def git_output(root: Path, *arguments: str, stdin: bytes = b"") -> bytes:
 
 def git_text(root: Path, *arguments: str, stdin: bytes = b"") -> str:
     return git_output(root, *arguments, stdin=stdin).decode(errors="replace")
+
+
+def read_blobs(root: Path, blobs: Iterable[str]) -> dict[str, str]:
+    """The text of each, in the order given, from one process."""
+    output = io.BytesIO(git_output(root, "cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode()))
+    sources = {}
+    while heading := output.readline().split():
+        if heading[-1] != b"missing":
+            sources[heading[0].decode()] = output.read(int(heading[-1]) + 1).decode("utf-8-sig", "replace")
+    return sources

@@ -9,7 +9,7 @@ Value = str | float | bool | Sequence["Value"] | Mapping[str, "Value"]
 
 
 def plural(noun: str, number: int) -> str:
-    return noun if number == 1 else f"{noun}s"
+    return noun if number == 1 else f"{noun}es" if noun.endswith("ss") else f"{noun}s"
 
 
 def count(number: int, noun: str) -> str:

@@ -135,13 +135,40 @@ def test_a_whole_refusal_filters_the_rules_and_the_programs_fold(page):
 def test_from_the_matrix_to_a_requirements_source_line(page):
     page.goto("/reference/matrix/")
     page.get_by_role("button", name="Status").click()
-    expect(first_cells(page).first).to_have_text("REQ-001-002")
-    page.get_by_label("Status", exact=True).select_option("overridden")
+    expect(first_cells(page).first).to_have_text("REQ-001-003")
+    page.get_by_label("overridden").check()
     expect(first_cells(page)).to_have_text(["REQ-001-001"])
     page.get_by_role("link", name="REQ-001-001").click()
     page.get_by_role("link", name="hooks/guard.py:").click()
     expect(page.locator(":target")).to_contain_text('deny("delete"')
     expect(page.locator(":target")).to_be_in_viewport()
+    page.locator(":target").get_by_role("link", name="REQ-001-001").click()
+    expect(page.locator(":target")).to_contain_text("REQ-001-001")
+
+
+@pytest.mark.traces("REQ-045-447", "REQ-045-448")
+def test_the_matrix_by_keyboard_gives_the_rows_of_trace(page, repo):
+    page.goto("/reference/matrix/?status=failing")
+    expect(first_cells(page)).to_have_count(0)
+    page.goto("/reference/matrix/?status=verified,overridden")
+    expect(first_cells(page)).to_have_text(["REQ-001-001", "REQ-001-004"])
+    page.goto("/reference/matrix/")
+    page.get_by_label("not verified").press("Space")
+    page.reload()
+    expect(first_cells(page)).to_have_text(["REQ-001-001", "REQ-001-002", "REQ-001-003"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").press("Enter")
+    printed = hookbook("trace", "--root", repo.root, "--status", "not-verified", "--format", "csv").stdout
+    assert download.value.path().read_text("utf-8-sig") == printed
+
+
+@pytest.mark.traces("REQ-045-449")
+def test_the_heading_of_the_matrix_stays_in_view(page):
+    page.set_viewport_size({"width": 800, "height": 250})
+    page.goto("/reference/matrix/")
+    first_cells(page).last.evaluate("cell => cell.scrollIntoView({ block: 'center' })")
+    expect(first_cells(page).first).not_to_be_in_viewport()
+    expect(page.locator("th").first).to_be_in_viewport()
 
 
 @pytest.mark.traces("REQ-040-010")

@@ -1,8 +1,8 @@
 """The catalog's types: hooks, rules, examples, specs and rulings. Their paths start at the repository's root."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -337,6 +337,9 @@ class Config(Struct, frozen=True):
         return any(f"{path}/".startswith(copy.removeprefix("./").rstrip("/") + "/") for copy in self.copied)
 
 
+_Located = TypeVar("_Located", Hook, Requirement, Rule, Ruling, Spec)
+
+
 class Catalog(Struct, frozen=True):
     root: Path
     config: Config
@@ -396,6 +399,10 @@ class Catalog(Struct, frozen=True):
     def rules_of(self, hook: Hook) -> list[Rule]:
         """The rules of its header, then those of the team that it evaluates."""
         return [*hook.rules, *(rule for rule in self.team_rules if rule.hook == hook.name)]
+
+    def own_first(self, things: Iterable[_Located]) -> list[_Located]:
+        """Those that the team wrote, and then those that were copied into its repository."""
+        return sorted(things, key=lambda thing: self.config.is_copied(thing.location.path))
 
     def rulings_behind(self, rule: Rule) -> list[str]:
         """Those that the rule's requirements cite, or else its hook's. A team's rule does not follow from those."""

@@ -23,7 +23,17 @@ _NAMES_ITS_SPEC = re.compile(r"REQ-(\d+)-\d+")
 @traces(spec="010", story="US-001", reqs=["REQ-010-009", "REQ-010-019", "REQ-010-143"])
 def read_specs(root: Path, findings: list[Finding]) -> Iterator[Spec]:
     """They are read together, because an id that one file defines is a mere mention in another."""
-    files = dict(_read_files(root, findings))
+    return _read_together(dict(_read_files(root, findings)), findings)
+
+
+def requirements_in(text: str) -> Iterator[Requirement]:
+    """Those of one spec that is not on disk, such as an earlier version. Their locations mean nothing."""
+    path = f"{_FOLDER}/earlier.md"
+    for spec in _read_together({path: read_lines(text.replace("\r\n", "\n"), path, [])}, []):
+        yield from spec.requirements
+
+
+def _read_together(files: dict[str, Lines], findings: list[Finding]) -> Iterator[Spec]:
     labels: dict[str, list[Label]] = {path: [] for path in files}
     for each in definitions((each for path, lines in files.items() for each in candidates(lines, path)), findings):
         labels[each.path].append(each.label)

@@ -65,6 +65,10 @@ def trace(
         str | None,
         typer.Argument(metavar="ID", help="Only this requirement, story, spec, ruling, hook, rule, file or folder."),
     ] = None,
+    status: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Only these statuses. `not-verified` stands for all that are not verified."),
+    ] = None,
     results: ResultsOption = None,
     root: RootOption = None,
     format: Annotated[MatrixFormat, typer.Option(help="How to print the matrix.")] = "text",
@@ -73,13 +77,14 @@ def trace(
 
     Runs the examples behind the rows. The results of tests come from `pytest --junitxml=build/junit.xml`.
 
-    Example: hookbook trace intercept_bash --format csv
+    Example: hookbook trace intercept_bash --status not-verified --format csv
     """
     from hookbook.catalog.load import load_catalog
     from hookbook.trace import exports, slices, tagged
     from hookbook.trace.results import read_results
     from hookbook.trace.reviews import read_reviews
 
+    statuses = slices.named_statuses(status or ())
     catalog = load_catalog(repository_root(root))
     catalog.require_sound()
     findings = list(catalog.findings)
@@ -87,7 +92,7 @@ def trace(
     tests = read_results(catalog.root, results or [])
     notices = tagged.notices(catalog, tests)
     with progress_bar("Examples") as progress:
-        rows = slices.trace(catalog, name, tests, progress)
+        rows = [row for row in slices.trace(catalog, name, tests, progress) if not status or row.status in statuses]
     if format == "json":
         print_json({"requirements": exports.as_json(catalog, rows), "notices": notices})
     else:

@@ -1,5 +1,6 @@
 """A file's source, highlighted, with an anchor on every line."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -28,15 +29,20 @@ def line_count(source: str) -> int:
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-004"])
-@lru_cache(maxsize=2000)  # `serve` makes the pages again after each edit.
-def highlighted(source: str, path: str) -> Markup:
-    # `get_tokens` would rewrite carriage returns and drop a byte order mark.
-    tokens = get_lexer_by_name(language_of(path)).get_tokens_unprocessed(source.removesuffix("\n") + "\n")
-    html = pygments.format(((Text if kind in _PLAIN else kind, value) for _, kind, value in tokens), _FORMATTER)
+def highlighted(source: str, path: str, notes: Mapping[int, Markup] = {}) -> Markup:
+    """`notes` holds HTML to put at the end of some lines, by their numbers."""
     # The numbers are drawn by the style sheet, so a copy of the text does not hold them.
     rows = "".join(
         f'<span id="L{number}"><a href="#L{number}" aria-label="Line {number}" tabindex="-1"></a>'
-        f"{line.translate(_CONTROLS)}\n</span>"
-        for number, line in enumerate(html.removesuffix("\n").split("\n"), 1)
+        f"{line}{notes.get(number, '')}\n</span>"
+        for number, line in enumerate(_lines(source, path), 1)
     )
     return Markup(f'<pre class="highlight hb-source" data-search-exclude><code>{rows}</code></pre>')
+
+
+@lru_cache(maxsize=2000)  # `serve` makes the pages again after each edit.
+def _lines(source: str, path: str) -> list[str]:
+    # `get_tokens` would rewrite carriage returns and drop a byte order mark.
+    tokens = get_lexer_by_name(language_of(path)).get_tokens_unprocessed(source.removesuffix("\n") + "\n")
+    html = pygments.format(((Text if kind in _PLAIN else kind, value) for _, kind, value in tokens), _FORMATTER)
+    return [line.translate(_CONTROLS) for line in html.removesuffix("\n").split("\n")]

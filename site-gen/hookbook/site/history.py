@@ -1,6 +1,5 @@
 """The revisions at which each hook's header changed, from one `git log` and one `git cat-file`."""
 
-import io
 import re
 import tomllib
 from collections import defaultdict
@@ -13,7 +12,7 @@ from msgspec.structs import asdict
 
 from hookbook import traces
 from hookbook.catalog.header import find_header
-from hookbook.git import git_output, git_text
+from hookbook.git import git_text, read_blobs
 
 _CHANGE = re.compile(r":\d+ \d+ \w+ (?P<blob>\w+) (?P<status>[A-Z])\d*")
 
@@ -39,7 +38,7 @@ class Revision(_Version, frozen=True):
 def header_history(root: Path, paths: Collection[str]) -> dict[str, list[Revision]]:
     """The revisions of each script, the newest first. A renamed script keeps its past."""
     versions = _versions(root, paths)
-    sources = _read_blobs(root, {version.blob for listed in versions.values() for version in listed})
+    sources = read_blobs(root, {version.blob for listed in versions.values() for version in listed})
     return {path: list(_revisions(listed[::-1], sources))[::-1] for path, listed in versions.items()}
 
 
@@ -62,15 +61,6 @@ def _versions(root: Path, paths: Collection[str]) -> dict[str, list[_Version]]:
             if change["status"] not in "AC":
                 present_name[before] = path
     return versions
-
-
-def _read_blobs(root: Path, blobs: Collection[str]) -> dict[str, str]:
-    output = io.BytesIO(git_output(root, "cat-file", "--batch", stdin="".join(f"{b}\n" for b in blobs).encode()))
-    sources = {}
-    while heading := output.readline().split():
-        if heading[-1] != b"missing":
-            sources[heading[0].decode()] = output.read(int(heading[-1]) + 1).decode("utf-8-sig", "replace")
-    return sources
 
 
 def _revisions(versions: list[_Version], sources: dict[str, str]) -> Iterator[Revision]:

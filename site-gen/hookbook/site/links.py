@@ -12,6 +12,7 @@ from hookbook import traces
 from hookbook.catalog.model import Location, Rule, Ruling
 from hookbook.site.markup import code, slug, text
 from hookbook.site.model import Site
+from hookbook.trace.matrix import Row
 
 
 def _page(folder: str, name: str) -> str:
@@ -89,6 +90,14 @@ class Links:
         successors = [self.file(self.site.catalog.rulings[id].location.path, id) for id in ruling.superseded_by]
         chip = f'<span class="hb-chip hb-{slug(ruling.status)}">{text(ruling.status)}</span>'
         return Markup(f"{link} {chip} by {' and '.join(successors)}" if successors else f"{link} {chip}")
+
+    def margin_note(self, row: Row) -> Markup:
+        """A link to a requirement from a line of source. The style sheet writes its id, so a copy does not hold it."""
+        id, path = row.requirement.id, row.requirement.location.path
+        return Markup(
+            f'<a class="hb-serves hb-{slug(row.status)}" href="{self.href(self.addresses[path])}#{id}"'
+            f' aria-label="{id}" title="{row.status}: {text(row.requirement.text)}"></a>'
+        )
 
     def hook(self, name: str, label: object = None, anchor: str = "") -> Markup:
         hook = self.site.catalog.hooks.get(name)

@@ -8,13 +8,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from hookbook.catalog.files import read_text
-from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Hook
+from hookbook.catalog.model import POLICY_PATH, Catalog, Citation, Hook, Requirement
 from hookbook.site.checkout import Checkout, read_checkout
 from hookbook.site.history import Revision, header_history
 from hookbook.site.observed import Observed
 from hookbook.site.skills import Skill, read_skills
 from hookbook.trace.declarations import declarations
 from hookbook.trace.matrix import Row, build_matrix
+from hookbook.trace.provenance import Recording, earlier_wordings, recordings
 from hookbook.trace.results import TestResults
 from hookbook.trace.slices import paths_of
 from hookbook.trace.tagged import notices
@@ -40,6 +41,8 @@ class Site(Struct, frozen=True):
     skills: list[Skill]
     checkout: Checkout | None
     history: dict[str, list[Revision]]  # by the hook's path
+    recordings: dict[str, Recording]  # by requirement
+    earlier_wordings: dict[str, Requirement]  # of the suspect requirements
 
 
 def gather(
@@ -64,6 +67,7 @@ def gather(
     linked = {POLICY_PATH}.union(rows_by_file, declaring, edited, *libraries.values()) - hook_paths
     texts = {path: read_text(catalog.root, path, []) for path in sorted(linked)}
     checkout = read_checkout(catalog.root, repo_url)
+    has_history = checkout and not checkout.shallow
     return Site(
         catalog=catalog,
         docs=docs,
@@ -74,13 +78,15 @@ def gather(
         notices=notices(catalog, tests),
         matrix=matrix,
         declarations=declared,
-        rows_by_file=dict(sorted(rows_by_file.items())),
+        rows_by_file=dict(sorted(rows_by_file.items(), key=lambda item: (catalog.config.is_copied(item[0]), item[0]))),
         sources={path: text for path, text in texts.items() if text is not None},
         libraries=libraries,
         spec_texts={path: read_text(catalog.root, path, []) or "" for path in spec_paths},
         skills=list(read_skills(catalog.root)),
         checkout=checkout,
-        history=header_history(catalog.root, hook_paths) if checkout and not checkout.shallow else {},
+        history=header_history(catalog.root, hook_paths) if has_history else {},
+        recordings=recordings(catalog.root) if has_history else {},
+        earlier_wordings=earlier_wordings(catalog.root, [id for id, row in matrix.items() if row.status == "suspect"]),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Any
 
+from hookbook import traces
 from hookbook.site.model import Site
 
 Entry = str | dict[str, Any]  # as in mkdocs.yml: a page, or a title with a page or a list
@@ -36,18 +37,24 @@ def _pages(entry: Any) -> Iterator[str]:
             yield from _pages(inner)
 
 
+@traces(spec="045", story="US-008", reqs=["REQ-045-446"])
 def _generated(site: Site, addresses: dict[str, str]) -> dict[str, list[Entry]]:
     def group(title: str, pages: Iterable[tuple[str, str]]) -> list[Entry]:
         # The theme writes a title as it is given.
         entries = [{escape(name.replace("`", ""), quote=False): addresses[path]} for name, path in pages]
         return [*entries] if not title or not entries else [{title: entries}]
 
+    def by_origin(title: str, pages: Iterable[tuple[str, str]]) -> list[Entry]:
+        listed = list(pages)
+        copied = [(name, path) for name, path in listed if catalog.config.is_copied(path)]
+        return [*group(title, (page for page in listed if page not in copied)), *group("From hookbook", copied)]
+
     catalog = site.catalog
     return {
         "Try a command": [{"Try a command": site.try_page}],
         "Hooks": [
             {"Hooks": "hooks/index.md"},
-            *group("", ((hook.name, hook.path) for hook in catalog.hooks.values())),
+            *by_origin("", ((hook.name, hook.path) for hook in catalog.hooks.values())),
         ],
         "Rules": [
             {"All rules": "reference/rules.md"},
@@ -57,11 +64,11 @@ def _generated(site: Site, addresses: dict[str, str]) -> dict[str, list[Entry]]:
         "Traceability": [
             {"Matrix": "reference/matrix.md"},
             {"By file": "reference/files.md"},
-            *group("Specs", ((spec.name, spec.location.path) for spec in catalog.specs)),
+            *by_origin("Specs", ((spec.name, spec.location.path) for spec in catalog.specs)),
         ],
         "Rulings": [
             {"Rulings": "rulings/index.md"},
-            *group("", ((f"{r.id}: {r.title}", r.location.path) for r in catalog.rulings.values())),
+            *by_origin("", ((f"{r.id}: {r.title}", r.location.path) for r in catalog.rulings.values())),
         ],
         "Reference": [
             {"The header": "reference/header.md"},

@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from hookbook import traces
 from hookbook.catalog import schema
@@ -19,16 +20,17 @@ from hookbook.catalog.python_source import read_functions
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.evidence.expectations import shows_at_work
-from hookbook.site import flow, highlight, markup, programs, prose, pyodide, reference, relations, trying
+from hookbook.site import flow, highlight, markup, programs, prose, pyodide, reference, relations, rewording, trying
 from hookbook.site.excerpts import excerpts
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import HOME_PAGES, link_mentions, with_lead
 from hookbook.site.model import Site
 from hookbook.text import count
-from hookbook.trace import matrix
+from hookbook.trace import exports, matrix
 
 STYLE_SHEET, SCRIPT = "assets/hookbook.css", "assets/hookbook.js"
 SEARCH_SCRIPT = "assets/search.js"
+_MATRIX_RECORDS = "assets/matrix-records.js"
 
 
 @cache
@@ -61,11 +63,11 @@ def _environment() -> Environment:
         tally=matrix.tally,
         statuses=matrix.count_statuses,
         implementing_line=matrix.implementing_line,
-        highlighted=highlight.highlighted,
+        compared=rewording.compared,
         language=highlight.language_of,
         line_count=highlight.line_count,
     )
-    environment.globals.update(STATUSES=matrix.STATUSES, EVENTS=EVENTS, schema=schema)
+    environment.globals.update(STATUSES=matrix.STATUSES, VERIFIED=matrix.VERIFIED, EVENTS=EVENTS, schema=schema)
     return environment
 
 
@@ -73,6 +75,7 @@ class Renderer:
     def __init__(self, site: Site, leads_home: bool = True) -> None:
         self.site, self.addresses, self.leads_home = site, page_addresses(site), leads_home
         self.kit = trying.pack(site.catalog)
+        self._rows_by_line = relations.rows_by_line(site)
 
     @property
     def notices(self) -> list[str]:
@@ -102,6 +105,8 @@ class Renderer:
             yield asset, partial(files("hookbook.site").joinpath(asset).read_text, "utf-8")
         backlinks = relations.ruling_backlinks(catalog)
         yield site.try_page, self._try_page
+        yield _MATRIX_RECORDS, self._matrix_records
+        yield page("matrix.md", "reference/matrix.md", records=_MATRIX_RECORDS)
         yield page("hooks.md", "hooks/index.md")
         yield from ((addresses[hook.path], partial(self._hook_page, hook)) for hook in catalog.hooks.values())
         yield from ((addresses[f"[{rule.name}]"], partial(self._rule_page, rule)) for rule in catalog.rules)
@@ -111,8 +116,8 @@ class Renderer:
         yield from ((addresses[spec.location.path], partial(self._spec_page, spec)) for spec in catalog.specs)
         yield from (page("skill.md", addresses[skill.path], skill=skill) for skill in site.skills)
         for path, source in site.sources.items():
-            yield page("source.md", addresses[path], path=path, source=source)
-        for name in ("rules", "misses", "team-policy", "skills", "matrix", "files", "header", "policy"):
+            yield addresses[path], partial(self._source_page, path, source)
+        for name in ("rules", "misses", "team-policy", "skills", "files", "header", "policy"):
             yield page(f"{name}.md", f"reference/{name}.md")
         commands = "reference/commands.md"
         yield commands, lambda: self._page("commands.md", commands, commands=list(reference.commands()))
@@ -140,6 +145,7 @@ class Renderer:
             skills=[skill for skill in self.site.skills if hook.name in skill.words],
             functions=read_functions(hook.source, hook.path) if hook.language == "python" else [],
             registrations={route.value: layout.shown_registrations([hook], name, route) for route in layout.Route},
+            annotated=self._annotated(hook.path, hook.source),
             code_starts=header.last_line + 1 if header else 1,
             deployed=f"{layout.shown_folder(name)}/{hook.filename}",
         )
@@ -163,6 +169,22 @@ class Renderer:
         return self._page(
             "try.md", page, kit=self.kit, data=data, pyodide=pyodide, project=trying.PROJECT, script=trying.SCRIPTS[0]
         )
+
+    def _source_page(self, path: str, source: str) -> str:
+        annotated = self._annotated(path, source)
+        return self._page("source.md", self.addresses[path], path=path, source=source, annotated=annotated)
+
+    def _annotated(self, path: str, source: str) -> Markup:
+        links, served = self.links(self.addresses[path]), self._rows_by_line.get(path, {})
+        notes = {line: Markup().join(map(links.margin_note, rows)) for line, rows in served.items()}
+        return highlight.highlighted(source, path, notes)
+
+    @traces(spec="045", story="US-008", reqs=["REQ-045-447", "REQ-045-448", "REQ-045-449"])
+    def _matrix_records(self) -> str:
+        """The matrix's rows as CSV. They are in a script, because a page on a disk can load nothing else."""
+        heading, *records = exports.csv_records(self.site.catalog, list(self.site.matrix.values()))
+        table = {"heading": heading, "records": dict(zip(self.site.matrix, records, strict=True))}
+        return f"var hookbookMatrix = {json.dumps(table)};\n"
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-141"])
     def _spec_page(self, spec: Spec) -> str:

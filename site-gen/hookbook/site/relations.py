@@ -6,10 +6,12 @@ from functools import cache
 from itertools import product
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.model import Catalog, Hook, Rule
 from hookbook.clients.claude_code.events import EVENTS, TOOLS
 from hookbook.clients.claude_code.matchers import fires
+from hookbook.site.model import Site
 from hookbook.site.prose import ID
+from hookbook.trace.matrix import Row
 
 
 def fellow_hooks(catalog: Catalog, hook: Hook) -> list[Hook]:
@@ -30,6 +32,23 @@ def _overlap(event: str, one: str, other: str) -> bool:
     values = {*TOOLS, *EVENTS[event].values, *re.findall(r"[\w-]+", f"{one} {other}")}
     calls = ({"hook_event_name": event, field: value} for value in values)
     return any(fires(event, one, call) and fires(event, other, call) for call in calls)
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-445"])
+def rows_by_line(site: Site) -> dict[str, dict[int, list[Row]]]:
+    """By path and line, the rows of the requirements that the line cites, implements or tests."""
+    places = {
+        id: {*(part.location for part in row.implementations), *(test.location for test in row.tests)}
+        for id, row in site.matrix.items()
+    }
+    for claim in site.catalog.claims:
+        for cited in (cited for cited in claim.traces if cited.id in places):
+            places[cited.id].update((claim.location, *(claim.implemented_at if isinstance(claim, Rule) else ())))
+    found: dict[str, dict[int, list[Row]]] = {}
+    for id, row in site.matrix.items():
+        for place in places[id]:
+            found.setdefault(place.path, {}).setdefault(place.line, []).append(row)
+    return found
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-008"])

@@ -10,9 +10,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from hookbook import traces
-from hookbook.catalog.model import FALSE_ASSURANCES, Catalog
+from hookbook.catalog.model import FALSE_ASSURANCES, Catalog, Requirement
 from hookbook.text import breakdown, count
 from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
+from hookbook.trace.provenance import earlier_wordings
 
 _COLUMNS = (
     *("Requirement", "Text", "Spec", "Story", "Status"),
@@ -45,16 +46,19 @@ def as_overview(catalog: Catalog, rows: list[Row]) -> str:
 
 def as_details(catalog: Catalog, rows: list[Row]) -> str:
     """Each requirement's whole chain."""
-    return "\n\n".join([*("\n".join(_details(catalog, row)) for row in rows), summary(rows)])
+    earlier = earlier_wordings(catalog.root, [row.requirement.id for row in rows if row.status == "suspect"])
+    chains = ("\n".join(_details(catalog, row, earlier.get(row.requirement.id))) for row in rows)
+    return "\n\n".join([*chains, summary(rows)])
 
 
-def _details(catalog: Catalog, row: Row) -> Iterator[str]:
+def _details(catalog: Catalog, row: Row, earlier: Requirement | None) -> Iterator[str]:
     requirement = row.requirement
     yield f"{requirement.id}: {row.status}"
     yield textwrap.fill(requirement.text, 100, initial_indent="  ", subsequent_indent="  ")
     story = f", story {requirement.story}" if requirement.story else ""
     cited = (catalog.rulings[each.id] for each in dict.fromkeys(requirement.rulings) if each.id in catalog.rulings)
     parts = {
+        "it used to say": [*textwrap.wrap(earlier.text, 82), *earlier.blocks.splitlines()] if earlier else [],
         "stated in": [f"{requirement.location} (spec {requirement.spec}{story})"],
         "cites": [f"{ruling.id}, which is {ruling.standing}" for ruling in cited if ruling.standing],
         **_chain(catalog, row),
@@ -99,14 +103,19 @@ def as_json(catalog: Catalog, rows: list[Row]) -> list[dict[str, Any]]:
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-010"])
 def as_csv(catalog: Catalog, rows: list[Row]) -> str:
+    return "".join(csv_records(catalog, rows)).rstrip("\n")
+
+
+def csv_records(catalog: Catalog, rows: list[Row]) -> Iterator[str]:
+    """The heading, and then one record for each row."""
+
     def inert(cell: str) -> str:
         # A spreadsheet would take it for a formula.
         return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
-    output = io.StringIO()
-    cells = ([inert("\n".join(cell)) for cell in _cells(catalog, row)] for row in rows)
-    csv.writer(output, lineterminator="\n").writerows([_COLUMNS, *cells])
-    return output.getvalue().rstrip("\n")
+    for cells in (_COLUMNS, *([inert("\n".join(cell)) for cell in _cells(catalog, row)] for row in rows)):
+        csv.writer(record := io.StringIO(), lineterminator="\n").writerow(cells)
+        yield record.getvalue()
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-010"])

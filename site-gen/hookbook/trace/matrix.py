@@ -24,25 +24,29 @@ from hookbook.catalog.model import (
 )
 from hookbook.evidence.expectations import shows_at_work
 from hookbook.evidence.results import Result
-from hookbook.text import breakdown
+from hookbook.text import breakdown, count
 from hookbook.trace.declarations import declarations
 from hookbook.trace.results import OUTCOMES, Outcome, TestResults, combined, listed
 from hookbook.trace.reviews import Reviews, read_reviews
 from hookbook.trace.tagged import tagged_tests
 
+# From the worst to the best.
 STATUSES = {
-    "verified": "Every example and every test of it ran on this code and passed.",
-    "verified with known misses": "Verified, and its rules list cases that they do not catch, or approve wrongly.",
-    "partly verified": "Something passed and nothing failed, but not every example and test of it has run and passed.",
-    "overridden": "Nothing failed, but a trial or the team's policy changes a rule, or the outcome of an example.",
-    "linked": "It has examples or tests, but no result shows one of them passing.",
-    "untested": "It is implemented, but nothing that can run tests it, or only examples that an empty script passes.",
-    "copied": "It was copied from another repository with its code, and its tests stayed there.",
     "failing": "An example or test of it failed.",
     "suspect": "It was reworded after its code and tests were checked against it.",
     "uncovered": "No rule or function implements it.",
+    "untested": "It is implemented, but nothing that can run tests it, or only examples that an empty script passes.",
+    "linked": "It has examples or tests, but no result shows one of them passing.",
+    "overridden": "Nothing failed, but a trial or the team's policy changes a rule, or the outcome of an example.",
+    "partly verified": "Something passed and nothing failed, but not every example and test of it has run and passed.",
     "planned": "It is marked as planned, so nothing is demanded of it yet.",
+    "copied": "It was copied from another repository with its code, and its tests stayed there.",
+    "verified with known misses": "Verified, and its rules list cases that they do not catch, or approve wrongly.",
+    "verified": "Every example and every test of it ran on this code and passed.",
 }
+VERIFIED = ("verified with known misses", "verified")
+NOT_VERIFIED = "not verified"  # stands for every other status
+_DEFECTS = {"misses": "known miss", "overblocks": "known overblock", "overapproves": "known overapproval"}
 _WHOLE_SET = "[[expect]]"  # stands where an example's rule would
 _NOTHING_AT_WORK = "a test, or an example of a hook at work; one that an empty script would pass verifies nothing"
 
@@ -114,17 +118,27 @@ class Row(Struct, frozen=True):
         return [item for item in self.evidence if item.kind != "test"]
 
 
-def tally(evidence: Iterable[Evidence]) -> str:
-    outcomes = Counter(item.outcome for item in evidence)
-    return breakdown((outcome, outcomes[outcome]) for outcome in OUTCOMES if outcome in outcomes)
+@traces(spec="045", story="US-008", reqs=["REQ-045-442"])
+def tally(evidence: Iterable[Evidence | Result]) -> str:
+    """The test of a known defect passes while the defect lasts, so it is counted as what it is."""
+    outcomes, defects = Counter[str](), Counter[str]()
+    for item in evidence:
+        kind = item.example.kind if isinstance(item, Result) else item.kind
+        if kind in _DEFECTS and item.outcome == "passed":
+            defects[_DEFECTS[kind]] += 1
+        else:
+            outcomes[item.outcome] += 1
+    counted = breakdown((outcome, outcomes[outcome]) for outcome in OUTCOMES if outcome in outcomes)
+    return ", ".join(filter(None, (counted, *(count(number, name) for name, number in defects.items()))))
 
 
+@traces(spec="045", story="US-008", reqs=["REQ-045-441"])
 def count_statuses(rows: Iterable[Row]) -> dict[str, int]:
     counts = Counter(row.status for row in rows)
     return {status: counts[status] for status in STATUSES if counts[status]}
 
 
-@traces(spec="045", story="US-008", reqs=["REQ-045-001"])
+@traces(spec="045", story="US-008", reqs=["REQ-045-001", "REQ-045-446"])
 def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: TestResults) -> dict[str, Row]:
     """The rows by requirement, from the results of the examples just run, by their id, and from those of pytest."""
     implemented = implementations(catalog, declarations(catalog))
@@ -144,7 +158,8 @@ def build_matrix(catalog: Catalog, examples: Mapping[str, Result], results: Test
     recorded = read_reviews(catalog.root, []) or Reviews()
     library_users = tuple(hook.name for hook in catalog.deployable_hooks if hook.uses_hooklib)
     rows = {}
-    for id, requirement in catalog.requirements.items():
+    for requirement in catalog.own_first(catalog.requirements.values()):
+        id = requirement.id
         parts, shown = tuple(implemented.get(id, ())), tuple(dict.fromkeys(evidence[id]))
         copied = all(map(catalog.is_as_copied, (requirement.location.path, *(p.location.path for p in parts))))
         drafts = [part.name for part in parts if part.status == "draft" and part.name in rules_with_examples]

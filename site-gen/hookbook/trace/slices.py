@@ -1,6 +1,7 @@
 """`hookbook trace`: selects the rows of the matrix that a user names, and runs the examples behind them."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
@@ -8,7 +9,7 @@ from hookbook import UsageError, traces
 from hookbook.catalog.model import Catalog
 from hookbook.errors import suggest
 from hookbook.evidence.runner import Progress, staged_runner
-from hookbook.trace.matrix import Row, build_matrix
+from hookbook.trace.matrix import NOT_VERIFIED, STATUSES, VERIFIED, Row, build_matrix
 from hookbook.trace.results import TestResults
 
 
@@ -45,6 +46,19 @@ def select(catalog: Catalog, rows: Iterable[Row], name: str) -> list[Row]:
     raise UsageError(
         f"`{name}` is no requirement, story, spec, ruling, hook, rule or file; {suggest(name, sorted(known))}"
     )
+
+
+@traces(spec="045", story="US-008", reqs=["REQ-045-440"])
+def named_statuses(typed: Iterable[str]) -> set[str]:
+    """The statuses in lists such as `failing,partly-verified`."""
+    known = {status: {status} for status in STATUSES} | {NOT_VERIFIED: set(STATUSES).difference(VERIFIED)}
+    statuses = set()
+    for name in (name.strip() for listed in typed for name in listed.split(",")):
+        if (spelled := " ".join(re.split(r"[\s_-]+", name.lower()))) not in known:
+            choices = ", ".join(status.replace(" ", "-") for status in known)
+            raise UsageError(f"there is no status `{name}`; use {choices}")
+        statuses |= known[spelled]
+    return statuses
 
 
 def paths_of(row: Row) -> set[str]:

@@ -188,6 +188,23 @@ def test_a_teams_own_try_page_keeps_its_address(repo):
     assert "../../../reference/try/?command" in unescape(pages["hooks/guard/delete.md"])
 
 
+@pytest.mark.traces("REQ-045-446")
+def test_a_teams_own_things_come_before_the_copied_ones(repo):
+    copied = ["docs/specs/001-guards.md", "hooks/guard.sh", "rulings/RUL-001-keep-files.md"]
+    repo.write("pyproject.toml", f"{repo.read('pyproject.toml')}copied = {copied}").ruling("RUL-100")
+    repo.write("docs/specs/100-ours.md", "- **REQ-100-001**: Ours.").hook("ours.sh", body="echo [ours/delete]")
+    config = configured(repo)
+    pages = config.plugins["hookbook"].generated
+    for listing, own, theirs in (
+        ("reference/matrix.md", "REQ-100-001", "REQ-001-001"),
+        ("rulings/index.md", "RUL-100", "RUL-001"),
+        ("hooks/index.md", "ours.md", "guard.md"),
+        ("index.md", "ours.md", "guard.md"),
+    ):
+        assert pages[listing].index(own) < pages[listing].index(theirs)
+    assert config.nav[2]["Hooks"][1:] == [{"ours": "hooks/ours.md"}, {"From hookbook": [{"guard": "hooks/guard.md"}]}]
+
+
 EAGER = markdown.Markdown(extensions=[*EXTENSIONS, "pymdownx.tilde", "pymdownx.mark", "pymdownx.inlinehilite"])
 
 

@@ -113,6 +113,18 @@ def test_the_search_holds_no_source_and_no_earlier_header(repo):
         assert not [place for place, text in indexed.items() if words in text]
 
 
+@pytest.mark.traces("REQ-045-445")
+def test_a_line_of_source_leads_to_its_requirements(repo, page):
+    def served(address):
+        lines = page(address).html.split('<span id="L')[1:]
+        return {int(line.partition('"')[0]): re.findall('hb-serves.*?href="(.*?)"', line) for line in lines}
+
+    denying = int(repo.place("hooks/guard.py", 'deny("delete"').partition(":")[2])
+    assert served("hooks/guard")[denying] == ["../../specs/001-guards/#REQ-001-001"]
+    assert served("hooks/guard")[denying + 1] == []
+    assert served("source/tests/test_helper.py")[3] == ["../../../specs/001-guards/#REQ-001-002"]
+
+
 @pytest.mark.traces("REQ-040-016")
 def test_the_teams_policy_is_shown_like_any_rule(page):
     guard, host, policy = page("hooks/guard"), page("hooks/bash_authorize/no-apply"), page("reference/team-policy")

@@ -213,7 +213,7 @@ def test_slices(repo):
     repo.ruling("RUL-002").edit("docs/specs/002-more.md", "More.", "More (RUL-002).")
     assert ids("RUL-002") == ["REQ-002-001"]
     assert "in force by     guard on PreToolUse (Bash)" in hookbook("trace", "guard").stdout
-    assert hookbook("trace").stdout.endswith("2 requirements: 1 verified, 1 untested.\n")
+    assert hookbook("trace").stdout.endswith("2 requirements: 1 untested, 1 verified.\n")
     wrong = hookbook("trace", "gaurd")
     assert wrong.status == 2
     assert "did you mean `guard`?" in wrong.stderr
@@ -229,3 +229,24 @@ def test_exports_keep_text_as_text(repo, start):
     assert record["Status"] == "verified"
     tokens = MarkdownIt("gfm-like", {"linkify": False}).parse(hookbook("trace", "--format", "markdown").stdout)
     assert text in [token.children[0].content for token in tokens if token.children]
+
+
+@pytest.mark.traces("REQ-045-440", "REQ-045-441")
+def test_a_slice_by_status(repo):
+    repo.write("docs/specs/002-more.md", "- **REQ-002-001**: More.\n- **REQ-002-002** (planned): Later.")
+
+    def ids(*options):
+        return [row["id"] for row in hookbook("trace", *options, "--format", "json").json["requirements"]]
+
+    assert ids("--status", "not-verified") == ["REQ-002-001", "REQ-002-002"]
+    assert ids("--status", "Verified, partly verified", "--status", "planned") == [ID, "REQ-002-002"]
+    assert ids("002", "--status", "verified") == []
+    assert "there is no status `fine`" in hookbook("trace", "--status", "fine").stderr
+    assert hookbook("trace").stdout.endswith("1 uncovered, 1 planned, 1 verified.\n")
+
+
+@pytest.mark.traces("REQ-045-442")
+def test_a_known_miss_is_no_passing_example(repo):
+    misses = 'misses = [{ command = "sh a", why = "W." }, { command = "sh b", why = "W." }]'
+    repo.edit(HOOK, "# passes", f"# {misses}\n# passes")
+    assert "guard/delete: 2 passed, 2 known misses" in hookbook("trace", ID).stdout

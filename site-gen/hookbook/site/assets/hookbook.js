@@ -3,6 +3,7 @@
   const create = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
   const collator = new Intl.Collator(undefined, { numeric: true });
   const valueOf = (mark) => mark.dataset.value ?? mark.textContent;
+  const valuesIn = (within, facet) => [...within.querySelectorAll(`[data-facet="${facet}"]`)].map(valueOf);
 
   // On a phone each row is a card, and each cell shows its column's name.
   function labelCells(table) {
@@ -18,7 +19,8 @@
     list.replaceChildren(...words.flatMap((word) => [word, " "]));
   }
 
-  function makeSortable(table, afterSorting) {
+  // Statuses are sorted by their place in `ranking`, and all else by its text.
+  function makeSortable(table, ranking, afterSorting) {
     const headings = [...table.tHead.rows[0].cells];
     headings.forEach((heading, column) => {
       const button = create("button", { type: "button", textContent: heading.textContent });
@@ -27,23 +29,68 @@
         const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
         headings.forEach((other) => other.removeAttribute("aria-sort"));
         heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-        const key = (row) => row.cells[column].textContent;
+        const key = ({ cells }) => `${ranking.indexOf(valuesIn(cells[column], "Status")[0]) + 1} ${cells[column].textContent}`;
         table.tBodies[0].append(...[...table.tBodies[0].rows].sort((a, b) => sign * collator.compare(key(a), key(b))));
         afterSorting();
       });
     });
   }
 
-  function facetMenus(table) {
-    const facets = new Map();
-    for (const mark of table.querySelectorAll("[data-facet]")) {
-      facets.set(mark.dataset.facet, (facets.get(mark.dataset.facet) ?? new Set()).add(valueOf(mark)));
-    }
-    return [...facets].map(([facet, values]) => {
-      const menu = create("select", { name: facet.toLowerCase(), ariaLabel: facet });
-      menu.append(new Option(`${facet}: any`, ""), ...[...values].sort(collator.compare).map((v) => new Option(v, v)));
-      return menu;
+  // A filter has an `element`, a `value` for the address, and a test of which rows it `keeps`.
+  function menuFilter(table, facet, chosen) {
+    const values = [...new Set(valuesIn(table, facet))].sort(collator.compare);
+    const menu = create("select", { ariaLabel: facet });
+    menu.append(new Option(`${facet}: any`, ""), ...values.map((value) => new Option(value, value, false, value === chosen)));
+    return { element: menu, value: () => menu.value, keeps: (row) => !menu.value || valuesIn(row, facet).includes(menu.value) };
+  }
+
+  // The matrix's statuses. Any number can be chosen, and one box stands for all that are not verified.
+  function statusFilter(box, chosen) {
+    const group = create("fieldset", { className: "hb-statuses", ariaLabel: "Status" });
+    const all = valuesIn(box, "Status");
+    const addBox = (name, number) => {
+      const checkbox = create("input", { type: "checkbox", value: name });
+      const label = create("label", { className: `hb-chip hb-${name.replaceAll(" ", "-")}` });
+      label.append(checkbox, ` ${name} `, create("b", { textContent: number }));
+      group.append(label);
+      return checkbox;
+    };
+    const isOpen = (status) => !box.dataset.verified.split(",").includes(status);
+    const named = chosen.replaceAll("-", " ").split(",");
+    const notVerified = addBox("not verified", all.filter(isOpen).length);
+    // A shared address may name a status that no row has any more. It then shows no rows, and not all of them.
+    const statuses = new Set([...box.dataset.statuses.split(","), ...named.filter((name) => name && name !== notVerified.value)]);
+    const boxes = [notVerified, ...[...statuses].map((status) => addBox(status, all.filter((each) => each === status).length))];
+    for (const each of boxes) each.checked = named.includes(each.value);
+    const checked = () => boxes.filter((each) => each.checked).map((each) => each.value);
+    const isChosen = (status) => checked().includes(status) || (notVerified.checked && isOpen(status));
+    return {
+      element: group,
+      value: () => checked().join(",").replaceAll(" ", "-"),
+      keeps: (row) => !checked().length || valuesIn(row, "Status").some(isChosen),
+    };
+  }
+
+  function facetFilters(box, table, address) {
+    const facets = new Set([...table.querySelectorAll("[data-facet]")].map((mark) => mark.dataset.facet));
+    const hasBoxes = (facet) => facet === "Status" && "statuses" in box.dataset;
+    return [...facets].sort((a, b) => hasBoxes(a) - hasBoxes(b)).map((facet) => {
+      const name = facet.toLowerCase();
+      const chosen = address.searchParams.get(name) ?? "";
+      return { name, ...(hasBoxes(facet) ? statusFilter(box, chosen) : menuFilter(table, facet, chosen)) };
     });
+  }
+
+  // The rows in view, as `hookbook trace --format csv` prints them. The mark in front tells Excel that it is UTF-8.
+  function downloadButton(table) {
+    const button = create("button", { type: "button", textContent: "Download CSV" });
+    button.addEventListener("click", () => {
+      const ids = [...table.querySelectorAll("tbody tr:not([hidden]) td:first-child > strong")].map((id) => id.textContent);
+      const { heading, records } = window.hookbookMatrix;
+      const file = new Blob(["\ufeff", heading, ...ids.map((id) => records[id])], { type: "text/csv" });
+      create("a", { href: URL.createObjectURL(file), download: "matrix.csv" }).click();
+    });
+    return button;
   }
 
   // A pasted refusal names one rule; any other text is words that a row must all hold.
@@ -92,9 +139,11 @@
   }
 
   function makeFilterable(box, table, show) {
-    const noun = box.dataset.filter;
-    const input = create("input", { type: "search", name: "filter", placeholder: `Filter ${noun}`, ariaLabel: `Filter ${noun}` });
-    const menus = facetMenus(table);
+    // The address holds the filters, so that a view can be shared and survives Back.
+    const address = new URL(location.href);
+    const label = `Filter ${box.dataset.filter}`;
+    const input = create("input", { type: "search", placeholder: label, ariaLabel: label, value: address.searchParams.get("filter") ?? "" });
+    const filters = [{ name: "filter", element: input, value: () => input.value, keeps: () => true }, ...facetFilters(box, table, address)];
     const tally = create("output");
     const tryIt = create("a", { textContent: "Try this command" });
 
@@ -102,31 +151,26 @@
       const rows = [...table.tBodies[0].rows];
       const typed = input.value.trim();
       const found = new Set([...entriesFor(typed, rows), ...rows.filter(textTest(typed))]);
-      const has = (row, menu) =>
-        [...row.querySelectorAll(`[data-facet="${menu.ariaLabel}"]`)].some((mark) => valueOf(mark) === menu.value);
-      const matching = [...found].filter((row) => menus.every((menu) => !menu.value || has(row, menu)));
+      const matching = [...found].filter((row) => filters.every((filter) => filter.keeps(row)));
       show(matching);
-      tryIt.hidden = !(box.dataset.try && typed);
-      tryIt.href = openable(`${box.dataset.try}#${new URLSearchParams({ command: typed })}`);
       tally.value = `${matching.length} of ${rows.length}`;
+      tryIt.hidden = !(box.dataset.try && typed);
+      if (!tryIt.hidden) tryIt.href = openable(`${box.dataset.try}#${new URLSearchParams({ command: typed })}`);
     }
 
-    // The address holds the filter, so that a view can be shared and survives Back.
-    const address = new URL(location.href);
-    for (const control of [input, ...menus]) {
-      control.value = address.searchParams.get(control.name) ?? "";
-      if (control.selectedIndex < 0) control.value = "";
-      control.addEventListener("input", () => {
-        if (control.value) address.searchParams.set(control.name, control.value);
-        else address.searchParams.delete(control.name);
-        history.replaceState(history.state, "", address);
-        apply();
-      });
-    }
     const controls = create("div", { className: "hb-controls" });
-    controls.append(input, ...menus, tally, tryIt);
+    controls.append(...filters.map((filter) => filter.element), tally, tryIt);
+    if (box.dataset.statuses) controls.append(downloadButton(table));
+    controls.addEventListener("input", () => {
+      for (const { name, value } of filters) {
+        if (value()) address.searchParams.set(name, value());
+        else address.searchParams.delete(name);
+      }
+      history.replaceState(history.state, "", address);
+      apply();
+    });
     box.prepend(controls);
-    makeSortable(table, apply);
+    makeSortable(table, box.dataset.statuses?.split(",") ?? [], apply);
     apply();
   }
 
