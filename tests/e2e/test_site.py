@@ -123,7 +123,7 @@ def test_a_whole_refusal_filters_the_rules_and_the_programs_fold(page):
     expect(first_cells(page)).to_have_text(["guard/delete"])
     page.goto("/hooks/guard/")
     rows = page.locator(".hb-programs tbody tr:visible")
-    expect(rows).to_have_count(8)
+    expect(rows).to_have_count(4)
     page.get_by_label("Filter programs").fill("xargs")
     expect(rows.filter(has_text="xargs").first).to_be_visible()
     page.get_by_label("Filter programs").fill("")

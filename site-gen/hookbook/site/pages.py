@@ -67,6 +67,7 @@ def _environment() -> Environment:
         language=highlight.language_of,
         line_count=highlight.line_count,
     )
+    environment.tests.update(copied_into=lambda thing, catalog: catalog.config.is_copied(thing.location.path))
     environment.globals.update(STATUSES=matrix.STATUSES, VERIFIED=matrix.VERIFIED, EVENTS=EVENTS, schema=schema)
     return environment
 

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -29,8 +30,8 @@ class Session:
         socket.socket.__init__ = socket.getaddrinfo = self._lacking("uses the network")  # type: ignore[method-assign]
 
     def answer(self, command: str) -> str:
-        """What the hooks say about a Bash command, as JSON."""
-        payload = self._scene["payload"] | {"tool_input": {"command": command}}
+        """What the hooks say about a Bash command, as JSON. Each is the first call of a new conversation."""
+        payload = self._scene["payload"] | {"tool_input": {"command": command}, "session_id": str(uuid.uuid4())}
         opinions = [self._opinion(script, payload) for script in self._scene["scripts"]]
         verdict, decisive = combine([Heard(opinion["verdict"], opinion["reason"]) for opinion in opinions])
         answer = {"verdict": verdict, "decisive": decisive, "hooks": opinions, "reading": self._describe(payload)}

@@ -15,7 +15,12 @@ import pytest
 from hookbook.site import pyodide, trying
 from support.repos import GUARD, HEADER, Repo
 
-ASK = "import sys; from _worker.browser import Session; print(Session(sys.argv[1]).answer(sys.argv[2]))"
+ASK = """\
+import sys
+from _worker.browser import Session
+session = Session(sys.argv[1])
+print([session.answer(command) for command in sys.argv[2:]][-1])
+"""
 APPROVES_IF_GIT_FAILS = """\
 import subprocess
 from hooklib import allow, run
@@ -56,10 +61,10 @@ def npm(tmp_path, monkeypatch):
     return program
 
 
-def answer_of(repo, folder, command):
+def answer_of(repo, folder, *commands):
     catalog = repo.catalog()
     zipfile.ZipFile(io.BytesIO(trying.archive(catalog, trying.pack(catalog).runnable))).extractall(folder)
-    return json.loads(subprocess.check_output([sys.executable, "-S", "-c", ASK, folder, command], cwd=folder))
+    return json.loads(subprocess.check_output([sys.executable, "-S", "-c", ASK, folder, *commands], cwd=folder))
 
 
 @pytest.mark.traces("REQ-040-445")
@@ -69,6 +74,13 @@ def test_the_archive_answers_under_the_teams_policy(tmp_path):
     assert answer["verdict"] == "ask"
     assert answer["hooks"][answer["decisive"]]["rule"] == "delete"
     assert answer["reading"]["deletions"] == ["/home/dev/project/x"]
+
+
+@pytest.mark.traces("REQ-040-445")
+def test_an_earlier_try_leaves_no_state(tmp_path):
+    remembers = GUARD.replace('(event.command or "")', 'event.state.setdefault("first", event.command)')
+    repo = Repo(tmp_path / "team").guard().hook("guard.py", body=remembers).hooklib()
+    assert answer_of(repo, tmp_path / "browser", "ls", "rm x")["verdict"] == "deny"
 
 
 @pytest.mark.traces("REQ-040-446")

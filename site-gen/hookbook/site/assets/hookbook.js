@@ -123,8 +123,9 @@
     let wanted = [];
     function show(rows) {
       wanted = rows;
-      // A row that failed is never folded away.
-      const shown = new Set(rows.filter((row, index) => index < limit || row.querySelector(".hb-failed")));
+      // A row that failed, or that the address names, is never folded away.
+      const named = document.getElementById(location.hash.slice(1));
+      const shown = new Set(rows.filter((row, index) => index < limit || row.querySelector(".hb-failed") || row.contains(named)));
       for (const row of table.tBodies[0].rows) row.hidden = !shown.has(row);
       showAll.textContent = `Show all ${rows.length}`;
       showAll.hidden = shown.size === rows.length;
@@ -172,6 +173,8 @@
     box.prepend(controls);
     makeSortable(table, box.dataset.statuses?.split(",") ?? [], apply);
     apply();
+    // Whoever follows a link to a filtered view has come for the rows.
+    if (!location.hash && filters.some(({ value }) => value())) controls.scrollIntoView();
   }
 
   // A server answers the address of a folder with its index.html. A disk would list the folder.
