@@ -8,6 +8,7 @@ nav:
   - tutorial.md
   - policy.md
   - command-patterns.md
+  - rule-conditions.md
   - deployment.md
   - status.md
   - other-clients.md

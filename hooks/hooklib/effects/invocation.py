@@ -36,6 +36,7 @@ class Invocation(Call):
         self.analysis.budget.spend(STEPS_PER_COMMAND + len(self.args) // 2)
         self.analysis.effects.runs.append(self.run)
         self.run.assigned, self.run.unsettled = self._assigned, self.analysis.unsettled
+        self.run.own_variables = self.environment
         if unsettled := unsettled_by(self.run):
             self.analysis.unsettled = self.analysis.unsettled.union(unsettled)
         typed = self.run.typed

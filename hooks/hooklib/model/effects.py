@@ -13,7 +13,7 @@ from .text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Container
 
     from ..shell.nodes import Command, Simple
 
@@ -25,6 +25,7 @@ class Run:
 
     BRANCH, REMOTE, ENVIRONMENT = "branch", "remote", "environment"
     unsettled: frozenset[str] = frozenset()  # which of these three an earlier part of the line may have changed
+    own_variables: Container[str] = ()  # those that are set for this program alone, as in `CI=1 make`
 
     def __init__(self, words: list[Arg], cwd: str, parent: Run | None) -> None:
         self.typed = words[0]
@@ -36,6 +37,11 @@ class Run:
         # The values that the line may give it for a variable. None stands for the one that the shell inherits.
         self.assigned: Callable[[str], tuple[Arg | None, ...]] = lambda name: (None,)
         self.node: Simple | None = None  # where it is written, unless a wrapper's operands name it
+
+    @classmethod
+    def of(cls, name: str, cwd: str) -> Run:
+        """A stand-in for a call that starts no program."""
+        return cls([Arg(name)], cwd, None)
 
     def matches(self, pattern: str) -> bool:
         """Whether a team's `deny` rule with this `match` would apply, as in `run.matches("git push --force")`."""

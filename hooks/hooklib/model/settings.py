@@ -6,6 +6,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# The policy's `secrets`. Every test of a path needs them, and a process obeys one policy at a time.
+team_secrets: list[str] = []
+
 
 class Settings:
     """A hook's settings, the team's values over the header's defaults: `settings["name"]`."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from ..model.effects import Access
+from ..model.settings import team_secrets
+from ..model.tags import traces
 from ..model.wildcards import has_wildcard, matches, widen_brackets
 
 _NAMES = frozenset(
@@ -81,7 +83,18 @@ _SAMPLES = (".env.local", ".env.production", "server.pem", "server.key")
 _COMMON_SUFFIXES = ("", *".json .yaml .yml .toml .xml .csv .conf .properties .db .dat .rc".split())
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-347"])
+def _is_named_by_the_team(path: str) -> bool:
+    if not team_secrets:
+        return False
+    from .patterns import matches_file
+
+    return any(matches_file(each, team_secrets) for each in _originals(path.lower()))
+
+
 def is_secret_name(name: str) -> bool:
+    if _is_named_by_the_team(f"/{name}"):
+        return True
     return any(map(_is_secret_original, _originals(name.lower())))
 
 
@@ -113,11 +126,13 @@ def _is_secret_original(name: str) -> bool:
 
 def in_secret_folder(path: str) -> bool:
     path = path.lower() + "/"
-    return any(map(path.__contains__, _FOLDERS))
+    return any(map(path.__contains__, _FOLDERS)) or _is_named_by_the_team(path)
 
 
 def is_secret(path: str) -> bool:
     """Whether the file at this absolute path holds a secret."""
+    if _is_named_by_the_team(path):
+        return True
     path = path.lower().removeprefix("/private")
     if any(_is_secret_original(each.rpartition("/")[2]) or each.endswith(_LOGINS) for each in _originals(path)):
         return True

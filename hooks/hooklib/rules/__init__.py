@@ -1,1 +1,1 @@
-"""The team's command rules, approval, and the parts of the shipped rules that are too long for a hook's script."""
+"""The team rules, approval, and the parts of the shipped rules that are too long for a hook's script."""

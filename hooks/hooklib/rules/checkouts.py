@@ -10,6 +10,7 @@ import os
 from ..model.arguments import UNKNOWN, is_known
 from ..model.effects import Run
 from ..model.places import folder_and_parents, real
+from ..model.tags import traces
 
 _MOST_BYTES = 1_000_000
 _BRANCH = "ref: refs/heads/"
@@ -25,6 +26,7 @@ def branch_for(run: Run) -> str:
     return UNKNOWN if Run.BRANCH in run.unsettled else branch_of(folder_for(run))
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-330"])
 def branch_of(folder: str) -> str:
     git = _git_folder(folder)
     if git in ("", UNKNOWN):
@@ -35,6 +37,7 @@ def branch_of(folder: str) -> str:
     return "" if head.isalnum() else UNKNOWN  # A detached HEAD holds a commit's id.
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-331"])
 def remote_of(folder: str) -> str:
     """The remote `origin`, in the form `github.com/acme/shop`."""
     git = _git_folder(folder)

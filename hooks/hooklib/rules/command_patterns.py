@@ -127,6 +127,7 @@ def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str) 
     return FurtherWords(pattern, wanted, line, run).are_harmless(places, set_name)
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-337"])
 def is_exempt(pattern: list[str], run: Run | None) -> bool:
     """For the `except` of a denial: every reading matches, of this run or of one that starts it."""
     if run and (inner := _started_by(run)):

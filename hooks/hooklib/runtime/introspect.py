@@ -18,6 +18,7 @@ from ..programs.options import option_names
 from ..rules.credentials import mask
 from ..rules.suggestions import missing_patterns
 from .event import PROBE_KEY, Event
+from .overrides import applies
 from .policy import HookPolicy, load_policy
 from .protocol import hook_name, settled
 from .rewrites import load_decide
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from ..model.settings import Settings
     from .state import State
 
-__all__ = ["describe", "judge", "mask", "missing_rules", "programs"]
+__all__ = ["describe", "judge", "mask", "missing_rules", "overrides", "programs"]
 
 _policy = cache(load_policy)
 _states: dict[str, State] = {}  # A replay's calls see each other's changes, and nobody else does.
@@ -65,6 +66,11 @@ def _judge_one(script: str, event: Event) -> dict[str, Any]:
         "error": "" if has_only_failed else error,
         **({} if decision.input is None else {"new_input": decision.input}),
     }
+
+
+def overrides() -> list[bool]:
+    """For each override of the policy, whether it applies in the project."""
+    return [*map(applies, _policy().get("overrides", ()))]
 
 
 def describe(payload: dict[str, Any]) -> dict[str, list[str]]:

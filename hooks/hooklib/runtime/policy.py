@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
 from ..model import quick_json
 from ..model.decision import PAUSE_GUARD, STRICTEST_FIRST, Decision
-from ..model.settings import Settings
+from ..model.settings import Settings, team_secrets
 from ..model.tags import traces
 from . import FOLDER, restart_if_replaced
 from .event import Event
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
 
     Decide = Callable[[Event, Settings], Union[Decision, Iterable[Decision], None]]
 
-FORMAT = 1
+FORMAT = 2  # The tool reads this line, to tell which keys of the policy a team's copy can obey.
+PLACED_KEY = "hookbook_in_project_of"  # in an example's payload: the team rule whose `projects` it is taken to meet
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-006"])
@@ -52,8 +55,13 @@ class HookPolicy:
         self.deciders: dict[str, Any] | None = policy.get("deciders")  # only in a set that has a rewriting hook
         self.is_rewriting_script = hook in policy.get("rewriting_scripts", ())
         entry = policy["hooks"].get(hook, {})
+        if probe != "defaults" and "overrides" in policy:
+            from .overrides import in_this_project
+
+            entry = in_this_project(entry, hook, policy["overrides"])
         team = {} if probe == "defaults" else entry
-        rules = [] if probe == "defaults" else policy["rules"]
+        rules = [] if probe == "defaults" else entry.get("team_rules", policy["rules"])
+        team_secrets[:] = [] if probe == "defaults" else map(os.path.expanduser, policy.get("secrets", ()))
         trials_on = probe not in ("defaults", "policy")
         self.events: list[str] | None = entry.get("events")
         self.settings = Settings({**entry.get("defaults", {}), **team.get("settings", {})}, rules, policy["name"])
@@ -72,6 +80,9 @@ class HookPolicy:
                 self.verdicts = {**self.verdicts, rule: "passthrough"}
             elif paused_hook == hook:
                 self.is_off = True
+        if self.verdicts:
+            # An approval may lean on several rules, and names only one. So a rule that is off is not asked at all.
+            self.settings.team_rules = [rule for rule in rules if self.verdicts.get(rule["id"]) != "passthrough"]
 
     @traces(spec="018", story="US-003", reqs=["REQ-018-004"])
     @traces(spec="055", story="US-012", reqs=["REQ-055-001", "REQ-055-003"])
@@ -83,6 +94,9 @@ class HookPolicy:
         if self.is_off and not self.guards_pauses:
             return Answer(None, None, None)
         event.policy = self
+        if placed := event.payload.get(PLACED_KEY):
+            rules, anywhere = self.settings.team_rules, {"projects": (), "remotes": ()}
+            self.settings.team_rules = [rule | anywhere if rule["id"] == placed else rule for rule in rules]
         in_force, error = [], None
         try:
             answer = decide(event, self.settings)

@@ -20,11 +20,12 @@ from hookbook.catalog.header import Header, find_header, opening_comment, withou
 from hookbook.catalog.hook_checks import check_hook, check_named_rules
 from hookbook.catalog.launcher import needs_launcher
 from hookbook.catalog.model import Citation, Finding, Hook, Location, Setting, Tag
-from hookbook.catalog.policy import setting_problem
 from hookbook.catalog.python_source import named_rules, parse_python
 from hookbook.catalog.scene_keys import read_fixtures
+from hookbook.catalog.settings import setting_problem
 from hookbook.catalog.tables import NAME, NAME_ADVICE, Table, parse_toml
 from hookbook.catalog.tags import tags_in
+from hookbook.catalog.team_hook import is_generated
 
 LANGUAGES = {
     ".py": "python",
@@ -51,7 +52,7 @@ def read_hooks(root: Path, findings: list[Finding]) -> tuple[dict[str, Hook], li
         if module := hidden_module(path.removeprefix("hooks/")):
             message = f"this file would hide the module `{module}` from every hook; rename it"
             findings.append(Finding(Location(path, 1), message, is_fatal=True))
-        if (source := read_text(root, path, findings)) is None:
+        if (source := read_text(root, path, findings)) is None or is_generated(source):
             continue
         if path.endswith(HEADER_ALONE):
             table = parse_toml(source, path, findings)

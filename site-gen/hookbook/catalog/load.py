@@ -50,9 +50,10 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     config = config or read_config(root)
     findings: list[Finding] = []
     hooks, tags = read_hooks(root, findings)
-    hooks, team_rules, expectations, logs = read_policy(root, hooks, findings)
+    hooks, team_rules, expectations, logs, overrides, secrets = read_policy(root, hooks, findings)
     findings.extend(check_launcher(root, hooks.values()))
     catalog = Catalog(root, config, hooks, team_rules, (), {}, {}, tuple(tags), (), expectations, logs=logs)
+    catalog = replace(catalog, overrides=overrides, secrets=secrets)
     return replace(catalog, findings=tuple(sorted({*findings, *check_scenes(catalog)})))
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.scene import Call, Effects, Scene
+from hookbook.catalog.scene import Call, Effects, Phrase, Scene
 from hookbook.clients.claude_code.conditions import lets_through
 from hookbook.clients.claude_code.hooks_table import why_untestable
 from hookbook.clients.claude_code.matchers import fires
@@ -93,6 +93,7 @@ class Example(Struct, frozen=True):
     scene: Scene = Scene()
     effects: Effects = Effects()
     to: dict[str, Any] = {}  # the fields of `input` that a rewrite changes
+    in_rule_s_project: bool = False  # it is taken to run in one of its team rule's `projects`
 
     @property
     def id(self) -> str:
@@ -102,7 +103,8 @@ class Example(Struct, frozen=True):
 
     @property
     def own_call(self) -> Call:
-        return Call(self.event, self.tool, self.input, self.scene.payload)
+        placed = {"hookbook_in_project_of": self.rule} if self.in_rule_s_project else {}
+        return Call(self.event, self.tool, self.input, self.scene.payload | placed)
 
     @property
     def call(self) -> dict[str, Any]:
@@ -115,8 +117,35 @@ class Example(Struct, frozen=True):
         return replace(self, event=event, input={**self.input, **self.to}, effects=Effects())
 
 
+class Conditions(Struct, frozen=True):
+    """What a team rule demands beside its `match`. Each holds globs, but for `exceptions`, which are patterns."""
+
+    tools: tuple[str, ...] = ()  # those that it names, or else those that its other keys imply
+    paths: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+    env: dict[str, str] = {}
+    branches: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    exceptions: tuple[str, ...] = ()
+    wildcards: bool = False
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        """The conditions in words, such as "on the branch `main`"."""
+        listed = (
+            ("a call of", () if self.tools == ("Bash",) else self.tools),
+            ("touching", self.paths),
+            ("reaching", self.hosts),
+            *(("with", (f"{name}={glob}",)) for name, glob in self.env.items()),
+            ("on the branch", self.branches),
+            ("in the project", self.projects),
+            ("except", self.exceptions),
+        )
+        return [Phrase(words, quoted, " or ") for words, quoted in listed if quoted]
+
+
 class Rule(Struct, frozen=True):
-    """A rule of a header or, if it has a `match`, one of the team's command rules."""
+    """A rule of a header, or a team rule."""
 
     hook: str
     id: str
@@ -130,6 +159,11 @@ class Rule(Struct, frozen=True):
     match: tuple[str, ...] = ()
     verdict: str = ""
     message: str = ""
+    conditions: Conditions = Conditions()
+
+    @property
+    def is_team_rule(self) -> bool:
+        return bool(self.verdict)
 
     @property
     def name(self) -> str:
@@ -205,6 +239,7 @@ class Hook(Struct, frozen=True):
     rules: tuple[Rule, ...]
     launcher: bool = False  # it is started through the launcher
     fails_closed: bool = False
+    is_generated: bool = False  # hookbook writes its script, and it has no header
     locked: bool = False  # it cannot be paused, overridden or left out of a deploy
     adopted_from: str = ""  # the name of the script that `adopt` copied
     handler: dict[str, Any] = {}  # of a hook with no script, as the client takes it
@@ -237,6 +272,14 @@ class Hook(Struct, frozen=True):
 
     def is_on_trial(self, rule: Rule) -> bool:
         return rule.id != PAUSE_GUARD and (rule.trial or self.status == "trial")
+
+
+class ProjectOverride(Struct, frozen=True):
+    """An `[[override]]` of the policy."""
+
+    projects: tuple[str, ...]
+    changes: dict[str, dict[str, Any]]  # by hook: its `status`, `verdicts` and `settings`, as policy.json holds them
+    location: Location
 
 
 class Tag(Struct, frozen=True):
@@ -352,6 +395,8 @@ class Catalog(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()  # what is wrong with the sources; the rest holds what could be read
     expectations: tuple[Expectation, ...] = ()
     edits: dict[str, Edit] = {}  # by path
+    overrides: tuple[ProjectOverride, ...] = ()
+    secrets: tuple[str, ...] = ()  # globs, beside the built-in names
     logs: bool = False  # the hooks keep a log of refusals and prompts
 
     @property

@@ -43,7 +43,7 @@ _TYPOGRAPHY = re.compile(
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-142"])
-def pattern_problem(pattern: str, verdict: str, commands: Sequence[str] = ()) -> str | None:
+def pattern_problem(pattern: str, verdict: str, commands: Sequence[str] = (), *, wildcards: bool = False) -> str | None:
     """`commands` are the rule's examples. One that quotes a word of the pattern shows that it is meant as text."""
     try:
         words = shlex.split(pattern)
@@ -54,12 +54,16 @@ def pattern_problem(pattern: str, verdict: str, commands: Sequence[str] = ()) ->
         if character := _mistyped(_unquoted(word), is_program=index == 0):
             name = unicodedata.name(character, "a control character").lower()
             return f"it holds U+{ord(character):04X} ({name}); retype it, or put the word in quotes if it is meant"
-    if not words or not _PROGRAM.fullmatch(words[0]) or written[0] in ("$", *_KEYWORDS):
+    if (
+        not words
+        or not _PROGRAM.fullmatch(words[0].replace("*", "_") if wildcards else words[0])
+        or written[0] in ("$", *_KEYWORDS)
+    ):
         return "start with the program's name, as in `git push`"
     if " " in words[0] and "/" not in words[0]:
         return "the quotes make one word of the program and its operands; remove them"
-    if "*" in pattern:
-        return "a pattern has no wildcards; further operands match anyway, and each subcommand needs an entry"
+    if problem := _wildcard_problem(words, verdict) if wildcards else _star_problem(written, commands):
+        return problem
     if verdict != "allow":
         written[0] = written[0].rpartition("/")[2]  # Such a rule knows a program by its name, in whichever folder.
     for word in written:
@@ -67,6 +71,20 @@ def pattern_problem(pattern: str, verdict: str, commands: Sequence[str] = ()) ->
         if not is_shown and (problem := _shell_syntax(word)):
             return f"{problem}; if `{word}` is meant as text, put it in single quotes"
     return None
+
+
+def _star_problem(written: list[str], commands: Sequence[str]) -> str:
+    """A `*` is plain text. It is taken as meant where it is quoted, or where an example has the same word."""
+    if any("*" in _unquoted(word) and not any(word in command for command in commands) for word in written):
+        return "this rule has no wildcards; further operands match anyway, and `wildcards = true` makes a `*` one"
+    return ""
+
+
+def _wildcard_problem(words: list[str], verdict: str) -> str:
+    names = [words[0] if "/" not in words[0] else "", *(word.partition("=")[0] for word in words if word[:1] == "-")]
+    if verdict == "allow" and any("*" in name for name in names):
+        return "an `allow` rule must spell out the name of its program, and those of its options"
+    return ""
 
 
 def _unquoted(word: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hookbook import traces
 from hookbook.catalog.model import ANSWERED, Catalog, Example, Finding, Hook
-from hookbook.catalog.policy import setting_problem
+from hookbook.catalog.settings import setting_problem
 from hookbook.errors import suggest
 
 

@@ -183,8 +183,10 @@ EXAMPLE_FILE = {
 POLICY = {
     "log": Key(FLAG, "Keep a masked local log of refusals and prompts, for `hookbook log`."),
     "hook": Key(TABLE, "Changes to a hook, each a `[hook.NAME]` table."),
-    "rule": Key(LIST, "The team's command rules, each a `[[rule]]` table."),
+    "rule": Key(LIST, "The team rules, each a `[[rule]]` table."),
     "fixture": Key(TABLE, "Scenes that several examples share, each a `[fixture.NAME]` table."),
+    "override": Key(LIST, "Changes to hooks that hold only in some projects, each an `[[override]]` table."),
+    "secrets": Key(TEXTS, "Globs of files that count as secret, beside the built-in names."),
     "expect": Key(LIST, "The verdicts that the whole set must give under this policy, each an `[[expect]]` table."),
 }
 
@@ -197,15 +199,40 @@ POLICY_HOOK = {
     "verdicts": Key(TABLE, "Another verdict for a rule: deny, ask, passthrough or off."),
 }
 
+OVERRIDE = {
+    "projects": Key(TEXTS, "Globs of the folders in which the client starts, such as `~/scratch/*`.", required=True),
+    "hook": Key(TABLE, "The changes to each hook, under its name.", required=True),
+}
+
+OVERRIDE_HOOK = {
+    "status": Key(TEXT, "The hook's status in those projects.", choices=POLICY_HOOK["status"].choices),
+    "settings": POLICY_HOOK["settings"],
+    "verdicts": Key(TABLE, "Another verdict for a rule of the hook, or for a team rule that it applies."),
+}
+
 LIST_CHANGE = {
     "add": Key(LIST, "Entries to add to the list."),
     "remove": Key(LIST, "Entries to take out of the list."),
 }
 
+CONDITIONS = {
+    "except": Key(TEXTS, "Commands that the rule leaves alone, written like those of `match`."),
+    "wildcards": Key(FLAG, "A `*` in `match` and `except` stands for any text within a word."),
+    "tools": Key(TEXTS, "The tools that the rule is about, such as `Edit` or `mcp__github__delete_*`."),
+    "paths": Key(TEXTS, "Globs of files, one of which the call must touch."),
+    "hosts": Key(TEXTS, "Globs of hosts, one of which the call must reach."),
+    "env": Key(TABLE, "A glob for the value of each variable. The line's assignments come before the environment."),
+    "branches": Key(TEXTS, "Globs of branches, one of which must be checked out where the call does its work."),
+    "projects": Key(TEXTS, "Globs of the project's folder or, unless the rule approves, of its remote `origin`."),
+}
+
 POLICY_RULE = {
     **{name: key for name, key in RULE.items() if name not in ("rewrites", "acts")},
-    "match": Key(TEXTS, "Each a program and its leading operands; options count in any order.", required=True),
-    "verdict": Key(TEXT, "What happens to a command that matches.", required=True, choices=("deny", "ask", "allow")),
+    "match": Key(TEXTS, "Each a program and its leading operands; options count in any order."),
+    **CONDITIONS,
+    "verdict": Key(
+        TEXT, "What happens to a call that meets every condition.", required=True, choices=("deny", "ask", "allow")
+    ),
     "message": Key(TEXT, "What the agent is told. By default the summary."),
 }
 

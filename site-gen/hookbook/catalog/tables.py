@@ -16,7 +16,7 @@ from hookbook.errors import suggest
 
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*")
 NAME_ADVICE = "use only letters, digits, `-`, `_` and `.`"
-_LISTS_OF_TABLES = {"rule": "a rule", "expect": "an expectation"}
+_LISTS_OF_TABLES = {"rule": "a rule", "expect": "an expectation", "override": "an override"}
 
 
 class Table(msgspec.Struct, frozen=True):

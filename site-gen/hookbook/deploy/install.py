@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from hookbook import UsageError, traces
 from hookbook.catalog.load import Source
-from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.loading import settings_files, switches
 from hookbook.clients.claude_code.places import Scope
 from hookbook.deploy import advice, conflicts
@@ -165,8 +164,8 @@ def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None)
     yield from conflicts.other_sets(target.layout, bundle)
     if route is Route.plugin:
         yield from conflicts.losses_elsewhere(target, bundle)
-    if bundle.catalog.team_rules and TEAM_RULES_HOOK not in bundle.record.hooks:
-        yield f"the team's command rules do nothing without {TEAM_RULES_HOOK}."
+    for hook in sorted({rule.hook for rule in bundle.catalog.team_rules} - bundle.record.hooks.keys()):
+        yield f"the team rules do nothing without {hook}."
     if last and not last.shipped and bundle.record.shipped:
         yield "this is no hook repository, so the shipped hooks replace a repository's; see `hookbook rollback`."
     if route is Route.settings:

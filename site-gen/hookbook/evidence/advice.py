@@ -25,13 +25,13 @@ def judge_advice(
         if answer.verdict == "error":
             return Result(example, "failed", answer, f"{hook.name} {answer.message}")
         problem = f"this advice does not work: {hook.name} denies it ({answer.message})"
-        if rule.match:
+        if rule.is_team_rule:
             return Result(example, "failed", answer, problem)
         # The team cannot edit a header's example, so a setting or a trial must not fail it.
         team_rule, is_given = team_rule_in(catalog, answer), rule.team_verdict != "passthrough"
         is_on_trial = hook.status == "trial" or any(r.trial for r in catalog.rules_of(hook) if r.id == opinion.rule)
         if team_rule and is_given and not is_on_trial:
-            ways_out = f'narrow its `match`, make it ask, or set verdicts.{rule.id} = "off" for {rule.hook}'
+            ways_out = f'narrow it, make it ask, or set verdicts.{rule.id} = "off" for {rule.hook}'
             return Result(example, "failed", answer, f"{problem}; in {POLICY_PATH}, {ways_out}")
         if by_default(hook).verdict in ("deny", "error"):
             return Result(example, "failed", answer, problem)

@@ -139,8 +139,8 @@ def _did(answer: Answer, rewritten: dict[str, Any]) -> str:
 
 
 def _passes(rule: Rule, answer: Answer) -> bool:
-    # A team's rule shares its hook with the approvals of read-only commands, which are not its doing.
-    approved_by_another = bool(rule.match) and answer.verdict == "allow" and rule.name not in answer.rules
+    # A team rule shares its hook with the approvals of read-only commands, which are not its doing.
+    approved_by_another = rule.is_team_rule and answer.verdict == "allow" and rule.name not in answer.rules
     return answer.verdict == "passthrough" or approved_by_another
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Example, Hook, Rule
-from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.clients.claude_code.answers import DECISIONS, Answer, strictest
 from hookbook.evidence.calls import Played
 from hookbook.evidence.expectations import unmet_in_scene
@@ -15,9 +14,10 @@ _MOST_NAMED = 3  # of the changes that may be the cause
 
 def policy_may_affect(catalog: Catalog, hook: Hook) -> bool:
     """False only where the hook gets the same from hooklib under the policy as with its defaults."""
-    # hooklib hands the team's rules to every hook, and a support file may import it too.
-    may_read_team_rules = hook.uses_hooklib or bool(hook.files) or hook.name == TEAM_RULES_HOOK
-    return any(_changes(hook)) or (bool(catalog.team_rules) and may_read_team_rules)
+    # hooklib hands the team rules and secrets to every hook, and a support file may import it too.
+    may_read_team_rules = hook.uses_hooklib or bool(hook.files) or _applies_team_rules(catalog, hook)
+    is_shared = bool(catalog.team_rules or catalog.secrets) and may_read_team_rules
+    return any(_changes(hook)) or is_shared or any(hook.name in each.changes for each in catalog.overrides)
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-122"])
@@ -55,7 +55,7 @@ def _cause(catalog: Catalog, rule: Rule, documented: Answer, deployed: Answer) -
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-122"])
 def override_by_team_rule(catalog: Catalog, own: Answer, theirs: Answer) -> Override | None:
-    """`theirs` is the answer of the hook that applies the team's rules, to a call on which another gave its `own`."""
+    """`theirs` is the answer of a hook that applies team rules, to a call on which another gave its `own`."""
     prevails = theirs.verdict in DECISIONS and strictest([own, theirs]) is theirs
     if prevails and (team_rule := team_rule_in(catalog, theirs)):
         return Override(theirs, _answers_instead(team_rule))
@@ -70,13 +70,19 @@ def team_rule_in(catalog: Catalog, answer: Answer) -> Rule | None:
 def changed_in(catalog: Catalog, hook: Hook) -> str:
     """All that may be the cause, where the answer does not tell which of it is."""
     changes = list(_changes(hook))
-    if catalog.team_rules and (hook.name == TEAM_RULES_HOOK or not changes):
-        changes.append("the team's rules")
+    if catalog.team_rules and (_applies_team_rules(catalog, hook) or not changes):
+        changes.append("the team rules")
+    if catalog.secrets and hook.uses_hooklib:
+        changes.append("the team's secrets")
     return f"of {' or '.join(changes)}" if 0 < len(changes) <= _MOST_NAMED else "of the team's changes"
 
 
+def _applies_team_rules(catalog: Catalog, hook: Hook) -> bool:
+    return any(rule.hook == hook.name for rule in catalog.team_rules)
+
+
 def _answers_instead(team_rule: Rule) -> str:
-    return f"the team's rule {team_rule.id} answers"
+    return f"the team rule {team_rule.id} answers"
 
 
 def _changes(hook: Hook) -> Iterator[str]:

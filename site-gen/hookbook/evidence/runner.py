@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.model import VERDICT_OF_KIND, Catalog, Claim, Example, Expectation, Hook, Rule
-from hookbook.catalog.policy import TEAM_RULES_HOOK
 from hookbook.catalog.registration import registrations
 from hookbook.clients.claude_code.answers import DECISIONS, Answer
 from hookbook.clients.claude_code.matchers import firing
@@ -130,7 +129,7 @@ class Runner:
         hook = self._hooks[rule.hook]
         if not self._firing(hook, example.call) and example.kind not in ("misses", "passes"):
             return Result(example, "failed", problem=f"no registration of {rule.hook} fires on this example")
-        played = self._start(hook, example, "policy" if rule.match else "defaults")
+        played = self._start(hook, example, "policy" if rule.is_team_rule else "defaults")
         problem = unmet_in_scene(rule, example, played)
         if not problem and shows_at_work(rule, example) and (doubt := doubt_of_reach(hook, example.call)):
             return Result(example, "skipped", problem=doubt, warning=doubt)
@@ -144,8 +143,10 @@ class Runner:
         if self._affected(rule, example):
             played = self._hear(partial(self._firing, self._hooks[rule.hook]), example, "deployed")
         own = played.answer
-        theirs = Played(self._asker.ask(example, "deployed", self._applying_team_rules(rule, example))).answer
-        for name, answer in ((rule.hook, own), (TEAM_RULES_HOOK, theirs)):
+        hosts = self._applying_team_rules(rule, example)
+        answers = self._asker.ask(example, "deployed", hosts)
+        theirs = Played(answers).answer
+        for name, answer in ((rule.hook, own), *zip((hook.name for hook, _ in hosts), answers, strict=True)):
             if answer.verdict == "error":
                 return Result(example, "failed", answer, f"under the team's policy, {name} {answer.message}")
         override = override_by_team_rule(self._catalog, own, theirs)
@@ -158,11 +159,10 @@ class Runner:
         return self._firing(hook, example.call) if policy_may_affect(self._catalog, hook) else []
 
     def _applying_team_rules(self, rule: Rule, example: Example) -> Asked:
-        """A team's rule can outrank another hook's decision. That hook's note, or its silence, stays as it is."""
-        host = self._hooks.get(TEAM_RULES_HOOK)
+        """A team rule can outrank another hook's decision. That hook's note, or its silence, stays as it is."""
+        names = ({each.hook for each in self._catalog.team_rules} - {rule.hook}) & self._hooks.keys()
         is_decision = VERDICT_OF_KIND.get(example.kind) in DECISIONS or example.kind in ("rewrites", "overapproves")
-        may_outrank = self._catalog.team_rules and rule.hook != TEAM_RULES_HOOK and is_decision
-        return self._firing(host, example.call) if host and may_outrank else []
+        return [each for name in sorted(names) if is_decision for each in self._firing(self._hooks[name], example.call)]
 
     def _judged(self, example: Example, played: Played) -> Judgement:
         answers = zip(self._set.firing(example.call), played.answers, strict=True)

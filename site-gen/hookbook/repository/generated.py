@@ -5,6 +5,7 @@ from hookbook.catalog.launcher import launcher_files
 from hookbook.catalog.model import Catalog, Finding, Location
 from hookbook.catalog.policy import compile_policy
 from hookbook.catalog.registration import PORTABLE_PYTHON
+from hookbook.catalog.team_hook import team_hook_files
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import REGISTRATIONS, marketplace, plugin_files, registrations_without_roll_call
@@ -14,12 +15,14 @@ from hookbook.trace.reviews import REVIEWS_PATH, record_new
 
 def generated_files(catalog: Catalog) -> dict[str, str]:
     """The text of every generated file, by its path from the root. It may depend only on what `load_hooks` reads."""
-    if not catalog.hooks:
+    # Once there has been a hook, the files stay, or the plugin would go on with its last rule.
+    if not catalog.hooks and not (catalog.root / "hooks/policy.json").exists():
         return {}
     hooks = catalog.deployable_hooks
     plugin = {
         "policy.json": compile_policy(catalog),
         **launcher_files(hooks),
+        **team_hook_files(catalog.hooks.values()),
         **plugin_files(catalog, hooks, PORTABLE_PYTHON),
         **guide_files(catalog, hooks, f'"{PLUGIN_ROOT}"'),
     }

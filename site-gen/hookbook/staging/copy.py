@@ -13,6 +13,7 @@ from hookbook import HookbookError, traces
 from hookbook.catalog.launcher import launcher_files
 from hookbook.catalog.model import LIBRARY, Catalog, Hook
 from hookbook.catalog.policy import compile_policy
+from hookbook.catalog.team_hook import team_hook_files
 from hookbook.files import write_file
 from hookbook.shipped import shipped_root
 from hookbook.staging.workspace import temporary_folder
@@ -45,7 +46,7 @@ def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
 def working_files(catalog: Catalog, hooks: Collection[Hook]) -> dict[str, bytes]:
     """The files that decide what the hooks do. The policy is compiled afresh, so no `sync` is needed first."""
     sources = {path: (catalog.root / "hooks" / path).read_bytes() for path in staged_files(catalog, hooks)}
-    generated = {"policy.json": compile_policy(catalog), **launcher_files(hooks)}
+    generated = {"policy.json": compile_policy(catalog), **launcher_files(hooks), **team_hook_files(hooks)}
     return sources | {path: text.encode() for path, text in generated.items()}
 
 

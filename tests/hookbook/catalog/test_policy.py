@@ -96,11 +96,11 @@ def test_a_backup_and_another_tool_s_policy_are_left_alone(repo):
     assert repo.write(f"{PATH}.bak", POLICY).write("policy.toml", "[licences]").findings() == []
 
 
-@pytest.mark.traces("REQ-010-011")
-def test_command_rules_need_their_hook(repo):
+@pytest.mark.traces("REQ-055-344")
+def test_a_team_rule_needs_the_authorizer_or_a_current_hooklib(repo):
     repo.write(PATH, POLICY[POLICY.index("[[rule]]") :]).edit("hooks/bash_authorize.py", "active", "retired")
     [finding] = repo.findings()
-    assert "this rule would do nothing" in finding
+    assert "in a set without bash_authorize needs a newer hooklib" in finding
 
 
 @pytest.mark.traces("REQ-010-011")

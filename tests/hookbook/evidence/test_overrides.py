@@ -80,8 +80,8 @@ def results(team):
         ("guard/softened/blocks[soften]", "is asked about, because the team changed the rule's verdict"),
         ("guard/off/blocks[off 1]", "gets no answer from this hook, because the rule is switched off"),
         ("guard/tried/blocks[try]", "gets no answer from this hook, because the rule is on trial"),
-        ("guard/careful/asks[deploy prod]", "is denied, because the team's rule no-prod answers"),
-        ("bash_authorize/delete/passes[deploy prod]", "is denied, because the team's rule no-prod answers"),
+        ("guard/careful/asks[deploy prod]", "is denied, because the team rule no-prod answers"),
+        ("bash_authorize/delete/passes[deploy prod]", "is denied, because the team rule no-prod answers"),
     ],
 )
 def test_the_result_says_what_the_policy_makes_of_an_example(results, example, happens):

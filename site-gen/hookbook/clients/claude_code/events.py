@@ -269,6 +269,8 @@ TOOLS = (
     *("Bash", "Monitor", "PowerShell", "Read", "Write", "Edit", "MultiEdit", "NotebookEdit"),
     *("Grep", "Glob", "Agent", "Task", "Skill", "WebFetch", "WebSearch"),
 )
+SHELL_TOOLS = ("Bash", "Monitor")
+FILE_TOOLS = ("Read", "Grep", "Glob", "Write", "Edit", "MultiEdit", "NotebookEdit")
 FORMER_TOOL_NAMES = {"Agent": "Task"}  # a matcher may still use them
 
 ASK_A_MODEL = ("prompt", "agent")  # types of handler
