@@ -30,7 +30,7 @@ def read_handler(header: Table) -> dict[str, Any]:
     elif not isinstance(kind, str) or kind not in schema.HANDLERS:
         table.report(f"the handler needs a `type`; {suggest(str(kind or ''), schema.HANDLERS)}", "type")
     else:
-        shared = {name: key for name, key in schema.TRIGGER_FIELDS.items() if _suits(name, kind)}
+        shared = {name: key for name, key in schema.TRIGGER_FIELDS.items() if suits(name, kind)}
         values = table.read({**schema.HANDLERS[kind], **shared, "type": schema.Key(schema.TEXT, "")})
         _check_handler(table, values)
         if header.require_json("handler"):
@@ -38,7 +38,8 @@ def read_handler(header: Table) -> dict[str, Any]:
     return {"type": "unreadable"}
 
 
-def _suits(field: str, kind: str) -> bool:
+def suits(field: str, kind: str) -> bool:
+    """Whether a handler of this `type` can have the field."""
     return kind == "command" or field not in _ONLY_FOR_COMMANDS
 
 
@@ -92,7 +93,7 @@ def _misfits(entry: Table, handler: dict[str, Any]) -> Iterator[tuple[str, str]]
     if handler and "args" in entry.values and "args" not in handler:
         yield "args", "`args` are added to those of the handler, which has none; remove them"
     for field in entry.values:
-        if handler and not _suits(field, handler["type"]):
+        if handler and not suits(field, handler["type"]):
             yield field, f"only a command can have `{field}`; remove it"
 
 

@@ -9,15 +9,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hookbook.cli.shared import FormatOption, RootOption, print_json, progress_bar, repository_root
-from hookbook.text import breakdown, count, hanging
+from hookbook.text import breakdown, count, first_few, hanging, visible
 
 if TYPE_CHECKING:
     from hookbook.scaffold.adopt.adoption import Adoption
 
+_DONE = {
+    **dict.fromkeys(("", "available"), "Already adopted {original} as {path}"),
+    "taken": "Updated {path} from {original}",
+    "kept": "Kept {path}, which differs from {original}",
+}
 _LEFT = {
+    "scoped": "Hooks of an agent, a skill or a command, which stay there",
     "missing": "Registrations whose script is missing",
     "unsupported": "What cannot be adopted",
-    "unregistered": "Scripts that nothing registers",
+    "unregistered": "Other scripts",
 }
 _ADVICE_ON_KEPT = {
     ".gitignore": "; have it ignore /build/, /site/ and __pycache__/",
@@ -100,15 +106,19 @@ def adopt(
     path: Annotated[
         Path,
         typer.Argument(
-            metavar="PATH", help="A settings file, a plugin's hooks.json, a folder with either, or a script."
+            metavar="PATH", help="A settings file, a plugin, a marketplace, a folder with one of them, or a script."
         ),
     ],
+    update: Annotated[
+        bool, typer.Option("--update", help="Take in newer code for the hooks that were adopted before.")
+    ] = False,
     root: RootOption = None,
     format: FormatOption = "text",
 ) -> None:
     """Copy existing hooks into the repository, each with a drafted header.
 
     Nothing is run, and the originals stay as they are. The copies are drafts until you change their status.
+    An update keeps your headers, and never overwrites code that you have edited.
     Exits with 1 if there was nothing to adopt.
 
     Example: hookbook adopt ~/.claude/settings.json
@@ -116,7 +126,7 @@ def adopt(
     from hookbook.catalog.load import load_hooks
     from hookbook.scaffold.adopt import adoption
 
-    result = adoption.adopt(load_hooks(repository_root(root)), path)
+    result = adoption.adopt(load_hooks(repository_root(root)), path, update=update)
     if format == "json":
         print_json(result)
     else:
@@ -161,13 +171,18 @@ def upgrade(
 
 def _print_adoption(result: "Adoption", path: Path) -> None:
     for hook in result.adopted:
-        files = f", with {', '.join(hook.files)}" if hook.files else ""
-        print(f"{'Already adopted' if hook.earlier else 'Adopted'} {hook.original} as {hook.path}{files}")
+        files = f", with {first_few(hook.files)}" if hook.files and hook.update != "kept" else ""
+        said = _DONE[hook.update] if hook.earlier else "Adopted {original} as {path}"
+        print(visible(said.format(original=hook.original, path=hook.path) + files))
         for note in hook.notes:
             print(hanging("  note: ", note))
+        if hook.diff:
+            print(visible(hook.diff))
     for kind, title in _LEFT.items():
         if lines := [hanging("  ", f"{left.where}: {left.why}") for left in result.left if left.kind == kind]:
             print(f"\n{title}", *lines, sep="\n")
+    if updated := sum(hook.update == "taken" for hook in result.adopted):
+        print(f"\n{count(updated, 'hook')} updated. Read the change with `git diff`, then run `hookbook test`.")
     if drafts := sum(not hook.earlier for hook in result.adopted):
         print(
             f"\n{count(drafts, 'draft')}. In each header, check `summary` and `type`, add a [[rule]] with examples, "

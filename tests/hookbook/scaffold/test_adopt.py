@@ -1,11 +1,8 @@
-import json
-
 import pytest
 
-from hookbook.scaffold.writing import create_files
+from support.adopting import Project
 from support.cli import hookbook
 from support.history import snapshot
-from support.repos import Repo
 
 PEP_723 = '''\
 #!/usr/bin/env -S uv run --script
@@ -21,36 +18,6 @@ def traces(**tags): return lambda function: function
 @traces(spec="020", story="US-004", reqs=["REQ-020-137"])
 def main(): sys.exit(2)
 '''
-
-
-class Project:
-    """A project with hooks, and a repository to adopt them into."""
-
-    def __init__(self, folder):
-        self.folder, self.repo = folder / "my app", Repo(folder / "repo")
-
-    def files(self, files, under=".claude/hooks"):
-        create_files(self.folder / under, {path: text.encode() for path, text in files.items()})
-        return self
-
-    def register(self, *commands, event="PreToolUse", matcher="Bash", file=".claude/settings.json"):
-        path = self.folder / file
-        path.parent.mkdir(parents=True, exist_ok=True)
-        document = json.loads(path.read_text()) if path.exists() else {"hooks": {}}
-        handlers = [{"type": "command", **(c if isinstance(c, dict) else {"command": c})} for c in commands]
-        document["hooks"].setdefault(event, []).append({"matcher": matcher, "hooks": handlers})
-        path.write_text(json.dumps(document))
-        return self
-
-    def adopt(self, path="."):
-        before = snapshot(self.folder)
-        result = hookbook("adopt", self.folder / path, "--root", self.repo.root, "--format", "json").json
-        assert snapshot(self.folder) == before
-        assert hookbook("check", "--root", self.repo.root).stdout.startswith("No problems")
-        self.hooks = self.repo.catalog().hooks
-        self.notes = "\n".join(note for hook in result["adopted"] for note in hook["notes"])
-        self.left = [(left["kind"], f"{left['where']}: {left['why']}") for left in result["left"]]
-        return self
 
 
 @pytest.fixture
@@ -108,35 +75,32 @@ def test_imported_neighbours_come_along_and_other_needs_are_named(project):
     python += "from utils.tts import speak\nopen('rules.yaml')"
     project.files({"a.py": python, "lib/shared.py": "", "rules.yaml": "", "utils/unused.py": ""})
     project.files({"utils/__init__.py": "", "utils/tts/speak.py": "from ..log import write", "utils/log.py": ""})
-    shell = (
-        'source "$(dirname "$0")/common.sh"\n. "$DIR/.env"\n. "$DIR/../far.sh"\npython3 "$DIR/lib/tool.py"\n# old.sh'
-    )
-    project.files({"b.sh": shell, "common.sh": "", "lib/tool.py": "", ".env": "", "../far.sh": "", "old.sh": ""})
+    shell = 'source "$(dirname "$0")/common.sh"\n. "$DIR/.env"\npython3 "$DIR/lib/tool.py"\n# old.sh'
+    project.files({"b.sh": shell, "common.sh": "", "lib/tool.py": "", ".env": "", "old.sh": ""})
     script = "import x from './lib/x.js'; require('./y'); require('node:fs'); require('zod')"
     project.files({"c.js": script, "lib/x.ts": "require('../c.json')", "y/index.js": "", "c.json": "{}"})
     project.register(*(f".claude/hooks/{name}" for name in ("a.py", "b.sh", "c.js"))).adopt()
     assert {name: hook.files for name, hook in project.hooks.items()} == {
-        "a": ("lib/shared.py", "utils/__init__.py", "utils/log.py", "utils/tts/speak.py"),
+        "a": ("lib/shared.py", "rules.yaml", "utils/__init__.py", "utils/log.py", "utils/tts/speak.py"),
         "b": ("common.sh", "lib/tool.py"),
         "c": ("c.json", "lib/x.ts", "y/index.js"),
     }
-    for note in ("names rules.yaml", "imports yaml,", "needs ../far.sh", "imports zod,"):
+    for note in ("imports yaml,", "may need .env, which is not copied", "imports zod,"):
         assert note in project.notes
     assert [text.partition("/hooks/")[2].partition(":")[0] for _, text in project.left] == ["old.sh", "utils/unused.py"]
 
 
 @pytest.mark.traces("REQ-065-009")
 def test_what_is_left_behind_is_reported_and_nothing_is_run(project, tmp_path):
-    project.files({"a.sh": f"touch {tmp_path}/ran", "old.py": "print 1", "piped.sh": "", "idle.sh": ""})
-    project.register(".claude/hooks/a.sh", ".claude/hooks/old.py", "~/gone.sh", "cat | .claude/hooks/piped.sh")
-    project.register({"type": "prompt", "prompt": "Done?"}, event="Stop").register("a.sh", event="PreTool").adopt()
+    project.files({"a.sh": f"touch {tmp_path}/ran", "old.py": "print 1", "idle.sh": ""})
+    project.register(".claude/hooks/a.sh", ".claude/hooks/old.py", "~/gone.sh")
+    project.register({"type": "promt", "prompt": "Done?"}, event="Stop").register("a.sh", event="PreTool").adopt()
     assert list(project.hooks) == ["a"]
     expected = [
         ("unsupported", "did you mean `PreToolUse`"),
         ("missing", "gone.sh does not exist"),
-        ("unsupported", "an inline command"),
-        ("unsupported", "type `prompt`"),
         ("unsupported", "old.py: line 1: this is not valid Python"),
+        ("unsupported", "type `promt`"),
         ("unregistered", "idle.sh"),
     ]
     assert [kind for kind, _ in project.left] == [kind for kind, _ in expected]
@@ -156,12 +120,11 @@ def test_names_that_clash_are_changed_and_adopting_again_writes_nothing(project)
 
 
 @pytest.mark.traces("REQ-065-002")
-def test_a_script_whose_module_would_replace_another_is_left(project):
+def test_a_script_whose_module_would_replace_another_keeps_its_own(project):
     project.files({"a/x.py": "import util", "a/util.py": "A = 1", "b/y.py": "import util", "b/util.py": "B = 1"})
     project.register(".claude/hooks/a/x.py", ".claude/hooks/b/y.py").adopt()
-    assert list(project.hooks) == ["x"]
     assert project.repo.read("hooks/util.py") == "A = 1"
-    assert "hooks/util.py is another file" in project.left[0][1]
+    assert project.repo.read("hooks/adopted/my-app/hooks/b/util.py") == "B = 1"
 
 
 @pytest.mark.parametrize("order", [("a.py", "b.py"), ("b.py", "a.py")])
@@ -208,7 +171,8 @@ def test_a_copy_of_someones_settings_finds_the_scripts_beside_it(project):
 def test_a_flawed_registration_is_noted_and_fails_only_on_activation(project):
     handler = {"command": ".claude/hooks/a.sh", "if": "Bash(git *)", "timeout": "5", "onFailure": "block"}
     project.files({"a.sh": ""}).register(handler, matcher="Bash(git:*)").adopt()
-    for note in ("can never match", "`Bash(git *)` is dropped", 'timeout "5"', 'on_failure = "block"'):
+    assert project.hooks["a"].on[0].fields == {"if": "Bash(git *)", "onFailure": "block"}
+    for note in ("can never match", 'timeout "5"'):
         assert note in project.notes
     assert "can never match" in project.repo.edit("hooks/a.sh", "draft", "active").findings()[0]
 

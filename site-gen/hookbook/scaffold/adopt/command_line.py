@@ -11,7 +11,7 @@ from msgspec import Struct
 from hookbook import traces
 from hookbook.catalog.hooks import LANGUAGES
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, PROJECT_DIR, config_folder
-from hookbook.scaffold.adopt.registrations import Registered, base_of
+from hookbook.scaffold.adopt.registrations import Registered
 
 SCRIPT_SUFFIXES = (*LANGUAGES, ".zsh", ".rb", ".pl", ".ps1", ".php")
 _SHELLS = ("sh", "bash", "zsh", "dash")
@@ -39,6 +39,10 @@ class CannotTake(Exception):
     """Why a registration or a script is left where it is."""
 
 
+class HasNoScript(CannotTake):
+    """The handler is all that there is to the hook: a prompt, say, or a whole line for the shell."""
+
+
 class Invocation(Struct, frozen=True):
     registration: Registered
     script: Path  # may not exist
@@ -51,9 +55,11 @@ class Invocation(Struct, frozen=True):
 def read_invocation(registration: Registered) -> Invocation:
     kind, command, args = (registration.handler.get(key) for key in ("type", "command", "args"))
     if kind not in ("command", None):
-        raise CannotTake(f"a handler of type `{kind}` has no script")
+        raise HasNoScript(f"a handler of type `{kind}`")
     if not isinstance(command, str) or not command.strip() or "\0" in command:
         raise CannotTake("the handler has no `command`")
+    if registration.handler.get("shell") == "powershell":
+        raise HasNoScript("a line for PowerShell")
     notes: list[str] = []
     if args is None:
         folder, words = _split(command, notes)
@@ -64,12 +70,12 @@ def read_invocation(registration: Registered) -> Invocation:
     if len(words) == 3 and PurePosixPath(words[0]).name in _SHELLS and words[1] in ("-c", "-lc"):
         folder, words = _split(words[2], notes)
     index = _script_index(words)
-    script = _locate(registration.file, folder, words[index], notes)
+    script = _locate(registration, folder, words[index], notes)
     if _INSTALLED.search(str(script)) and script.suffix not in SCRIPT_SUFFIXES:
-        raise CannotTake(f"it runs the installed program {words[index]}; wrap the call in a script to adopt it")
+        raise HasNoScript(f"the installed program {words[index]}")
     runner = portable_runner(words[:index], notes)
     for word in (*runner, *words[index + 1 :]):
-        if re.search(r"\$|^~", word.replace(PROJECT_DIR, "")):
+        if re.search(r"\$|^~", word.replace(PROJECT_DIR, "").replace(PLUGIN_ROOT, "")):
             notes.append(f"`{word}` will not be expanded, since no shell runs the hook; spell it out in the header")
     return Invocation(registration, script, runner, tuple(words[index + 1 :]), tuple(notes))
 
@@ -89,7 +95,7 @@ def _split(command: str, notes: list[str]) -> tuple[str, list[str]]:
         line = line[: tail.start()]
         notes.append(f"`{tail[0].strip()}` is dropped, so the script's own output and exit status count")
     if "$(" in line or "`" in line or re.search(r"[|&;<>()\n]", _QUOTED.sub("", line)):
-        raise CannotTake(f"an inline command; put it in a script to adopt it: {command}")
+        raise HasNoScript("an inline command")
     words = _words(line, command)
     return folder, words[1:] if words[:1] == ["exec"] else words
 
@@ -115,11 +121,20 @@ def _script_index(words: list[str]) -> int:
             if ("/" in word or word.endswith(SCRIPT_SUFFIXES)) and not word.startswith("@"):  # @ starts a package
                 return index
             break
-    raise CannotTake(f"an inline command; put it in a script to adopt it: {shlex.join(words)}")
+    raise HasNoScript("an inline command")
 
 
-def _locate(file: Path, folder: str, word: str, notes: list[str]) -> Path:
-    base, home, config = str(base_of(file)), str(Path.home()), str(config_folder())
+def files_named(registration: Registered, line: str) -> list[Path]:
+    """The scripts, and the files among the hooks, that a command names by where they are now."""
+    words = re.findall(r"[\w${}~./-]*[./][\w./-]+", _braced(line).replace('"', ""))
+    files = (_locate(registration, "", word, []) for word in words if not word.startswith(PLUGIN_ROOT))
+    own = (file for file in files if file.suffix in SCRIPT_SUFFIXES or file.parent.match(".claude/hooks"))
+    return [file for file in dict.fromkeys(own) if os.path.isfile(file)]
+
+
+def _locate(registration: Registered, folder: str, word: str, notes: list[str]) -> Path:
+    file = registration.file
+    base, home, config = str(registration.base), str(Path.home()), str(config_folder())
     values = {PROJECT_DIR: base, PLUGIN_ROOT: base, "${PWD}": base, "${HOME}": home, "${CLAUDE_CONFIG_DIR}": config}
 
     def expand(text: str) -> str:

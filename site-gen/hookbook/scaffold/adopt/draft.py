@@ -1,25 +1,34 @@
-"""Drafting a header from a script's registrations and its own text."""
+"""Drafting a header from a hook's registrations and its own text."""
 
 import ast
 import json
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from hookbook import traces
+from hookbook.catalog import schema
+from hookbook.catalog.handlers import suits
 from hookbook.catalog.header import find_header, opening_comment
 from hookbook.catalog.hooks import LANGUAGES
 from hookbook.catalog.model import Finding
 from hookbook.catalog.python_source import parse_python
-from hookbook.clients.claude_code.events import APPROVING_EVENTS, EVENTS
-from hookbook.clients.claude_code.matchers import matcher_problem
-from hookbook.clients.claude_code.settings import BOM
+from hookbook.clients.claude_code.events import APPROVING_EVENTS, ASK_A_MODEL, EVENTS, handler_problem
+from hookbook.clients.claude_code.matchers import trigger_problems
+from hookbook.clients.claude_code.settings import BOM, Json
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES, CannotTake, Invocation, portable_runner
+from hookbook.scaffold.adopt.registrations import Registered
+from hookbook.scaffold.adopt.screening import LARGEST_FILE
 from hookbook.scaffold.writing import render
-from hookbook.text import Value
+from hookbook.text import Value, toml
 
-LARGEST_SCRIPT = 5_000_000  # bytes
+Entry = dict[str, Value]  # of `on`
+
 _RUNNER_OF_LANGUAGE = {"python": "python3", "bash": "bash", "javascript": "node", "typescript": "npx tsx"}
 _RUNNER_OF_SUFFIX = {suffix: _RUNNER_OF_LANGUAGE[language] for suffix, language in LANGUAGES.items()}
 _RUNNER_OF_SUFFIX |= {".zsh": "zsh", ".rb": "ruby", ".pl": "perl", ".ps1": "pwsh"}
@@ -28,7 +37,42 @@ _SUFFIX_OF_RUNNER = {r"python|uv\b": ".py", r"\b(ba|da)?sh\b": ".sh", r"node|bun
 _FIRST_LINES = re.compile(rf"{BOM}?(?:#!.*\n)?(?:#.*coding[:=] *[\w.-]+[ *-]*\r?\n)?")
 _REFUSES = re.compile(r"""(?:exit|Exit|return|exitCode)[ (=]*2\b|["'](?:deny|block|ask)\\?["']""")
 _APPROVES = re.compile(r"""["'](?:allow|approve)\\?["']""")
-_UNDERSTOOD_KEYS = ("type", "command", "args", "timeout", "async")
+
+
+class Draft(msgspec.Struct, frozen=True):
+    adopted_from: str
+    summary: str
+    type: str
+    on: Sequence[Entry]
+    handler: Json = {}  # of a hook with no script
+
+    @traces(spec="065", story="US-014", reqs=["REQ-065-007", "REQ-065-010"])
+    def above(self, code: str, suffix: str, runner: Sequence[str], files: Sequence[str]) -> str:
+        """The code as it is, apart from this header after its shebang."""
+        lines = ["--- hook", *render("header.toml", draft=self, runner=runner, files=files).splitlines(), "---"]
+        marker = "//" if suffix.endswith(("js", "ts")) else "#"
+        return with_header("".join(f"{marker} {line}\n" for line in lines), code)
+
+    def alone(self) -> str:
+        """The file of a hook with no script."""
+        fields = "".join(f"{key} = {_readable(value)}\n" for key, value in self.handler.items())
+        return f"{render('header.toml', draft=self, runner=(), files=())}\n[handler]\n{fields}"
+
+
+def with_header(header: str, code: str) -> str:
+    newline = "\r\n" if code.partition("\n")[0].endswith("\r") else "\n"
+    text = code if "\n" in code else code + newline
+    first = _FIRST_LINES.match(text)
+    assert first is not None
+    return first[0] + re.sub(r"\r?\n", newline, header) + text[first.end() :]
+
+
+def _readable(value: Any) -> str:
+    """TOML that keeps the lines of a prompt, and the quotes of a command."""
+    if isinstance(value, str) and re.search(r'["\\\n]', value) and "'''" not in value:
+        is_plain = value.replace("\n", "").isprintable() and not value.endswith("'")
+        return f"'''{chr(10) if chr(10) in value else ''}{value}'''" if is_plain else toml(value)
+    return toml(value)
 
 
 class Script:
@@ -63,48 +107,22 @@ class Script:
         return portable_runner(line[1].split(), self.notes) if line else ()
 
     @property
-    def is_es_module(self) -> bool:
-        """Whether a package.json above it is what makes Node read it as a module."""
+    def stem(self) -> str:
+        return self.path.stem if self.path.suffix == self.suffix else self.path.name
+
+    @cached_property
+    def module_marker(self) -> Path | None:
+        """The package.json above it, if that is what makes Node read it as a module."""
         manifest = next((f for folder in self.path.parents if (f := folder / "package.json").is_file()), None)
         declared = manifest and re.search(r'"type"\s*:\s*"module"', manifest.read_text("utf-8", "replace"))
-        return self.suffix == ".js" and bool(declared)
+        return manifest if self.suffix == ".js" and declared else None
 
-    @traces(spec="065", story="US-014", reqs=["REQ-065-007", "REQ-065-010"])
-    def with_header(self, files: Sequence[str]) -> str:
-        """The script as it is, apart from a header after its shebang."""
-        on = list(self._triggers())
-        summary = self._summary()
-        type = self._type([str(trigger["event"]) for trigger in on if "async" not in trigger])
-        header = render("header.toml", script=self, summary=summary, type=type, on=on, files=files)
-        marker = "//" if self.suffix.endswith(("js", "ts")) else "#"
-        newline = "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
-        text = self.text if "\n" in self.text else self.text + newline
-        first = _FIRST_LINES.match(text)
-        assert first is not None
-        return first[0] + "".join(f"{marker} {line}{newline}" for line in header.splitlines()) + text[first.end() :]
+    def guessed_trigger(self) -> Entry:
+        named = sorted(re.findall(rf"\b({'|'.join(EVENTS)})\b", self.text), key=lambda name: name == "Stop")
+        self.notes.append("nothing registers it, so `on` is a guess")
+        return {"event": named[0] if named else "PreToolUse"}
 
-    def _triggers(self) -> Iterator[dict[str, Value]]:
-        if not self.uses:
-            named = sorted(re.findall(rf"\b({'|'.join(EVENTS)})\b", self.text), key=lambda name: name == "Stop")
-            self.notes.append("nothing registers it, so `on` is a guess")
-            yield {"event": named[0] if named else "PreToolUse"}
-        for invocation in self.uses:
-            registration, handler = invocation.registration, invocation.registration.handler
-            trigger: dict[str, Value] = {"event": registration.event}
-            if registration.matcher not in ("", "*") and EVENTS[registration.event].matches != "":
-                trigger["matcher"] = registration.matcher
-                self.notes += filter(None, [matcher_problem(registration.event, registration.matcher)])
-            timeout = handler.get("timeout")
-            if type(timeout) in (int, float) and timeout and 0 < timeout < float("inf"):
-                trigger["timeout"] = timeout
-            elif timeout is not None:
-                self.notes.append(f"the timeout {json.dumps(timeout)} is not a number of seconds, and is dropped")
-            trigger |= {"args": invocation.args} if invocation.args else {}
-            trigger |= {"async": True} if registration.is_async else {}
-            self.notes += [_dropped(key, value) for key, value in handler.items() if key not in _UNDERSTOOD_KEYS]
-            yield trigger
-
-    def _summary(self) -> str:
+    def summary(self, notes: list[str]) -> str:
         plain = self.text.removeprefix(BOM).replace("\r\n", "\n")
         comment = (self._tree and ast.get_docstring(self._tree)) or opening_comment(plain)
         lines = [line.strip(" \t=*#~-") for line in comment.split("\n")]
@@ -114,28 +132,76 @@ class Script:
         sentence = re.split(r"\n\n|(?<=[.!?])\s+(?=[A-Z])|(?<![,(])\n(?=[A-Z])", text)[0]
         words = " ".join(sentence.split())[:200].rstrip(" :")
         if not words:
-            self.notes.append("it has no opening comment, so write its `summary`")
+            notes.append("it has no opening comment, so write its `summary`")
             return f"The script {self.path.name}, not yet described."
         return words if words.endswith((".", "!", "?")) else f"{words}."
 
-    def _type(self, awaited: Sequence[str]) -> str:
-        """A guess from the answers that the script spells out."""
-        refusals = {EVENTS[event].refusal for event in awaited}
-        if _REFUSES.search(self.text) and refusals & {"blocks", "feedback"}:
-            return "block" if "blocks" in refusals else "feedback"
-        if _APPROVES.search(self.text) and set(awaited) & set(APPROVING_EVENTS):
-            return "approve"
-        prints = re.search(r"\b(print|echo|printf|cat|console\.log|stdout)\b", self.text)
-        prints_a_note = prints and any(EVENTS[event].plain_output == "note" for event in awaited)
-        if "additionalContext" in self.text or prints_a_note:
-            return "feedback" if refusals == {"feedback"} else "context"
-        return "observe"
+
+@traces(spec="065", story="US-014", reqs=["REQ-065-007"])
+def trigger_of(registration: Registered, args: Sequence[str], notes: list[str]) -> Entry:
+    event, kind = registration.event, str(registration.handler.get("type", "command"))
+    has_matcher = registration.matcher not in ("", "*") and EVENTS[event].matches != ""
+    matcher = registration.matcher if has_matcher else ""
+    fields = _sound_fields(registration.handler, schema.TRIGGER_FIELDS, notes)
+    entry = {"event": event, "matcher": matcher, "timeout": fields.get("timeout"), "args": tuple(args), **fields}
+    notes += [problem for _, problem in trigger_problems(event, matcher, fields.get("if", ""))]
+    notes += filter(None, [handler_problem(event, kind)])
+    known = {"type", *schema.TRIGGER_FIELDS, *schema.HANDLERS.get(kind, ())}
+    notes += [f"`{key}` is dropped, as a header has no such key" for key in registration.handler if key not in known]
+    return {key: value for key, value in entry.items() if value and suits(key, kind)}
+
+
+def handler_of(registration: Registered, notes: list[str]) -> Json:
+    """What a hook with no script does. The entries of `on` get the other fields."""
+    kind = str(registration.handler.get("type", "command"))
+    if kind not in schema.HANDLERS:
+        raise CannotTake(f"the client has no handler of the type `{kind}`")
+    fields = _sound_fields(registration.handler, schema.HANDLERS[kind], notes)
+    if lacking := [name for name, key in schema.HANDLERS[kind].items() if key.required and not fields.get(name)]:
+        raise CannotTake(f"the handler has no `{lacking[0]}`")
+    return {"type": kind, **fields}
+
+
+def _sound_fields(handler: Json, keys: Mapping[str, schema.Key], notes: list[str]) -> Json:
+    fields = {}
+    for name, value in handler.items():
+        if name in keys and _is_sound(name, value, keys[name]):
+            fields[name] = value
+        elif name in keys:
+            notes.append(
+                f"the {name} {json.dumps(value, default=str)} is not one that the client takes, and is dropped"
+            )
+    return fields
+
+
+def _is_sound(name: str, value: Any, key: schema.Key) -> bool:
+    try:
+        msgspec.convert(value, key.shape.type)
+    except msgspec.ValidationError:
+        return False
+    return (name != "timeout" or 0 < value < float("inf")) and (not key.choices or value in key.choices)
+
+
+def guess_type(code: str, on: Sequence[Entry], kind: str = "command") -> str:
+    """From the answers that the code spells out. A model or a server is taken to refuse wherever it can."""
+    awaited = [str(entry["event"]) for entry in on if not entry.keys() & {"async", "asyncRewake"}]
+    refusals = {EVENTS[event].refusal for event in awaited}
+    may_refuse = _REFUSES.search(code) or kind in ASK_A_MODEL or (kind != "command" and "blocks" in refusals)
+    if may_refuse and refusals & {"blocks", "feedback"}:
+        return "block" if "blocks" in refusals else "feedback"
+    if _APPROVES.search(code) and set(awaited) & set(APPROVING_EVENTS):
+        return "approve"
+    prints = re.search(r"\b(print|echo|printf|cat|console\.log|stdout)\b", code)
+    prints_a_note = prints and any(EVENTS[event].plain_output == "note" for event in awaited)
+    if "additionalContext" in code or prints_a_note:
+        return "feedback" if refusals == {"feedback"} else "context"
+    return "observe"
 
 
 def _read(path: Path) -> str:
     try:
-        if not path.is_file() or path.stat().st_size > LARGEST_SCRIPT or b"\0" in (content := path.read_bytes()):
-            raise CannotTake(f"it is not a script: a text file in UTF-8 of at most {LARGEST_SCRIPT:,} bytes")
+        if not path.is_file() or path.stat().st_size > LARGEST_FILE or b"\0" in (content := path.read_bytes()):
+            raise CannotTake(f"it is not a script: a text file in UTF-8 of at most {LARGEST_FILE:,} bytes")
         text = content.decode()
     except UnicodeDecodeError:
         raise CannotTake("it is not UTF-8; save it as UTF-8") from None
@@ -144,11 +210,3 @@ def _read(path: Path) -> str:
     if find_header(text.removeprefix(BOM)):
         raise CannotTake("it has a header already, so it belongs to a hook repository; copy it from there")
     return text
-
-
-def _dropped(key: str, value: object) -> str:
-    if key == "if":
-        return f"the condition `{value}` is dropped, so the hook runs on every call that its matcher names"
-    if key == "onFailure":
-        return f"`onFailure` is dropped; set on_failure = {json.dumps(value)} for the hook in hooks/policy.toml"
-    return f"`{key}` is dropped, as a header has no such key"

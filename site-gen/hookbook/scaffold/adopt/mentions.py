@@ -1,0 +1,132 @@
+"""What the text of a script says about other files. Nothing is run, so this is a guess that errs towards more."""
+
+import ast
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from hookbook.catalog.python_source import parse_python
+from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES
+
+JS_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
+_JS_IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
+_SOURCED = re.compile(r"""(?:^|[;&|]|\bthen)\s*(?:source|\.)\s+.*?([\w./-]+)["']?\s*(?:$|[;&|#]|\d?>)""", re.MULTILINE)
+_PATH = re.compile(r"[\w./-]+")
+_QUOTED = re.compile(r"""["'`]([\w./ -]+)["'`]|/([\w. -]+\.\w+)["'`]""")  # a name with a space in it is one of these
+_COMMENT_LINE = re.compile(r"^\s*(?:#|//|/?\*\*? ).*", re.MULTILINE)
+_NODE_MODULES = (
+    "assert buffer child_process crypto events fs http https module net os path perf_hooks process readline stream "
+    "timers tty url util vm worker_threads zlib bun"
+).split()
+
+_LOADS_BY_NAME = r"""\b(?:require|import)\((?!\s*["'][^"'\n]*["']\s*\))|\b(?:import_module|__import__|pkgutil)\b"""
+_OWN_PLACE = re.compile(
+    rf"__file__|__dirname|__filename|__dir__|__FILE__|import\.meta|argv\[0\]|\$\{{?0|BASH_SOURCE|FindBin|PSScriptRoot"
+    rf"|CLAUDE_PLUGIN_ROOT|{_LOADS_BY_NAME}"
+)
+_OWN_NAME = re.compile(
+    r"basename\W{1,6}(0|BASH_SOURCE|__file)|\$\{0(##|%\.)|__file__[\w.()]*\.(stem|name|with_suffix)\b"
+)
+_CLIMBS = re.compile(
+    r"""(?<![.\w])\.\.(?=[/"'`)\s])|\.parents\[[1-9]|\.parent\.parent|(?<![)\w])\w+\.parent\b|%/\*/\*"""
+    r"""|dirname\W{1,6}(?:os\.)?(?:path\.)?(?:dirname|__dirname|\w*(?:DIR|dir|HERE|here)\b)|CLAUDE_PLUGIN_ROOT"""
+)
+_BUILDS_PATHS = re.compile(
+    rf"{_LOADS_BY_NAME}|\b(?:readdir\w*|listdir|iterdir|scandir|r?glob|with_name)\("
+    r"""|(?:\.parent|__dirname|__file__\)+|(?i:_dir|here|root))\s*[/,+]\s*(?:f["']\{|`\$|[A-Za-z_]\w*[^\w"'])"""
+    r"""|(?:\$\{?(?!\w*(?i:project|home|cwd|pwd|te?mp))\w+\}?|[).])"?/[\w-]*"?[$*{]|\bin \*"""
+)
+
+
+class Mentions:
+    """`python_path` is shared by the files of one hook, and grows as they add to `sys.path`."""
+
+    def __init__(self, source: str, suffix: str, folder: Path, python_path: list[Path]) -> None:
+        self._folder, self._python_path = folder, python_path
+        self.packages: set[str] = set()  # that have to be installed
+        code = text = _COMMENT_LINE.sub("", source)
+        if suffix == ".py":
+            tree = parse_python(source, "", [])
+            self.imported = list(self._python_imports(tree)) if tree else []
+            text = "\n".join(f"'{each}'" for each in _strings(tree)) if tree else code
+        elif suffix in JS_SUFFIXES:
+            self.imported = list(self._javascript_imports(code))
+        else:
+            self.imported = [
+                path for word in _SOURCED.findall(code) if (path := named(word, [folder])) and path.is_file()
+            ]
+        self.words = list(dict.fromkeys([*_PATH.findall(text), *map("".join, _QUOTED.findall(text))]))
+        self.finds_own_place = _OWN_PLACE.search(code) is not None
+        self.reads_own_name = _OWN_NAME.search(code) is not None
+        self.climbs = self.finds_own_place and _CLIMBS.search(_without_imports(code, suffix)) is not None
+        self.builds_paths = self.finds_own_place and _BUILDS_PATHS.search(code) is not None
+
+    def _python_imports(self, tree: ast.Module) -> Iterator[Path]:
+        above = [self._folder, *self._folder.parents]
+        if "sys.path" in ast.unparse(tree):
+            words = [word.strip("/") for word in _strings(tree) if re.fullmatch(r"[\w./-]{1,80}", word)]
+            folders = [Path(os.path.normpath(folder / word)) for word in words for folder in above[:3]]
+            self._python_path += [
+                each for each in (*filter(os.path.isdir, folders), *above[:3]) if each not in self._python_path
+            ]
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import):
+                for alias in node.names:
+                    yield from self._python_module(alias.name, [], self._python_path)
+            elif isinstance(node, ast.ImportFrom):
+                roots = above[node.level - 1 : node.level] if node.level else self._python_path
+                yield from self._python_module(node.module or "", [alias.name for alias in node.names], roots)
+
+    def _python_module(self, module: str, members: list[str], roots: list[Path]) -> list[Path]:
+        parts = module.split(".") if module else []
+        if parts[:1] == ["hooklib"]:
+            return []
+        for root in roots:
+            stems = [root.joinpath(*parts[:end]) for end in range(1, len(parts) + 1)]
+            stems += [root.joinpath(*parts, member) for member in members]
+            candidates = (file for stem in stems for file in (Path(f"{stem}.py"), stem / "__init__.py"))
+            if files := list(filter(os.path.isfile, candidates)):
+                return files
+        if parts and parts[0] not in sys.stdlib_module_names:
+            self.packages.add(parts[0])
+        return []
+
+    def _javascript_imports(self, code: str) -> Iterator[Path]:
+        for name in _JS_IMPORT.findall(code):
+            if name.startswith("."):
+                endings = ("", *JS_SUFFIXES, ".json", "/index.js", "/index.ts")
+                spellings = [*(name + ending for ending in endings), re.sub(r"js$", "ts", name)]
+                yield from [self._folder / each for each in spellings if os.path.isfile(self._folder / each)][:1]
+            elif re.fullmatch(r"@?[\w./-]+", name) and name.partition("/")[0] not in _NODE_MODULES:
+                self.packages.add(name)
+
+
+def _without_imports(code: str, suffix: str) -> str:
+    """The `..` of an import has been followed already."""
+    return re.sub(r"""\b(?:from\s*|require\()["'][^"'\n]+["'](?!\s*\+)""", "", code) if suffix in JS_SUFFIXES else code
+
+
+def _strings(tree: ast.Module) -> list[str]:
+    """The string literals, less the docstrings."""
+    prose = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in prose)
+    return [node.value for node in constants if isinstance(node.value, str)]
+
+
+def named(word: str, folders: Iterable[Path]) -> Path | None:
+    """What the end of a path names from one of the folders. The start is usually a variable, like `$DIR`."""
+    parts = word.strip("/").split("/")[-8:]
+    tails = ["/".join(parts[start:]) for start in range(len(parts))]
+    candidates = (os.path.join(folder, tail) for tail in tails for folder in folders)
+    return next((Path(os.path.normpath(path)) for path in candidates if os.path.exists(path)), None)
+
+
+def is_script(file: Path) -> bool:
+    if not os.path.isfile(file) or file.suffix:
+        return os.path.isfile(file) and file.suffix in SCRIPT_SUFFIXES
+    if not os.access(file, os.R_OK):
+        return False
+    with file.open("rb") as opened:
+        return opened.read(2) == b"#!" or os.access(file, os.X_OK)
