@@ -68,10 +68,10 @@ class Phrase(NamedTuple):
 
     words: str
     quoted: tuple[str, ...] = ()
-    separator: str = ", "
+    ending: str = ""
 
     def __str__(self) -> str:
-        return f"{self.words} {self.separator.join(self.quoted)}".rstrip()
+        return " ".join(filter(None, (self.words, ", ".join(self.quoted), self.ending)))
 
 
 class Scene(Struct, frozen=True):
@@ -97,8 +97,8 @@ class Scene(Struct, frozen=True):
         git = self.git or Git()
         if self.git:
             yield Phrase(f"on branch {git.branch}")
-        if self.before:
-            yield Phrase("after", tuple(map(_earlier, self.before)), " and then ")
+        for index, call in enumerate(self.before):
+            yield _earlier("then" if index else "after", call)
         if git.remote:
             yield Phrase("with the remote", (git.remote,))
         if git.staged:
@@ -128,10 +128,13 @@ class Effects(Struct, frozen=True):
     def are_demanded(self) -> bool:
         return self.calls is not None or bool(self.writes)
 
-    @property
-    def phrases(self) -> list[Phrase]:
-        started = [] if self.calls is None else [Phrase("starts" if self.calls else "starts no stub", self.calls)]
-        return [*started, *(_left(path, text) for path, text in self.writes.items())]
+    def phrases(self, scene: Scene) -> list[Phrase]:
+        """They read after "the hook"."""
+        left = [_left(path, text) for path, text in self.writes.items()]
+        if self.calls is None:
+            return left
+        stubs = tuple(stub.name for stub in scene.stubs)
+        return [Phrase("starts", self.calls) if self.calls else Phrase("does not start", stubs), *left]
 
 
 def place_in_home(path: str) -> str:
@@ -149,9 +152,12 @@ def _left(path: str, text: str | None) -> Phrase:
     return Phrase(f"leaves {path} holding", (text,)) if text else Phrase(f"leaves {path}")
 
 
-def _earlier(call: Call) -> str:
-    text = f"{call.text} {_as_text(call.payload)}" if call.payload else call.text
-    return f"{text} (failed)" if call.event == "PostToolUseFailure" else text
+def _earlier(words: str, call: Call) -> Phrase:
+    """Only on PostToolUse has a tool run, so any other event says what happened instead."""
+    text = f"{call.tool} {call.input['file_path']}" if call.tool and list(call.input) == ["file_path"] else call.text
+    endings = {"PostToolUse": "", "PreToolUse": "was proposed", "PostToolUseFailure": "failed"}
+    ending = endings.get(call.event, f"reached {call.event}") if call.tool else ""
+    return Phrase(words, (f"{text} {_as_text(call.payload)}" if call.payload else text,), ending)
 
 
 def _as_text(value: Any) -> str:

@@ -42,6 +42,8 @@ def read_scene(
     for pattern in layer.get("calls", ()):
         if (program := pattern.strip().partition(" ")[0]) not in stubs:
             table.report(f'`{pattern}` names no stub; add stubs = {{ "{program}" = {{}} }}', "calls")
+    if layer.get("calls") == () and not stubs:
+        table.report("`calls = []` says that no stub is started, but there is none; add `stubs`", "calls")
     scene = Scene(
         files=(*files.values(), *(file for place, file in unlisted.items() if place not in files)),
         git=git,

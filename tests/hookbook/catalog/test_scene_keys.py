@@ -48,7 +48,7 @@ def test_a_rules_expect_holds_where_an_example_has_none(repo):
 @pytest.mark.traces("REQ-015-011")
 def test_a_scene_is_part_of_an_examples_name(repo):
     text = 'blocks = [{ command = "x", git = {}, before = ["pytest"] }, { command = "x", files = ["a"] }]'
-    assert [example.label for example in examples(repo, text)] == ["x (on branch main, after pytest)", "x"]
+    assert [example.label for example in examples(repo, text)] == ["x (on branch main, after pytest was proposed)", "x"]
 
 
 @pytest.mark.traces("REQ-015-214")
@@ -79,7 +79,8 @@ def test_a_scene_is_part_of_an_examples_name(repo):
         ("asks", 'to = "y"', "only an example in `rewrites` takes `to`"),
         ("rewrites", 'why = "w"', "needs its result"),
         ("rewrites", 'to = "y", tool = "Monitor"', "ignores a rewrite of a Monitor call"),
-        ("acts", "calls = []", "needs `calls` or `writes`"),
+        ("asks", "calls = []", "there is none; add `stubs`"),
+        ("acts", "calls = [], stubs.gh = {}", "needs `calls` or `writes`"),
         ("instead", 'writes.a = ""', "takes no `calls` or `writes`"),
         ("overapproves", 'expect = "e"', "needs its reason"),
     ],

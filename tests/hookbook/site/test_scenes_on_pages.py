@@ -5,7 +5,10 @@ from support.repos import NO_EXAMPLES
 from support.sites import Page, simple_repo
 
 EXAMPLES = """
-blocks = [{ command = "git commit", git.branch = "main", before = ["pytest"] }]
+blocks = [
+  { command = "git commit", git.branch = "main", before = [{ command = "pytest", event = "PostToolUse" }, "ls"] },
+]
+passes = [{ command = "cd", stubs.gh = {}, calls = [] }]
 rewrites = [{ command = "npm i", to = "pnpm i", settings.a = 2 }]
 acts = [{ command = "ls", stubs.gh = { exit = 1 }, calls = ["gh *"], writes."~/log" = "ls" }]
 overapproves = [{ command = "make", env.A = "<b>|`x`", why = "It runs anything." }]
@@ -20,7 +23,8 @@ def test_the_pages_say_each_scene_in_words(tmp_path):
     rule, misses = (
         Page(tmp_path / "site" / page / "index.html") for page in ("hooks/guard/delete", "reference/misses")
     )
-    assert "git commit on branch main, after pytest" in rule.text
+    assert "git commit on branch main, after pytest, then ls was proposed" in rule.text
+    assert "cd The hook does not start gh." in rule.text
     assert "npm i → pnpm i with a set to 2" in rule.text
     assert "ls where gh exits with 1 The hook starts gh *, leaves ~/log holding ls." in rule.text
     assert "Approved wrongly" in rule.text
