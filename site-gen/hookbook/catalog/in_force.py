@@ -29,6 +29,7 @@ def exceptions_in_force(policy: dict[str, Any], applying: Sequence[bool]) -> Ite
         yield f"These files count as secret too: {', '.join(secrets)}."
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-348"])
 def changes_of(hook: str, changes: dict[str, Any]) -> Iterator[str]:
     """What an override does to one hook."""
     if status := changes.get("status"):

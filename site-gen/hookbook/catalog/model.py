@@ -133,7 +133,7 @@ class Conditions(Struct, frozen=True):
     def phrases(self) -> list[Phrase]:
         """The conditions in words, such as "on the branch `main`"."""
         listed = (
-            ("a call of", () if self.tools == ("Bash",) else self.tools),
+            ("on a call of", () if self.tools == ("Bash",) else self.tools),
             ("touching", self.paths),
             ("reaching", self.hosts),
             *(("with", (f"{name}={glob}",)) for name, glob in self.env.items()),
@@ -280,6 +280,11 @@ class ProjectOverride(Struct, frozen=True):
     projects: tuple[str, ...]
     changes: dict[str, dict[str, Any]]  # by hook: its `status`, `verdicts` and `settings`, as policy.json holds them
     location: Location
+
+    def concerns(self, hook: Hook, rule: Rule | None = None) -> bool:
+        """Whether it changes the hook or, if one is given, what that rule does."""
+        changes = self.changes.get(hook.name, {})
+        return bool(changes) and (rule is None or "status" in changes or rule.id in changes.get("verdicts", ()))
 
 
 class Tag(Struct, frozen=True):

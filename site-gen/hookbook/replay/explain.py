@@ -8,7 +8,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from hookbook import UsageError, traces
+from hookbook.catalog.in_force import exceptions_in_force
 from hookbook.catalog.model import Catalog, Rule
+from hookbook.catalog.policy import compile_policy
 from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
@@ -65,6 +67,7 @@ class Explanation(Struct, frozen=True):
     untestable: list[str]  # those of them that only the client can run
     doubts: list[str]  # for each hook that answered, and that an `if` may keep from the call
     rewritten: list[str]  # what would run instead; of several, the client takes one
+    exceptions: list[str]  # those of the policy, as sentences
 
 
 def command_call(command: str, cwd: str) -> Call:
@@ -106,6 +109,7 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         worker = panel.worker()
         [judgement] = panel.judge([call], worker)
         reading = worker.ask("describe", call.payload, project=call.project) if call.is_command else {}
+        applying = worker.ask("overrides", project=call.project) if catalog.overrides else []
     matched = [h for h in catalog.deployable_hooks if any(fires(on.event, on.matcher, call.payload) for on in h.on)]
     reached = [hook for hook in matched if any(on.reaches(call.payload) is not False for on in hook.on)]
     unheard = [hook for hook in reached if why_not_run(hook, named)]
@@ -125,6 +129,7 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         instead=decisive.instead,
         instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
         rewritten=[call.rewritten_to(opinion.new_input) for opinion in judgement.rewrites],
+        exceptions=list(exceptions_in_force(json.loads(compile_policy(catalog)), applying)),
         not_asked=[hook.name for hook in unheard if hook.can_decide],
         untestable=[hook.name for hook in unheard if hook.can_decide and hook.untestable],
         doubts=[doubt for hook in reached if hook not in unheard and (doubt := doubt_of_reach(hook, call.payload))],
@@ -161,6 +166,9 @@ def as_text(explanation: Explanation) -> Iterator[str]:
     if read := {kind: items for kind, items in explanation.reading.items() if items}:
         yield "\nHow it was read"
         yield from (hanging(f"  {kind:<11}", "\n".join(items)) for kind, items in read.items())
+    if explanation.exceptions:
+        yield "\nExceptions in the policy"
+        yield from (hanging("  ", sentence) for sentence in explanation.exceptions)
     for hook in explanation.hooks:
         yield f"\n{hook.hook}: {hook.verdict}"
         yield from (hanging(f"  {label:<13}", text) for label, text in _details(hook) if text)

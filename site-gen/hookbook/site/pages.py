@@ -14,6 +14,7 @@ from markupsafe import Markup
 from hookbook import traces
 from hookbook.catalog import schema
 from hookbook.catalog.header import find_header
+from hookbook.catalog.in_force import changes_of
 from hookbook.catalog.markdown import read_lines, table_rows
 from hookbook.catalog.model import Hook, Rule, Spec
 from hookbook.catalog.python_source import read_functions
@@ -68,6 +69,7 @@ def _environment() -> Environment:
         line_count=highlight.line_count,
     )
     environment.tests.update(copied_into=lambda thing, catalog: catalog.config.is_copied(thing.location.path))
+    environment.globals.update(changes_of=changes_of)
     environment.globals.update(STATUSES=matrix.STATUSES, VERIFIED=matrix.VERIFIED, EVENTS=EVENTS, schema=schema)
     return environment
 

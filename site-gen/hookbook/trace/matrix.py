@@ -272,7 +272,9 @@ def _status(row: Row, *, suspect: bool, copied: bool) -> str:
         "uncovered": not is_covered(parts),
         "failing": any(item.outcome == "failed" for item in evidence),
         "suspect": suspect,
-        "overridden": bool(row.overrides) or (is_shown and any(part.is_overridden for part in parts)),
+        "overridden": bool(row.overrides)
+        or (not runs and any(part.status == "off" for part in parts))
+        or (is_shown and any(part.is_overridden for part in parts)),
         "copied": copied and runs and not telling,
         "untested": not runs or not telling,
         "linked": not is_shown,

@@ -20,6 +20,7 @@ class Row(Struct, frozen=True):
     registered: bool
     left_out: bool  # by --only or --without
     trial: bool
+    off_here: bool  # by an override for the report's folder
     paused_until: datetime | None  # of the whole hook
     paused_rules: dict[str, datetime]  # each with the end of its pause
     matches: bool | None  # None with no repository to compare it with
@@ -31,6 +32,15 @@ class Row(Struct, frozen=True):
     last_fired: datetime | None
     last_error: str | None
     last_error_at: datetime | None
+
+
+class Exceptions(Struct, frozen=True):
+    """What one set's policy switches off, locks, overrides or adds, in the report's folder."""
+
+    set: str
+    scope: str
+    route: str
+    sentences: list[str]
 
 
 class Inquiry(Struct, frozen=True):
@@ -45,3 +55,4 @@ class Report(Struct, frozen=True):
     problems: list[Problem]
     folder: str  # the report holds for a session that starts here
     client: Inquiry
+    exceptions: list[Exceptions] = []

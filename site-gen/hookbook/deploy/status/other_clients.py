@@ -12,7 +12,8 @@ from hookbook.clients.claude_code.settings import InvalidSettings, read_settings
 from hookbook.clients.client import Client
 from hookbook.deploy.layout import Layout
 from hookbook.deploy.status.deployed import DeployedSet
-from hookbook.deploy.status.model import Inquiry, Problem, Report, Row
+from hookbook.deploy.status.exceptions import PolicyHere
+from hookbook.deploy.status.model import Exceptions, Inquiry, Problem, Report, Row
 from hookbook.deploy.status.neighbours import doubles
 from hookbook.deploy.status.reach import Reach
 from hookbook.deploy.status.report import repository_problems
@@ -29,6 +30,7 @@ def client_status(client: Client, source: Source, layout: Layout, start: Path) -
     unread = [each for each in survey(layout) if each.layout.name and each.layout.name not in reachable]
     unread = [each for each in unread if each.layout not in [one.layout for one in found]]
     rows: list[Row] = []
+    exceptions = []
     problems = [each for scope in here.read_at_start() for each in _unreadable(scope)]
     sets, loading = [DeployedSet(each, source, client) for each in (*found, *unread)], []
     for deployed in sets:
@@ -37,14 +39,19 @@ def client_status(client: Client, source: Source, layout: Layout, start: Path) -
         if installation in unread:
             cause = f"A session that starts in {start} does not read {place.settings}, which registers {place.name}."
             obstacles = [Obstacle(cause, f"Start {client.title} in {place.project}, or deploy in user scope.")]
-        hooks, off = HookRows(deployed, Reach(obstacles), None), dict(_switched_off(client, deployed, start))
+        policy = PolicyHere(deployed, start)
+        exceptions.append(Exceptions(place.name, place.scope, installation.route, policy.sentences))
+        hooks, off = (
+            HookRows(deployed, policy, Reach(obstacles), None),
+            dict(_switched_off(client, deployed, start)),
+        )
         rows += [replace(row, live=False) if row.hook in off else row for row in hooks.rows]
         problems += [Problem(each.cause, each.fix) for each in (*obstacles, *off.values())]
         problems += [*deployed.problems(loads=not any(_unreadable(place))), *hooks.problems]
         loading += [] if obstacles else [deployed]
     problems += [*doubles(loading, []), *repository_problems(source, layout, sets)]
     detail = f"{client.title} was not asked. Whether it loads and trusts the hooks was read from its files."
-    return Report(rows, list(dict.fromkeys(problems)), str(start), Inquiry("not asked", detail))
+    return Report(rows, list(dict.fromkeys(problems)), str(start), Inquiry("not asked", detail), exceptions)
 
 
 def _unreadable(layout: Layout) -> Iterator[Problem]:

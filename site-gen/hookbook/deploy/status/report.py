@@ -11,8 +11,9 @@ from hookbook.clients.claude_code.all_hooks import hook_sources
 from hookbook.clients.claude_code.loading import SettingsFile, hook_path, settings_files
 from hookbook.deploy.layout import Layout
 from hookbook.deploy.status.deployed import DeployedSet
+from hookbook.deploy.status.exceptions import PolicyHere
 from hookbook.deploy.status.inquiry import inquire, unexplained
-from hookbook.deploy.status.model import Problem, Report, Row
+from hookbook.deploy.status.model import Exceptions, Problem, Report, Row
 from hookbook.deploy.status.neighbours import blockers, doubles
 from hookbook.deploy.status.reach import Reach, obstacles_to
 from hookbook.deploy.status.rows import HookRows
@@ -31,16 +32,19 @@ def status(source: Source, layout: Layout, start: Path, *, confirm: bool = False
         for each in sets
     }
     rows: list[Row] = []
+    exceptions = []
     problems = list(_not_loading(reach, files, start))
     for each in sets:
-        hooks = HookRows(each, reach[each.installation], hook_path(files))
+        policy = PolicyHere(each, start)
+        exceptions.append(Exceptions(each.layout.name, each.layout.scope, each.installation.route, policy.sentences))
+        hooks = HookRows(each, policy, reach[each.installation], hook_path(files))
         rows += hooks.rows
         problems += [*each.problems(loads=reach[each.installation].loads), *hooks.problems]
     foreign = [each for each in found if not each.layout.name and not obstacles_to(each, files, start)]
     problems += doubles([each for each in sets if reach[each.installation].loads], foreign)
     problems += blockers(sets, sources, start)
     problems += repository_problems(source, layout, sets)
-    return Report(rows, list(dict.fromkeys(problems)), str(start), inquiry)
+    return Report(rows, list(dict.fromkeys(problems)), str(start), inquiry, exceptions)
 
 
 def _meant_to_run(found: list[Installation], unread: list[Installation]) -> list[Installation]:

@@ -5,6 +5,8 @@ import shutil
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hookbook import traces
 from hookbook.catalog.launcher import LAUNCHER, launched_command
 from hookbook.catalog.model import Hook
@@ -12,6 +14,7 @@ from hookbook.clients.claude_code.settings import table
 from hookbook.deploy.layout import AUTHORIZER
 from hookbook.deploy.status.client_probe import probe_in
 from hookbook.deploy.status.deployed import DeployedSet
+from hookbook.deploy.status.exceptions import PolicyHere
 from hookbook.deploy.status.marks import RECENT_HOURS, Marks
 from hookbook.deploy.status.model import Problem, Row
 from hookbook.deploy.status.pauses import pauses_of
@@ -22,7 +25,8 @@ from hookbook.deploy.status.reach import Reach
 class HookRows:
     """Runs each hook of the set. `path` is the PATH that the client's settings give the hooks, if any."""
 
-    def __init__(self, deployed: DeployedSet, reach: Reach, path: str | None) -> None:
+    def __init__(self, deployed: DeployedSet, policy: PolicyHere, reach: Reach, path: str | None) -> None:
+        self._policy = policy
         self._set, self._reach, self._path = deployed, reach, path
         self._in_repository = deployed.reference.hooks if deployed.reference else {}
         edited = deployed.copy.edited if deployed.copy.record else ()
@@ -47,6 +51,7 @@ class HookRows:
         marks = Marks(deployed.marks, name)
         if registered and marks.has_recent_error(deployed.folder / filename):
             self._report_error(marks)
+        here = self._policy.status_of(name)
         return Row(
             set=layout.name,
             scope=layout.scope,
@@ -54,7 +59,8 @@ class HookRows:
             hook=name,
             registered=registered,
             left_out=not deployed.choice.takes(name),
-            trial=table(deployed.policy, "hooks", name).get("trial") is True,
+            trial=here == "trial" if here else table(deployed.policy, "hooks", name).get("trial") is True,
+            off_here=here == "off",
             paused_until=self._pauses.get(name),
             paused_rules={
                 key.partition("/")[2]: end for key, end in self._pauses.items() if key.startswith(f"{name}/")
@@ -90,6 +96,12 @@ class HookRows:
 
     def _probe(self, name: str, header: Hook | None) -> Probed:
         deployed = self._set
+        if "team_rules" in table(deployed.policy, "hooks", name):
+            # The generated hook has no header. A rule on trial would not answer, so it shows nothing.
+            if not (deployed.reference and header) or "policy.json" in deployed.outdated:
+                return Probed(untried="its examples stand in the policy that was deployed, which is not at hand")
+            rules = [rule for rule in deployed.reference.rules_of(header) if not header.is_on_trial(rule)]
+            header = replace(header, rules=tuple(rules))
         run = partial(probe_in, deployed.client) if deployed.client else probe
         probed = run(deployed.installation, header, table(deployed.policy, "hooks", name)) if header else Probed()
         # A lost module explains the failure, and is reported already.

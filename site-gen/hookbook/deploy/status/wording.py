@@ -23,6 +23,8 @@ def _lines(report: Report) -> Iterator[str]:
         yield f"{name}: {scope} scope, {route} route"
         yield from ("  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
         yield from (f"  {remark}" for row in rows for remark in _remarks(row))
+        of_set = (each for each in report.exceptions if (each.set, each.scope, each.route) == (name, scope, route))
+        yield from (f"  {sentence}" for each in of_set for sentence in each.sentences)
         yield ""
     if report.hooks:
         yield report.client.detail
@@ -38,6 +40,7 @@ def _cells(row: Row) -> list[str]:
     matches = "-" if row.matches is None else _YES_OR_NO[row.matches]
     live = ("not tested" if row.untried else "no example") if row.live is None else _YES_OR_NO[row.live]
     live = "paused" if row.live and row.paused_until else live
+    live = "off here" if row.live and row.off_here else live
     fired = _time(row.last_fired) if row.last_fired else "never" if row.leaves_marks else "not recorded"
     return [hook, _YES_OR_NO[row.registered], matches, live, fired]
 
