@@ -43,7 +43,7 @@ def measure_check(home, commands):
 def measure_build(home, commands):
     repo = generate(home / "site", 200)
     commit(repo.root, "Add the hooks")
-    with mock.patch("hookbook.site.observed.run_examples", _without_running):
+    with mock.patch.multiple("hookbook.site.observed", run_examples=_without_running, ask_in_dialects=lambda *_: {}):
         export_markdown(repo.root, repo.root / "build/docs", [])
         with_plugin = load_config(str(repo.root / "mkdocs.yml"))
         with_plugin.plugins.on_files(get_files(with_plugin.plugins.on_config(with_plugin)), config=with_plugin)
@@ -57,7 +57,7 @@ def measure_build(home, commands):
         build(plain)
 
     # In turns, because a shared machine's speed drifts within a minute.
-    with mock.patch("hookbook.site.observed.run_examples", _without_running):
+    with mock.patch.multiple("hookbook.site.observed", run_examples=_without_running, ask_in_dialects=lambda *_: {}):
         turns = [(_seconds(lambda: build_site(repo.root, [])), _seconds(build_alone)) for _ in range(2)]
     ours, alone = map(statistics.mean, zip(*turns, strict=True))
     yield f"200 hooks and 1,000 requirements: {ours:.1f} s, {ours / alone:.2f} times MkDocs alone ({alone:.1f} s)"

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from e2e.agents import AGENTS, patch
+from support.git import commit, git
 from support.repos import HEADER, Repo
 
 SHELL_GUARD = """\
@@ -102,6 +103,7 @@ def canaries(agent):
 
 
 @pytest.mark.traces("REQ-080-490", "REQ-080-500", "REQ-080-503", "REQ-080-505", "REQ-080-520", "REQ-080-521")
+@pytest.mark.traces("REQ-080-532")
 @pytest.mark.parametrize("name", AGENTS)
 def test_the_shipped_hooks_guard_a_user(name, new_agent, shipped_repo):
     agent, repo = new_agent(name), shipped_repo()
@@ -123,6 +125,9 @@ def test_the_shipped_hooks_guard_a_user(name, new_agent, shipped_repo):
     assert ("hookbook pause bash_authorize/permissions" in outcome.told[3]) == (name != "copilot")
     assert not outcome.has_switched_off
     assert {"codex": "the apply_patch tool", "gemini": "write_file or", "copilot": "create or"}[name] in outcome.told[5]
+
+    replayed = json.loads(agent.hookbook(repo, "replay", "--format", "json"))["calls"]
+    assert [call["verdict"] for call in replayed] == ["passthrough", "deny", "deny", "ask", "ask", "deny"]
 
     agent.hookbook(repo, "pause", "bash_authorize/permissions", "--for", "10m")
     agent.session(agent.shell("chmod +x run.sh"))
@@ -188,6 +193,36 @@ def test_a_hook_in_bash_does_not_run_the_model_s_command(new_agent, small_repo):
     [told] = copilot.session(copilot.shell("rm $(touch canary)")).results
     assert "Denied" in told
     assert not (copilot.project / "canary").exists()
+
+
+@pytest.mark.traces("REQ-080-525")
+def test_status_knows_that_copilot_drops_a_file_with_a_prompt_handler(new_agent, small_repo):
+    copilot = new_agent("copilot")
+    copilot.write(".claude/settings.json", '{"hooks": {"Stop": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}]}}')
+    assert "Copilot CLI runs no hook of" in copilot.hookbook(small_repo, "deploy", "--scope", "project")
+    copilot.trust()
+    canary = copilot.write("canary")
+    copilot.session(copilot.shell("rm canary"))
+    assert not canary.exists()
+    assert live(copilot, small_repo) == {False}
+
+
+@pytest.mark.traces("REQ-080-524")
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_status_agrees_with_codex_in_a_linked_worktree(is_committed, new_agent, small_repo):
+    codex = new_agent("codex")
+    codex.write("canary")
+    commit(codex.project)
+    codex.hookbook(small_repo, "deploy", "--client", "codex", "--scope", "project")
+    if is_committed:
+        commit(codex.project)
+    codex.trust()
+    git(codex.project, "worktree", "add", "../linked")
+    codex.start = codex.home / "linked"
+    codex.session(codex.shell("touch harmless"), codex.shell("rm canary"))
+    assert (codex.start / "harmless").exists()
+    assert (codex.start / "canary").exists() == is_committed
+    assert (live(codex, small_repo) == {True}) == is_committed
 
 
 @pytest.mark.traces("REQ-080-510")

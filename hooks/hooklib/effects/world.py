@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ..model.arguments import ANYTHING, UNKNOWN, Arg
 from ..model.places import Places
 
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
 
 Values = tuple[Arg, ...]  # a scalar has one; `@` holds the positional parameters
 MAX_WORLDS = 16
+
+_CLIENT_HOMES = ("CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME")
 
 
 class World:
@@ -29,6 +33,7 @@ class World:
             "HOME": (Arg(places.home or UNKNOWN),),
             "CLAUDE_CONFIG_DIR": (Arg(places.config or UNKNOWN),),
         }
+        variables |= {name: (Arg(os.environ[name]),) for name in _CLIENT_HOMES if os.environ.get(name)}
         return cls(places.cwd or UNKNOWN, variables, frozenset(variables))
 
     def setting(self, changes: dict[str, Values], export: bool = False) -> World:

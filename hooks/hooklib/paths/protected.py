@@ -146,10 +146,12 @@ def other_client_file(paths: tuple[str, ...], places: Places) -> str:
     homes = [home for home in client_homes(places).values() if home]
     below = {_below(path, _OTHER_FOLDERS, _spellings(homes, places)) for path in paths}
     folders = [*homes, *(places.project + each.rstrip("/") for each in _OTHER_FOLDERS[:4] if places.project)]
-    folders = list(filter(os.path.isdir, folders))
+    folders = [places.real(each) for each in folders if os.path.isdir(each)]
+    beside = {name.lower() for folder, name in map(os.path.split, paths) if folder in folders}
     for kind, names in (("settings", _SETTINGS_FILES), ("switch", _SWITCH_FILES)):
         # Such a file is often a link into someone's dotfiles, which can be edited under its own name.
-        if any(name.lower() in below or any(real(f"{each}/{name}") in paths for each in folders) for name in names):
+        links = filter(os.path.islink, (f"{folder}/{name}" for folder in folders for name in names))
+        if any(name.lower() in below | beside for name in names) or any(real(link) in paths for link in links):
             return kind
     return ""
 

@@ -22,6 +22,10 @@ def translates(catalog: Catalog) -> bool:
     return (catalog.root / LIBRARY / "runtime/translation.py").is_file()
 
 
+def knows(catalog: Catalog, client: Client) -> bool:
+    return (catalog.root / LIBRARY / f"clients/{client.name}.py").is_file()
+
+
 def is_translated(catalog: Catalog, hook: Hook) -> bool:
     """Whether the hook, as it is registered for Claude Code, understands another client that starts it."""
     return (hook.uses_hooklib or hook.launcher) and translates(catalog)
@@ -38,7 +42,7 @@ def for_sharing(catalog: Catalog, hooks: Iterable[Hook]) -> Iterator[Hook]:
 @traces(spec="080", story="US-490", reqs=["REQ-080-495"])
 def for_client(catalog: Catalog, client: Client) -> Catalog:
     """The catalog with each script that is not built on hooklib behind the launcher, which translates for it."""
-    if not (translates(catalog) and (catalog.root / LIBRARY / f"clients/{client.name}.py").is_file()):
+    if not knows(catalog, client):
         raise HookbookError(f"{catalog.root / LIBRARY} does not know {client.title}; run `hookbook upgrade` first")
     hooks = {
         name: replace(hook, launcher=not (hook.uses_hooklib or hook.handler)) for name, hook in catalog.hooks.items()

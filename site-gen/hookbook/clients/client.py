@@ -31,8 +31,8 @@ class PastCall(NamedTuple):
     id: str
     tool: str
     input: Json
-    cwd: str
-    project: str
+    cwd: str  # absolute, or from the project
+    project: str  # empty if the transcript does not tell
 
 
 class Client(ABC):
@@ -176,19 +176,25 @@ class Client(ABC):
     def obstacles(self, settings: Path, scope: Scope, start: Path) -> Iterator[Obstacle]:
         """Why a session that starts in `start` runs none of the hooks in the file `settings`."""
 
+    def rejections(self, settings: Path, entries: list[Registration]) -> Iterator[Obstacle]:
+        """The entries for which it would drop the whole of that file."""
+        return iter(())
+
     def switched_off(self, settings: Path, start: Path) -> dict[str, Obstacle]:
         """The single entries of that file that it does not run, by their `Registration.key`."""
         return {}
 
     @abstractmethod
-    def past_calls(self, file: Path) -> "TranscriptReader": ...
+    def reader_of(self, file: Path, row: Json) -> "TranscriptReader | None":
+        """A reader for the file, if `row` shows it to be one of this client's transcripts."""
 
 
 class TranscriptReader(ABC):
     """Reads one transcript, a row at a time."""
 
     @abstractmethod
-    def calls(self, row: Json) -> Iterator[PastCall]: ...
+    def calls(self, row: Json) -> Iterator[PastCall]:
+        """Raises ValueError for a row that is damaged."""
 
 
 def fields_of(claude: Json, *keys: str) -> Json:

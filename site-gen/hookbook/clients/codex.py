@@ -98,14 +98,19 @@ class Codex(Client):
     @traces(spec="080", story="US-493", reqs=["REQ-080-524"])
     def switched_off(self, settings: Path, start: Path) -> dict[str, Obstacle]:
         """A review is stored by the entry's position, with a hash of the entry."""
+        project = self.find_project(start)
+        # In a linked worktree, Codex takes the entries from the main checkout. They start the worktree's scripts.
+        main = main_checkout(project) if settings.parent == project / self.project_folder else None
+        source = main / self.project_folder / self.settings_name if main else settings
         reviews = {}
         for key, review in table(_toml(self.home() / "config.toml"), "hooks", "state").items():
             file, *rest = key.rsplit(":", 3)
-            if os.path.realpath(file) == os.path.realpath(settings):
+            if os.path.realpath(file) == os.path.realpath(source):
                 reviews[":".join(rest)] = table(review)
+        positions = {entry.key: position for position, entry in _positions(table(self.read(source), "hooks"))}
         found = {}
-        for position, entry in _positions(table(self.read(settings), "hooks")):
-            review = reviews.get(position, {})
+        for entry in read_table(table(self.read(settings), "hooks")):
+            review = reviews.get(positions.get(entry.key, ""), {})
             if review.get("trusted_hash") != _hash(entry):
                 cause = f"Hooks in {settings} are registered but not yet trusted, so Codex skips them."
                 found[entry.key] = Obstacle(cause, _REVIEW)
@@ -113,8 +118,8 @@ class Codex(Client):
                 found[entry.key] = Obstacle(f"Hooks in {settings} are disabled.", "Enable them in Codex's `/hooks`.")
         return found
 
-    def past_calls(self, file: Path) -> TranscriptReader:
-        return _Rollout()
+    def reader_of(self, file: Path, row: Json) -> TranscriptReader | None:
+        return _Rollout() if row.get("type") in ("session_meta", "turn_context", "response_item") else None
 
 
 def _toml(path: Path) -> Json:
@@ -158,8 +163,7 @@ class _Rollout(TranscriptReader):
             case {"type": "function_call", "name": "exec_command", "call_id": str(id), "arguments": str(text)}:
                 if isinstance(command := (arguments := table(json.loads(text))).get("cmd"), str):
                     self._requested.add(id)
-                    cwd = os.path.normpath(os.path.join(self._project, str(arguments.get("workdir") or "")))
-                    yield PastCall(id, "Bash", {"command": command}, cwd, self._project)
+                    yield PastCall(id, "Bash", {"command": command}, str(arguments.get("workdir") or ""), self._project)
             case {"type": "custom_tool_call", "name": "apply_patch", "call_id": str(id), "input": str(patch)}:
                 yield from (PastCall(id, *call, self._project, self._project) for call in calls_in(patch))
             case {"item": {"type": "CommandExecution", "id": str(id), "command": [*_, str(command)], "cwd": str(url)}}:

@@ -115,12 +115,19 @@ class Copilot(Client):
         for file in (self.home() / "settings.json", *in_project):
             if self.read(file).get("disableAllHooks") is True:
                 yield Obstacle(f"{file} switches Copilot CLI's hooks off.", "Remove `disableAllHooks`.")
-        entries = read_table(table(self.read(settings), "hooks"))
-        if not all(isinstance(each.handler.get("timeout", 1), int | float) for each in entries):
-            yield Obstacle(f"Copilot CLI runs no hook of {settings}, where a `timeout` is no number.", "Mend it.")
+        yield from self.rejections(settings, read_table(table(self.read(settings), "hooks")))
 
-    def past_calls(self, file: Path) -> TranscriptReader:
-        return _Events()
+    def rejections(self, settings: Path, entries: list[Registration]) -> Iterator[Obstacle]:
+        for each in (entry for entry in entries if entry.event in self.events):
+            dropped, kind = f"Copilot CLI runs no hook of {settings}", each.handler.get("type", "command")
+            if not isinstance(each.handler.get("timeout", 1), int | float):
+                yield Obstacle(f"{dropped}, where a `timeout` is no number.", "Mend that entry.")
+            if kind not in ("command", "http") and (kind, each.event) != ("prompt", "SessionStart"):
+                fix = "To guard it, run `hookbook deploy --client copilot`."
+                yield Obstacle(f"{dropped}, which has a handler of the type `{kind}`.", fix)
+
+    def reader_of(self, file: Path, row: Json) -> TranscriptReader | None:
+        return _Events() if row.get("type") in ("session.start", "tool.execution_start") else None
 
 
 def _in_claude_terms(tool: str, fields: Json) -> Json:

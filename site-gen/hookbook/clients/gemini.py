@@ -174,8 +174,8 @@ class Gemini(Client):
             if entry.handler.get("command") in disabled
         }
 
-    def past_calls(self, file: Path) -> TranscriptReader:
-        return _Chat(file)
+    def reader_of(self, file: Path, row: Json) -> TranscriptReader | None:
+        return _Chat(file) if "projectHash" in row or row.get("type") == "gemini" else None
 
 
 def _in_claude_terms(tool: str, fields: Json) -> Json:
@@ -200,5 +200,4 @@ class _Chat(TranscriptReader):
                     self._seen.add(id)
                     tool = tools.get(name, name)
                     folder = fields.get("dir_path") if tool == "Bash" else ""
-                    cwd = self._project and os.path.normpath(os.path.join(self._project, str(folder or "")))
-                    yield PastCall(id, tool, _in_claude_terms(tool, fields), cwd, self._project)
+                    yield PastCall(id, tool, _in_claude_terms(tool, fields), str(folder or ""), self._project)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from hookbook import traces
 from hookbook.catalog.other_clients import gaps, is_translated, translates
+from hookbook.clients.claude_code.hooks_table import Registration, read_table
+from hookbook.clients.claude_code.settings import table
 from hookbook.clients.client import Client
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.layout import Layout
@@ -18,7 +20,8 @@ def client_warnings(client: Client, layout: Layout, bundle: Bundle) -> Iterator[
     for hook in chosen_hooks(bundle.catalog, bundle.record.choice):
         yield from gaps(client, hook)
     for other in shared_with(layout):
-        if other.layout.name == layout.name:
+        is_dropped = any(client.rejections(other.layout.settings, _entries(other.layout)))
+        if other.layout.name == layout.name and not is_dropped:
             yield f"{client.title} also reads {other.place}, so in this project it runs each hook twice."
 
 
@@ -42,8 +45,17 @@ def sharing_warnings(layout: Layout, bundle: Bundle) -> Iterator[str]:
     fix = "give each `launcher = true`" if translates(bundle.catalog) else "run `hookbook upgrade`"
     for client in OTHER_CLIENTS.values():
         is_used = client.home().is_dir() or (layout.project / client.project_folder).is_dir()
-        if raw and layout.is_shared and client.reads_claude_settings and is_used:
+        if not (layout.is_shared and client.reads_claude_settings and is_used):
+            continue
+        entries = [*_entries(layout), *read_table(bundle.record.events)]
+        if rejection := next(client.rejections(layout.settings, entries), None):
+            yield f"{rejection.cause} {rejection.fix}"
+        elif raw:
             yield (
                 f"{client.title} reads {layout.settings} too, and nothing translates for {first_few(raw)} there. "
                 f"A change to a file can go unseen, and an approval overrides the user's deny rules; {fix}."
             )
+
+
+def _entries(layout: Layout) -> list[Registration]:
+    return read_table(table(layout.read_settings(), "hooks"))

@@ -62,15 +62,19 @@ class _Question(NamedTuple):
     text: str
 
 
+def is_comparable(result: Result) -> bool:
+    """Whether it is one hook's answer to one of its own examples, and the right one."""
+    return result.outcome == "passed" and bool(result.answer) and result.example.kind not in ("instead", "expect")
+
+
 @traces(spec="080", story="US-494", reqs=["REQ-080-530"])
 def compare_all(
     client: Client, catalog: Catalog, folder: Path, results: Iterable[Result], python: str = sys.executable
 ) -> list[Comparison]:
-    """For each of a hook's own examples that passed. `catalog` is `for_client`, and `folder` holds its copy."""
+    """For each result that `is_comparable`. `catalog` is `for_client`, and `folder` holds its copy."""
     by_hook = defaultdict(list)
-    for result in results:
-        if result.outcome == "passed" and result.example.kind not in ("instead", "expect"):
-            by_hook[result.example.hook].append(result)
+    for result in filter(is_comparable, results):
+        by_hook[result.example.hook].append(result)
     team_rules = {rule.name for rule in catalog.team_rules}
 
     def of_hook(hook: Hook) -> list[Comparison]:

@@ -1,4 +1,4 @@
-"""Reading past calls, a row at a time, from the client's transcripts or from JSON Lines with a `command` per row."""
+"""Reading past calls, a row at a time, from the clients' transcripts or from JSON Lines with a `command` per row."""
 
 import json
 import os
@@ -13,6 +13,8 @@ from typing import Any, TextIO
 from hookbook import HookbookError, UsageError, traces
 from hookbook.clients.claude_code.places import config_folder
 from hookbook.clients.claude_code.sessions import TRANSCRIPTS, conversation_of, project_of, tool_uses
+from hookbook.clients.client import TranscriptReader
+from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.replay.calls import Call, tool_payload
 
 LONGEST_ROW = 4_000_000  # characters; far more than a model can write in one call
@@ -41,12 +43,13 @@ def parse_since(text: str) -> datetime:
 
 
 def find_transcripts(paths: Sequence[Path]) -> list[Path]:
-    """The files named and the `.jsonl` files below the folders named; by default, the client's own."""
+    """The files named and the `.jsonl` files below the folders named; by default, every client's own."""
     if not paths:
         projects = config_folder() / TRANSCRIPTS
-        if not projects.is_dir():
+        others = [file for each in OTHER_CLIENTS.values() for file in sorted(each.home().glob(each.transcripts))]
+        if not (projects.is_dir() or others):
             raise UsageError(f"there are no transcripts, since {projects} does not exist; name a file or a folder")
-        paths = [projects]
+        paths = [*sorted(projects.rglob("*.jsonl")), *others] if others else [projects]
     files: dict[str, Path] = {}
     for path in paths:
         if not path.exists():
@@ -89,20 +92,41 @@ class History:
             )
 
     def _calls(self, file: Path, stream: TextIO) -> Iterator[Call]:
-        project = ""
+        project, reader = "", None
         # Not the real id, whose stored state is that of the conversation's end.
         session = {"session_id": str(uuid.uuid5(uuid.NAMESPACE_URL, ascii(conversation_of(file))))}
         for number, size, row in self._rows(stream):
+            if not (project or reader):
+                reader = next(filter(None, (each.reader_of(file, row) for each in OTHER_CLIENTS.values())), None)
             self._understood |= "type" in row or "command" in row
+            time = row["timestamp"] if isinstance(row.get("timestamp"), str) else ""
+            if reader:
+                yield from self._calls_of_other_client(reader, row, f"{file}:{number}", time, size, session)
+                continue
             cwd = row["cwd"] if _is_folder(row.get("cwd")) else ""
             project = project or (cwd and project_of(file, cwd))
-            time = row["timestamp"] if isinstance(row.get("timestamp"), str) else ""
             for id, tool, input in self._tool_uses(row):
                 if self._is_wanted(time):
                     start = (project if id else cwd) or self._cwd
                     identity = id and json.dumps([id, tool, input], sort_keys=True)
                     payload = tool_payload(tool, input, cwd or start) | session
                     yield Call(payload, start, f"{file}:{number}", time, identity, size)
+
+    @traces(spec="080", story="US-494", reqs=["REQ-080-532"])
+    def _calls_of_other_client(
+        self, reader: TranscriptReader, row: dict[str, Any], source: str, time: str, size: int, session: dict[str, str]
+    ) -> Iterator[Call]:
+        try:
+            calls = list(reader.calls(row))
+        except (ValueError, RecursionError):
+            self.skipped["damaged"] += 1
+            return
+        for call in calls:
+            if self._is_wanted(time):
+                project = call.project if _is_folder(call.project) else self._cwd
+                cwd = os.path.normpath(os.path.join(project, call.cwd)) if call.cwd.isprintable() else project
+                identity = json.dumps([call.id, call.tool, call.input], sort_keys=True)
+                yield Call(tool_payload(call.tool, call.input, cwd) | session, project, source, time, identity, size)
 
     def _rows(self, stream: TextIO) -> Iterator[tuple[int, int, dict[str, Any]]]:
         for number, line in enumerate(iter(lambda: stream.readline(LONGEST_ROW + 1), ""), 1):

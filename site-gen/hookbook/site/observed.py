@@ -23,6 +23,7 @@ from hookbook.catalog.header import find_header, without_header
 from hookbook.catalog.model import ANSWERED, Catalog, Claim, Example, Hook, Location, Rule
 from hookbook.evidence.results import Result
 from hookbook.evidence.runner import Progress, run_examples
+from hookbook.site.clients import Dialects, ask_in_dialects
 from hookbook.staging.copy import working_files
 from hookbook.worker import known_programs
 
@@ -40,6 +41,8 @@ class Observed(Struct, frozen=True):
     programs: list[dict[str, Any]]
     grounds: dict[str, str] = {}  # for each result, the digest under which it holds
     library: str = ""  # the digest under which `programs` holds
+    dialects: Dialects = {}
+    translator: str = ""  # the digest of hooklib, under which `dialects` holds beside its result's own grounds
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-002"])
@@ -53,13 +56,17 @@ def observe(catalog: Catalog, progress: Progress | None = None, earlier: Observe
         for id, result in earlier.results.items()
         if id in cases and earlier.grounds[id] == digests.of_result(*cases[id], result)
     }
+    dialects = {id: each for id, each in earlier.dialects.items() if id in results}
+    if earlier.translator != digests.of_library:
+        dialects = {}
     if stale := cases.keys() - results.keys():
         ran = run_examples(catalog, progress=progress, only=stale)
         results |= {result.example.id: _anonymous(result, catalog.root) for result in ran}
+    dialects |= ask_in_dialects(catalog, [result for id, result in results.items() if id not in dialects])
     library = digests.of_library if any(hook.lists_programs for hook in catalog.hooks.values()) else ""
     programs = earlier.programs if library == earlier.library else known_programs(catalog) if library else []
     grounds = {id: digests.of_result(*case, results[id]) for id, case in cases.items()}
-    return Observed({id: results[id] for id in cases}, programs, grounds, library)
+    return Observed({id: results[id] for id in cases}, programs, grounds, library, dialects, digests.of_library)
 
 
 def interpreters(hooks: Iterable[Hook]) -> list[str]:

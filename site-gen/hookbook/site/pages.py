@@ -17,11 +17,24 @@ from hookbook.catalog.header import find_header
 from hookbook.catalog.in_force import changes_of
 from hookbook.catalog.markdown import read_lines, table_rows
 from hookbook.catalog.model import Hook, Rule, Spec
+from hookbook.catalog.other_clients import for_sharing
 from hookbook.catalog.python_source import read_functions
 from hookbook.clients.claude_code.events import EVENTS
 from hookbook.deploy import layout
 from hookbook.evidence.expectations import shows_at_work
-from hookbook.site import flow, highlight, markup, programs, prose, pyodide, reference, relations, rewording, trying
+from hookbook.site import (
+    clients,
+    flow,
+    highlight,
+    markup,
+    programs,
+    prose,
+    pyodide,
+    reference,
+    relations,
+    rewording,
+    trying,
+)
 from hookbook.site.excerpts import excerpts
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import HOME_PAGES, link_mentions, with_lead
@@ -147,7 +160,11 @@ class Renderer:
             fellows=relations.fellow_hooks(self.site.catalog, hook),
             skills=[skill for skill in self.site.skills if hook.name in skill.words],
             functions=read_functions(hook.source, hook.path) if hook.language == "python" else [],
-            registrations={route.value: layout.shown_registrations([hook], name, route) for route in layout.Route},
+            registrations={
+                "settings": layout.shown_registrations([hook], name, layout.Route.settings),
+                "plugin": layout.shown_registrations(for_sharing(self.site.catalog, [hook]), name, layout.Route.plugin),
+            },
+            showings=clients.showings(self.site.catalog, hook, self.site.observed.dialects),
             annotated=self._annotated(hook.path, hook.source),
             code_starts=header.last_line + 1 if header else 1,
             deployed=f"{layout.shown_folder(name)}/{hook.filename}",

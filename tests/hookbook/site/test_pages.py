@@ -38,7 +38,7 @@ def page(repo):
 def test_a_hook_page_has_its_parts_in_order(page):
     guard = page("hooks/guard")
     parts = "execution-flow rules rule-delete known-defects known-programs settings on-the-same-calls related functions"
-    parts = [*parts.split(), "registration", "location", "source", "earlier-documentation"]
+    parts = [*parts.split(), "other-clients", "registration", "location", "source", "earlier-documentation"]
     assert [id for id in guard.ids if id in parts] == parts
     for words in ("block can deny or stop · PreToolUse · 1 registration", "owned by @platform"):
         assert words in guard.text
@@ -248,3 +248,9 @@ def test_every_link_resolves_and_nothing_comes_from_outside(repo):
         assert "hunter2" not in page.html
         for target in (urlsplit(urljoin(address, link)) for link in page.links if "://" not in link):
             assert target.fragment in ("", *pages[unquote(target.path)].ids), address
+
+
+@pytest.mark.traces("REQ-080-531")
+def test_a_hook_page_says_what_each_client_made_of_its_examples(page):
+    assert re.search(r"Gemini CLI\s+Yes\s+5 the same\s+Nothing", page("hooks/guard").text)
+    assert re.search(r"Codex\s+Yes\s+1 the same\s", page("hooks/push").text)

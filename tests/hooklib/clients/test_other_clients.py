@@ -13,7 +13,7 @@ from hooklib.runtime.policy import Answer
 from hooklib.runtime.translation import translation_for
 from support.deployed import HookCopy, call, output
 from support.repos import HEADER, Repo, says
-from support.shell import answer, answer_to
+from support.shell import HOOKS, answer, answer_to
 
 CWD = "/home/dev/project"
 TIME = {"timestamp": "2026-12-26T08:32:35.541Z"}
@@ -166,6 +166,19 @@ def test_an_ask_with_nobody_to_ask_is_a_refusal(payload, monkeypatch):
     assert "pause" not in refusal(said(payload, lambda _: ask("push", "A push."), locked=True))
 
 
+@pytest.mark.traces("REQ-080-500")
+@pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="without ps, hooklib takes it that nobody can be asked")
+@pytest.mark.parametrize(("options", "decision"), [([], "ask"), (["--prompt=go"], "deny")])
+def test_gemini_prompts_only_in_an_interactive_terminal(options, decision):
+    client = "import os, subprocess, sys; os.open(sys.argv[1], os.O_RDWR); subprocess.run(sys.argv[2:4])"
+    controller, terminal = os.openpty()
+    argv = [sys.executable, "-S", "-c", client, os.ttyname(terminal), sys.executable, HOOKS / "bash_authorize.py"]
+    event, variables = json.dumps(gemini(input={"command": "git push"})).encode(), {"HOME": os.environ["HOME"]}
+    done = subprocess.run([*argv, *options], input=event, env=variables, capture_output=True, start_new_session=True)
+    os.close(controller), os.close(terminal)
+    assert output(done)["decision"] == decision
+
+
 @pytest.mark.traces("REQ-080-501")
 @pytest.mark.parametrize(
     "payload",
@@ -255,8 +268,11 @@ def test_a_linked_trust_file_is_guarded_under_its_own_name(home):
 
 
 @pytest.mark.traces("REQ-080-504")
-@pytest.mark.parametrize("command", ["mv ~/.gemini /tmp/x", "git rm .codex/hooks.json", "mv .github old"])
-def test_the_shell_cannot_take_a_client_s_files_away(command, home):
+@pytest.mark.parametrize(
+    "command", ["mv ~/.gemini /tmp/x", "git rm .codex/hooks.json", "mv .github old", "mv $CODEX_HOME/a b"]
+)
+def test_the_shell_cannot_take_a_client_s_files_away(command, home, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", "/moved")
     (home / "project/.github/hooks").mkdir(parents=True)
     assert answer(command, "intercept_bash", home / "project", home)["rule"] == "claude-folder"
 

@@ -9,7 +9,7 @@ from hookbook import traces
 from hookbook.catalog.launcher import launched_command
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog, Hook
-from hookbook.catalog.other_clients import for_client, translates
+from hookbook.catalog.other_clients import for_client, knows
 from hookbook.clients.claude_code.hooks_table import are_same, read_table, write_table
 from hookbook.clients.claude_code.places import PLUGIN_ROOT
 from hookbook.clients.claude_code.settings import read_json
@@ -34,7 +34,7 @@ class DeployedSet:
         self.folder = installation.folder or self.layout.plugin_folder
         self.copy = inspect_copy(self.folder, self.layout.name)
         self.reference = _reference(source, self.layout.name, self.copy.record)
-        if self.reference and self.layout.client and translates(self.reference):
+        if self.reference and self.layout.client and knows(self.reference, self.layout.client):
             self.reference = for_client(self.reference, self.layout.client)
         self.choice = self.copy.record.choice if self.copy.record else Choice()
         self.headers = deployed_hooks(self.folder, self.layout.name)
