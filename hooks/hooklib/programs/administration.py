@@ -71,6 +71,11 @@ PROGRAMS = [
         queries="-v version",
         dangers={Hazard.CHANGE_SYSTEM: "-s=*, stop|restart|graceful|reload"},
     ),
+    tool(
+        "nmcli loginctl",
+        approves="device|general status, connection show, list-sessions|list-users",
+        dangers={Hazard.CHANGE_SYSTEM: "networking|radio ... off, c* down|delete|modify, terminate-*|kill-*"},
+    ),
     tool("ngrok", queries="--version version", dangers={Hazard.GRANT_ACCESS: "http|tcp|tls|start"}),
     tool("certbot", dangers={Hazard.TEARDOWN: "revoke|delete"}),
     tool(

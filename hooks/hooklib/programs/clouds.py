@@ -1,7 +1,7 @@
 """The command lines of AWS, Google Cloud and Azure.
 
 Their verbs are too many to trust by name: `lambda list-functions` prints secrets and `s3api get-object`
-writes a file. So each approved operation is listed, and only dangers are found by their verb.
+writes a file. So what is approved is listed service by service, and only dangers are found by their verb.
 """
 
 from __future__ import annotations
@@ -9,34 +9,29 @@ from __future__ import annotations
 from .declaration import Call, Hazard, Parsed
 from .phrases import service, tool
 
-_AWS = """sts get-caller-identity, s3 ls ...,
-    s3api list-buckets|list-objects|list-objects-v2|list-object-versions|head-bucket|head-object|get-bucket-location,
+_AWS = """apigateway get-rest-apis, apigatewayv2 get-apis, autoscaling describe-auto-scaling-groups,
+    ce get-cost-and-usage, cloudformation describe-stacks|describe-stack-events|describe-stack-resources,
+    cloudfront list-invalidations, cloudtrail describe-trails, cloudwatch get-metric-statistics,
+    codepipeline get-pipeline-state,
     ec2 describe-instances|describe-instance-status|describe-instance-types|describe-images|describe-volumes,
-    ec2 describe-snapshots|describe-vpcs|describe-subnets|describe-security-groups|describe-route-tables,
-    ec2 describe-regions|describe-availability-zones|describe-addresses|describe-key-pairs|describe-tags,
     ec2 describe-nat-gateways|describe-internet-gateways|describe-network-interfaces|describe-network-acls,
+    ec2 describe-regions|describe-availability-zones|describe-addresses|describe-key-pairs|describe-tags,
+    ec2 describe-snapshots|describe-vpcs|describe-subnets|describe-security-groups|describe-route-tables,
     ec2 describe-vpc-endpoints|describe-launch-templates|describe-security-group-rules|describe-account-attributes,
+    ecs describe-clusters|describe-services, ecs describe-tasks, elbv2 describe-listeners|describe-target-health,
+    elbv2 describe-load-balancers|describe-target-groups, events list-rules,
+    iam get-policy-version|get-role-policy|get-account-summary, iam get-user|get-role|get-policy,
+    lambda get-account-settings, lambda list-aliases|list-layers|list-event-source-mappings,
+    logs filter-log-events|get-log-events, logs tail *, organizations describe-organization,
+    route53 get-hosted-zone, s3 ls ...,
     s3api get-bucket-policy|get-bucket-acl|get-bucket-tagging|get-bucket-versioning|get-bucket-encryption,
-    iam list-access-keys|list-role-policies|list-user-policies|list-attached-user-policies|list-account-aliases,
-    iam list-users|list-roles|list-groups|list-policies|list-attached-role-policies|get-user|get-role|get-policy,
-    cloudformation list-stacks|describe-stacks|describe-stack-events|describe-stack-resources|list-stack-resources,
-    ecs list-clusters|list-services|list-tasks|list-task-definitions|describe-clusters|describe-services,
-    cloudfront list-invalidations, organizations list-accounts|describe-organization, kinesis list-streams,
-    stepfunctions list-state-machines|list-executions, events list-rules, cloudtrail describe-trails,
-    eks list-clusters|list-nodegroups|describe-cluster|describe-nodegroup,
-    ecr describe-repositories|describe-images|list-images,
-    rds describe-db-instances|describe-db-clusters|describe-db-snapshots, dynamodb list-tables|describe-table,
-    logs describe-log-groups|describe-log-streams|filter-log-events|get-log-events, logs tail *,
-    cloudwatch describe-alarms|list-metrics, lambda list-aliases|list-layers|list-event-source-mappings,
-    sqs list-queues, sns list-topics|list-subscriptions, kms list-keys|list-aliases, acm list-certificates,
-    route53 list-hosted-zones|list-resource-record-sets, elbv2 describe-load-balancers|describe-target-groups,
-    autoscaling describe-auto-scaling-groups, secretsmanager list-secrets, ssm describe-parameters,
-    ecs describe-tasks|list-container-instances, eks list-addons, elasticache describe-cache-clusters,
-    elasticache describe-replication-groups, apigateway get-rest-apis, apigatewayv2 get-apis, efs describe-file-systems,
-    codebuild list-projects|list-builds, codepipeline list-pipelines|get-pipeline-state, sqs get-queue-url,
-    elbv2 describe-listeners|describe-target-health, secretsmanager describe-secret, acm describe-certificate,
-    iam get-policy-version|get-role-policy|list-groups-for-user|get-account-summary, cloudformation list-exports,
-    route53 get-hosted-zone, cloudwatch get-metric-statistics|list-dashboards, ce get-cost-and-usage"""
+    s3api head-bucket|head-object|get-bucket-location, secretsmanager describe-secret, sqs get-queue-attributes,
+    sqs get-queue-url, ssm describe-instance-information|list-documents, ssm describe-parameters,
+    sts get-caller-identity"""
+# For these services, no operation with that verb prints an environment or a key.
+_AWS_BY_SERVICE = """iam|s3api|ecs|ecr|eks|sns|sqs|kms|acm|route53|cloudformation|cloudwatch|logs|dynamodb list-*,
+    kinesis|stepfunctions|glue|athena|codebuild|codepipeline|organizations|sagemaker|bedrock|secretsmanager list-*,
+    rds|elasticache|efs|redshift|cloudwatch|logs|dynamodb|ecr|kms|acm|eks describe-*"""
 _GCLOUD = """projects list, projects describe|get-iam-policy *, storage ls ..., storage buckets list,
     components|services|organizations|secrets|functions|builds list, secrets describe *, secrets versions list *,
     compute instances|disks|networks|zones|regions|images|addresses|firewall-rules|snapshots list|describe ...,
@@ -44,8 +39,14 @@ _GCLOUD = """projects list, projects describe|get-iam-policy *, storage ls ..., 
     container clusters|node-pools|images list, run services|revisions|jobs list, logging read ...,
     sql instances|databases|backups list, iam service-accounts|roles list, pubsub topics|subscriptions list,
     artifacts repositories list, artifacts docker images list *, app services|versions list,
-    dns managed-zones|record-sets list, billing accounts list, redis instances list"""
-_AZ = """account list-locations, aks nodepool list, appservice plan list, ad signed-in-user show,
+    dns managed-zones|record-sets list, billing accounts list, redis instances list, sql instances describe *,
+    compute instance-groups|backend-services|url-maps|routers|ssl-certificates|health-checks|operations list,
+    sql operations|users|tiers list, spanner|bigtable instances list, kms keyrings|keys list, logging logs|sinks list,
+    tasks queues list, workflows list, firestore databases list, app describe, storage buckets describe *"""
+_AZ = """network dns zone list, network vnet subnet list, network nsg rule list, vm list-sizes|list-ip-addresses,
+    aks get-versions|get-upgrades, provider list, monitor activity-log list, redis|cosmosdb|identity|snapshot list,
+    ad user|group|app|sp list, keyvault secret|key|certificate list,
+    account list-locations, aks nodepool list, appservice plan list, ad signed-in-user show,
     postgres flexible-server list, group|resource|vm|vmss|disk|aks|acr|keyvault list|show,
     webapp|functionapp list|show, storage account list|show, network vnet|nsg|nic|public-ip|lb list|show,
     storage container|blob list,
@@ -90,10 +91,12 @@ PROGRAMS = [
         --db-instance-identifier= --log-group-name= --log-group-name-prefix= --log-stream-name= --filter-pattern=
         --start-time= --end-time= --since= --limit= --hosted-zone-id= --namespace= --follow --service-name= --tasks=
         --secret-id= --queue-name= --max-results= --target-group-arn= --load-balancer-arn= --certificate-arn= --id=
-        --version-id= --policy-name= --stack-status-filter= --time-period= --granularity= --metrics= --format=""",
+        --version-id= --policy-name= --stack-status-filter= --time-period= --granularity= --metrics= --format=
+        --topic-arn= --queue-url= --attribute-names= --key-id= --group-name= --db-cluster-identifier= --scope=
+        --nodegroup-name= --state-machine-arn= --subnet-ids= --volume-ids= --owner-ids= --state-value=""",
         "--delete --endpoint-url=",
         approves="configure list|list-profiles, configure get region|output",
-        lookups=_AWS,
+        lookups=f"{_AWS}, {_AWS_BY_SERVICE}",
         early="--profile --region --output --query --no-cli-pager --no-paginate",
         harmless=f"""--endpoint-url={_THIS_MACHINE}, --generate-cli-skeleton, configure set|sso|import,
         sso login|logout, eks update-kubeconfig, logs|athena start-query*|stop-query*|start-live-tail,
@@ -117,7 +120,7 @@ PROGRAMS = [
         approves="version, auth list, config list|get|get-value ..., config configurations list",
         lookups=_GCLOUD,
         early="--project --format -q",
-        harmless="""config set|unset|configurations, auth activate-service-account|configure-docker,
+        harmless="""config set|unset|configurations, auth activate-service-account|configure-docker|revoke,
         auth application-default login|set-quota-project, ... get-credentials, alpha|beta emulators,
         run services proxy, compute start-iap-tunnel""",
         dangers={
@@ -131,7 +134,7 @@ PROGRAMS = [
         "az",
         """-o|--output= --query= --subscription= -g|--resource-group= -n|--name= -l|--location= --ids= --all
         -d|--show-details --repository= --server= --assignee= --only-show-errors --account-name= --container-name=
-        --cluster-name=""",
+        --cluster-name= --vault-name= --vnet-name= --nsg-name= --display-name=""",
         clusters=True,
         approves="version, account show|list, extension list",
         lookups=_AZ,

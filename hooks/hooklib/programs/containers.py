@@ -55,6 +55,7 @@ _EXEC = changing("exec run", _START, _runs_inside, order="first")
 _INSPECT = query("inspect", "-f|--format=", then=_inspect, note="With a format that names only state and addresses.")
 _CONTAINERS = f"{_LIST} -a|--all -s|--size -l|--latest -n|--last="
 _IMAGES = f"{_LIST} -a|--all --digests"
+_PRUNE = dangerous("prune", Hazard.TEARDOWN)
 _HISTORY = query("history", "-q|--quiet -H|--human --format=")
 _REMOVE = changing("rm rmi kill stop", "-a|--all", _on_all, note="Doing so to all of them falls under `teardown`.")
 _ON_A_CONTAINER = (
@@ -70,7 +71,7 @@ _ON_A_CONTAINER = (
 
 def _other_registry(call: Call, parsed: Parsed) -> None:
     for term in parsed.operands:
-        if "/" in term or not term.exact:
+        if "/" in term or not term.exact:  # what comes first may be a host
             call.fetches(f"https://{term}")
 
 
@@ -126,7 +127,7 @@ PROGRAMS = [
             *_ON_A_CONTAINER,
             dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
             dangerous("build", Hazard.PUBLISH, when="--push"),
-            group("container", query("ls list ps", _CONTAINERS), dangerous("prune", Hazard.TEARDOWN), *_ON_A_CONTAINER),
+            group("container", query("ls list ps", _CONTAINERS), _PRUNE, *_ON_A_CONTAINER),
             group(
                 "image",
                 query("ls list", _IMAGES),
@@ -136,9 +137,14 @@ PROGRAMS = [
                 dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
                 dangerous("prune", Hazard.TEARDOWN, when="-a|--all"),
             ),
-            group("manifest", dangerous("push", Hazard.PUBLISH)),
             group(
-                "swarm", dangerous("leave", Hazard.TEARDOWN), dangerous("join-token unlock-key", Hazard.PRINT_SECRET)
+                "manifest", lookup("inspect", "-v|--verbose", then=_other_registry), dangerous("push", Hazard.PUBLISH)
+            ),
+            group(
+                "swarm",
+                dangerous("leave", Hazard.TEARDOWN),
+                dangerous("init join update", Hazard.DEPLOY),
+                dangerous("join-token unlock-key", Hazard.PRINT_SECRET),
             ),
             group(
                 "volume",
@@ -146,7 +152,9 @@ PROGRAMS = [
                 query("inspect", "-f|--format="),
                 dangerous("rm remove prune", Hazard.TEARDOWN),
             ),
-            group("network", query("ls list", _LIST), query("inspect", "-f|--format=")),
+            group("network", query("ls list", _LIST), query("inspect", "-f|--format="), _PRUNE),
+            group("pod", query("ls list ps", _LIST)),
+            query("events", "--since= --until= -f|--filter= --format=", operands=""),
             group("context", query("ls list show", "-q|--quiet --format=")),
             group(
                 "buildx",

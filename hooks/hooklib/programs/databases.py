@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group
+from .declaration import HELP, Arg, Call, Handler, Hazard, Parsed, Program, changing, dangerous, group, query
 from .phrases import tool
 from .sql import runs_sql
 
@@ -17,7 +17,9 @@ _MONGO_WRITES = r"\.(?:insert|update|delete|replace|remove|drop)\w*\s*\(|\bshutd
 _NAME = r"[\w.*]+"
 _PSQL_CATALOGUE = rf"\\(?:l|d[tnivsufx]?|conninfo)\+?(?: {_NAME})?"
 _MYSQL_CATALOGUE = rf"(?i)(?:show (?:databases|tables|(?:columns|index|tables) from {_NAME})|desc(?:ribe)? {_NAME});?"
-_SQLITE_CATALOGUE = rf"\.(?:tables|schema|indexes|databases)(?: {_NAME})?"
+# With a call or a `WHERE`, a query can name a file to read or write.
+_SQLITE_ROWS = r"(?i:select (?:count\(\*\)|[\w*]+(?:, ?\w+)*) from \w+(?: order by \w+(?: desc)?)?(?: limit \d+)?;?)"
+_SQLITE_CATALOGUE = rf"\.(?:tables|schema|indexes|databases)(?: {_NAME})?|{_SQLITE_ROWS}"
 _REDIS_QUERIES = "ping info dbsize time role type ttl pttl exists keys scan llen scard zcard hlen xlen strlen".split()
 _REDIS_DANGERS = {
     Hazard.DROP_DATABASE: ("flushall", "flushdb"),
@@ -118,7 +120,7 @@ PROGRAMS = [
         "-readonly|--readonly -header -column",
         "--sql|-cmd= -separator= -init=",
         _sqlite,
-        "`.tables`, `.schema` and `.indexes` for a file that exists",
+        "`.tables`, `.schema` and a plain `SELECT`, for a file that exists",
         clusters=False,
     ),
     _local_client(
@@ -130,7 +132,9 @@ PROGRAMS = [
     ),
     Program("pg_isready", "-h|--host= -p|--port= -U|--username= -d|--dbname= -q -t=", then=_on_this_machine),
     _client("pgcli mycli", "--sql|-e|--execute=", runs_sql()),
-    changing("duckdb", "--sql|-cmd|-c|-s=", runs_sql(in_operands=True), queries="--version", clusters=False),
+    changing(
+        "duckdb cypher-shell", "--sql|-cmd|-c|-s=", runs_sql(in_operands=True), queries="--version", clusters=False
+    ),
     _client("sqlcmd", "--sql|-Q|-q= -S= -U= -P= -d=", runs_sql()),
     _client(
         "clickhouse clickhouse-client cqlsh cockroach snowsql snow trino",
@@ -139,6 +143,7 @@ PROGRAMS = [
     ),
     _client("mongosh mongo", "--eval=", _mongo),
     changing("dropdb pg_dropcluster pg_resetwal", queries=HELP, hazard=Hazard.DROP_DATABASE),
+    tool("pg_ctl pg_ctlcluster", dangers={Hazard.CHANGE_SYSTEM: "... promote, ... stop -m=i*"}),
     dangerous("dropuser", Hazard.GRANT_ACCESS),
     dangerous("createuser", Hazard.GRANT_ACCESS, "-h= -p= -U=", when="-s|--superuser -r|--createrole"),
     dangerous("pg_restore", Hazard.DROP_DATABASE, "-d= -h= -U= -f= -F=", when="-c|--clean"),
@@ -146,9 +151,11 @@ PROGRAMS = [
     group(
         "mysqladmin mariadb-admin",
         dangerous("drop", Hazard.DROP_DATABASE),
+        query("ping status version", operands="", then=_on_this_machine),
         dangerous("password", Hazard.GRANT_ACCESS),
         dangerous("shutdown", Hazard.DEPLOY),
-        other="-u|--user= -h|--host= -P= -p=?",
+        safe="-u|--user= -h|--host= -P=",
+        other="-p=?",
     ),
     tool(
         "etcdctl",
@@ -164,7 +171,7 @@ PROGRAMS = [
         dangers={Hazard.DROP_DATABASE: "--delete", Hazard.DEPLOY: "--alter|--execute", Hazard.GRANT_ACCESS: "--add"},
     ),
     tool(
-        "rabbitmqctl rabbitmqadmin nats influx nodetool",
+        "rabbitmqctl rabbitmqadmin nats influx nodetool celery",
         dangers={
             Hazard.DROP_DATABASE: "reset|force_reset|purge*|delete*|decommission, * delete|del|rm|purge",
             Hazard.GRANT_ACCESS: "add_user|set_permissions|set_user_tags|change_password",

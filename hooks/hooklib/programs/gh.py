@@ -62,6 +62,8 @@ def _api(call: Call, parsed: Parsed) -> None:
     method = ["POST" if parsed.has("-f", "-F", "--input") else "GET", *parsed.values("-X")][-1].upper()
     if method not in ("GET", "HEAD") and (kind := _hazard_of_request(method, path)):
         call.hazard(kind)
+    if path == ["graphql"] and any("mutation" in field and "{delete" in "".join(field.split()) for field in call.args):
+        call.hazard(Hazard.TEARDOWN)
     call.output = A_DOWNLOAD
 
 

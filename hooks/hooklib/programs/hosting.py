@@ -12,7 +12,7 @@ PROGRAMS = [
         "-t|--token= --cwd= --target= -e|--env= -y|--yes --prebuilt",
         queries="--version -v",
         configured=True,
-        lookups="whoami, ls|list ..., inspect|logs *, project|projects|domains|teams|alias|certs|dns ls|list",
+        lookups="whoami, ls|list ..., inspect|logs *, project|projects|domains|teams|alias|certs|dns|env ls|list",
         harmless="pull, env pull, switch, build, dev, ls|list",
         dangers={Hazard.TEARDOWN: "remove|rm", Hazard.DEPLOY: "--prod, --prebuilt, $, .|./*, alias *.*"},
         wraps="env run",
@@ -35,7 +35,7 @@ PROGRAMS = [
         "-C|--command=",
         queries="version --version",
         lookups="""status|logs|releases, auth whoami, scale show, platform regions, config show,
-        apps|volumes|secrets|certs|ips|regions|orgs|checks list|ls""",
+        apps|volumes|secrets|certs|ips|regions|orgs|checks|postgres list|ls""",
         early="-a",
         harmless="deploy --build-only, config save|validate, version, agent, proxy, launch --no-deploy",
         dangers={Hazard.DEPLOY: "scale count|vm|memory, ssh console -C=*, set-pipeline|sp"},
@@ -125,6 +125,7 @@ PROGRAMS = [
             Hazard.TEARDOWN: "undeploy",
             Hazard.DEPLOY: """deploy|deploy:*|rollback, * deploy|deploy:*|rollback, theme push|publish,
             script --broadcast, compute publish, migrate|metadata apply, converge""",
+            Hazard.PRINT_SECRET: "env get|list",
         },
         live="update",
     ),
@@ -139,6 +140,7 @@ PROGRAMS = [
             Hazard.DEPLOY: "env:create|env:update|env:delete|env:push|secret:create|secret:delete|secret:push",
         },
     ),
+    tool("appcenter shorebird code-push", dangers={Hazard.PUBLISH: "release*|patch|promote, * release*|promote"}),
     tool(
         "fastlane",
         dangers={

@@ -10,7 +10,8 @@ FAMILIES = {
         "chattr chflags dscl iptables ip6tables ebtables ufw nft pfctl firewall-cmd shutdown reboot halt poweroff "
         "telinit kexec umount swapoff rmmod insmod setenforce grub-install update-grub ifdown iptables-restore "
         "lvreduce nix-collect-garbage modprobe crontab service rc-service supervisorctl pm2 nginx apachectl caddy "
-        "ngrok certbot hostnamectl timedatectl localectl csrutil spctl fdesetup tmutil virsh lxc incus multipass"
+        "nmcli loginctl ngrok certbot hostnamectl timedatectl localectl csrutil spctl fdesetup tmutil virsh lxc incus "
+        "multipass"
     ),
     "archives": (
         "tar gtar bsdtar unzip zipinfo zip zcat gzcat bzcat xzcat zstdcat gzip gunzip bzip2 bunzip2 xz unxz zstd "
@@ -34,11 +35,11 @@ FAMILIES = {
     ),
     "containers": "docker podman nerdctl docker-compose podman-compose",
     "databases": (
-        "psql mysql mariadb sqlite3 redis-cli valkey-cli keydb-cli pg_isready pgcli mycli duckdb sqlcmd clickhouse "
-        "clickhouse-client cqlsh cockroach snowsql snow trino mongosh mongo dropdb pg_dropcluster pg_resetwal dropuser "
-        "createuser pg_restore mongorestore mongoimport mysqladmin mariadb-admin etcdctl kafka-topics kafka-topics.sh "
-        "kafka-consumer-groups kafka-consumer-groups.sh kafka-configs kafka-configs.sh kafka-acls kafka-acls.sh "
-        "rabbitmqctl rabbitmqadmin nats influx nodetool"
+        "psql mysql mariadb sqlite3 redis-cli valkey-cli keydb-cli pg_isready pgcli mycli duckdb cypher-shell sqlcmd "
+        "clickhouse clickhouse-client cqlsh cockroach snowsql snow trino mongosh mongo dropdb pg_dropcluster "
+        "pg_resetwal pg_ctl pg_ctlcluster dropuser createuser pg_restore mongorestore mongoimport mysqladmin "
+        "mariadb-admin etcdctl kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh "
+        "kafka-configs kafka-configs.sh kafka-acls kafka-acls.sh rabbitmqctl rabbitmqadmin nats influx nodetool celery"
     ),
     "disks": (
         "mkfs mkdosfs mkntfs mkexfatfs mkswap blkdiscard newfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat newfs_udf "
@@ -63,13 +64,14 @@ FAMILIES = {
         "scalingo aptible convox porter dokku caprover deployctl upsun eb amplify func cf kamal cap mina dep vapor "
         "envoy shopify convex zappa chalice modal forge sanity strapi encore fission faas-cli fn spin wasmer shuttle "
         "fastly akamai swa nitric defang bentoml truss prefect dagster-cloud astro hasura nhost appwrite sf "
-        "trigger.dev partykit hardhat anchor mup architect arc jets bref garden werf surge gh-pages eas fastlane"
+        "trigger.dev partykit hardhat anchor mup architect arc jets bref garden werf surge gh-pages eas appcenter "
+        "shorebird code-push fastlane"
     ),
     "identity": "which date gdate id whoami logname arch nproc uname hostname",
     "infrastructure": (
         "terraform tofu terragrunt terramate pulumi cdk cdktf vagrant serverless sls sst sam azd packer "
         "ansible-playbook ansible-pull ansible salt salt-call salt-ssh puppet bolt nixos-rebuild darwin-rebuild "
-        "colmena nixops dnscontrol octodns-sync nomad consul knife waypoint boundary"
+        "colmena nixops chef-client ansible-galaxy dnscontrol octodns-sync nomad consul knife waypoint boundary"
     ),
     "inspectors": "bat batcat eza exa tokei cloc shellcheck xmllint pdfinfo pdffonts ffprobe pkg-config man",
     "interpreters": "python pypy ipython json.tool node nodejs tsx ts-node deno perl ruby php",
@@ -84,7 +86,8 @@ FAMILIES = {
     "paths": "stat gstat file du tree realpath readlink grealpath greadlink basename dirname",
     "platforms": (
         "jar javap jps xcrun xcodebuild xcode-select plutil adb fastboot emulator nvidia-smi system_profiler scutil "
-        "pmset defaults lspci lsusb lsmod lsmem lsns iostat mpstat last dmesg dig host nslookup whois ping"
+        "pmset defaults sdkmanager networksetup route arp getfacl lsattr mdls xattr traceroute tracepath lspci lsusb "
+        "lsmod lsmem lsns iostat mpstat last dmesg dig host nslookup whois ping"
     ),
     "processes": "ps pgrep pidof pstree lsof top fuser kill-port kill pkill killall",
     "providers": (
@@ -94,11 +97,11 @@ FAMILIES = {
     ),
     "publishers": (
         "twine flit maturin lerna changeset vsce ovsx jsr wasm-pack cabal luarocks anaconda conan gleam melos gem "
-        "nuget pod dart flutter swift expo ko choco sfdx clasp apm web-ext nx crane oras skopeo regctl hf "
+        "nuget pod dart flutter swift expo ko choco sfdx clasp apm web-ext nx crane oras skopeo regctl buildah hf "
         "huggingface-cli ollama mkdocs docusaurus goreleaser semantic-release release-it np mvn mvnw gradle gradlew "
         "sbt"
     ),
-    "python_packages": "pip uv",
+    "python_packages": "pip pipdeptree uv",
     "rtk": "rtk",
     "runners": (
         "npx bunx pnpx uvx pipx pdm hatch pipenv rye pixi poetry conda mamba micromamba bundle sail spring shx direnv "
@@ -128,8 +131,10 @@ FAMILIES = {
     "versions": (
         "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt golangci-lint pandoc "
         "elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy ocaml nim crystal stack pwsh "
-        "hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod just pre-commit lefthook tsc eslint "
-        "prettier biome rustfmt java javac kotlin kotlinc ffmpeg zig hugo kustomize k9s lua luajit make gmake"
+        "hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod pg_config autoconf automake ccache "
+        "sccache gopls dlv cue jsonnet tflint trivy act minio rustdoc clang-format clang-tidy llvm-config nvcc "
+        "tesseract sass just pre-commit lefthook tsc eslint prettier biome rustfmt java javac kotlin kotlinc erl "
+        "ffmpeg zig hugo kustomize k9s lua luajit make gmake"
     ),
     "viewers": "less more most view vi vim nvim nano emacs open xdg-open zless pr look code scp ssh",
     "web": "curl wget",

@@ -165,6 +165,8 @@ PROGRAMS = [
         "nixos-rebuild darwin-rebuild colmena nixops",
         dangers={Hazard.DEPLOY: "switch|boot|test|apply|deploy", Hazard.TEARDOWN: "destroy"},
     ),
+    tool("chef-client", harmless="-W|--why-run", dangers={Hazard.DEPLOY: "..."}),
+    tool("ansible-galaxy", approves="list, collection|role list", configured=True),
     tool("dnscontrol octodns-sync", dangers={Hazard.DEPLOY: "push, --doit"}),
     service(
         "nomad consul knife waypoint boundary",

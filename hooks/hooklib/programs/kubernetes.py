@@ -25,6 +25,11 @@ def _by_name(call: Call, parsed: Parsed) -> None:
     call.withhold_if(parsed.operands, ":", why="may name a host to fetch from")
 
 
+def _copy(call: Call, parsed: Parsed) -> None:
+    if ":" in "".join(parsed.operands[1:2]) and call.names_production():
+        call.hazard(Hazard.DEPLOY)
+
+
 def _exec(call: Call, parsed: Parsed) -> None:
     place = [*parsed.values("-n", "--context"), *parsed.operands[:1]]
     call.runs_elsewhere(parsed.operands[1 if parsed.after_dashes is None else parsed.after_dashes :], place)
@@ -70,7 +75,12 @@ PROGRAMS = [
             # Even without `--raw`, it prints the variables and arguments of a credential plugin.
             dangerous("view", Hazard.PRINT_SECRET, when="--raw|--flatten"),
         ),
-        group("auth", lookup("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource=")),
+        group(
+            "auth",
+            lookup("can-i whoami", "--list -A|--all-namespaces -q|--quiet --subresource="),
+            _change("reconcile", Hazard.GRANT_ACCESS),
+        ),
+        changing("cp", "-c|--container=", _copy, note="Copying into production falls under the rule `deploy`."),
         group(
             "rollout",
             lookup("status history", "--revision= --timeout= -w|--watch"),
@@ -78,7 +88,7 @@ PROGRAMS = [
         ),
         _change("apply create replace patch edit set scale autoscale expose run", other="-f|--filename="),
         group("argo", group("rollouts", _change("promote abort undo restart set"))),
-        _change("label annotate taint cordon uncordon new-app start-build"),
+        _change("label annotate taint cordon uncordon debug new-app start-build"),
         group("certificate", _change("approve", Hazard.GRANT_ACCESS)),
         group("adm", _change("policy", Hazard.GRANT_ACCESS), _change("drain cordon upgrade")),
         dangerous("view-secret extract", Hazard.PRINT_SECRET),
@@ -100,6 +110,7 @@ PROGRAMS = [
         lookup("status", "--revision="),
         lookup("history hist", "--max= -o|--output="),
         query("version", "--short"),
+        group("get", lookup("notes metadata")),
         group("show inspect", lookup("chart values readme", "--version=", "read", _by_name)),
         group("dependency dep", query("list ls", operands="read")),
         group("search", query("repo", "-l|--versions --version= --devel -r|--regexp -o|--output="), lookup("hub")),

@@ -11,7 +11,7 @@ PROGRAMS = [
         "--format= --no-header -o|--output=",
         queries="version",
         lookups="""account get, compute droplet|volume|domain|region|size|image|firewall|load-balancer|ssh-key list,
-        kubernetes cluster list, projects list""",
+        kubernetes cluster list, projects|vpcs list, registry repository list""",
         harmless="auth init|switch|list, kubernetes|k8s cluster kubeconfig save, registry login",
         dangers={Hazard.PRINT_SECRET: "databases|db connection, registry docker-config"},
     ),

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, changing, dangerous, group, query
+from .declaration import Call, Hazard, Parsed, changing, dangerous, group, lookup, query
 
 _RELEASES = ("deploy", "deploy-file", "perform", "jib", "uploadArchives", "ci-release", "sonatypeRelease")
+_RELEASE_STARTS = ("publish", "closeAndRelease", "appDistributionUpload", "appengineDeploy", "dockerPush")
 
 
 def _build_goals(call: Call, parsed: Parsed) -> None:
     call.runs_task(parsed.operands)
     goals = [word.rpartition(":")[2] for word in parsed.operands]
-    releases = any(goal in _RELEASES or goal.startswith(("publish", "closeAndRelease")) for goal in goals)
+    releases = any(goal in _RELEASES or goal.startswith(_RELEASE_STARTS) for goal in goals)
     if (
         releases
         and not parsed.surely_has("--dry-run")
@@ -31,6 +32,7 @@ PROGRAMS = [
         "gem",
         query("list", "-l|--local"),
         query("which contents info"),
+        lookup("outdated search"),
         query("env environment", operands="text"),
         dangerous("owner", Hazard.GRANT_ACCESS, when="-a|--add= -r|--remove="),
         dangerous("push yank", Hazard.PUBLISH, unless="--dry-run"),
@@ -48,11 +50,11 @@ PROGRAMS = [
         group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n")),
         queries="--version",
     ),
-    group("swift", group("package-registry", dangerous("publish", Hazard.PUBLISH)), queries="--version"),
+    group("swift", group("package-registry", dangerous("publish", Hazard.PUBLISH)), queries="--version -version"),
     group(
         "expo ko choco sfdx clasp apm web-ext nx", dangerous("publish push sign", Hazard.PUBLISH, unless="--dry-run")
     ),
-    group("crane oras skopeo regctl", dangerous("push copy cp delete tag sync", Hazard.PUBLISH)),
+    group("crane oras skopeo regctl buildah", dangerous("push copy cp delete tag sync", Hazard.PUBLISH)),
     group("hf huggingface-cli", dangerous("upload", Hazard.PUBLISH)),
     group("ollama", query("list ls ps", operands=""), dangerous("push", Hazard.PUBLISH), queries="--version"),
     group("mkdocs docusaurus", dangerous("gh-deploy deploy", Hazard.DEPLOY)),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Call, Hazard, Parsed, dangerous, group, lookup, query
+from .declaration import HELP, Call, Hazard, Parsed, Program, dangerous, group, lookup, query
 from .runners import UV_RUN_OPTIONS, runner
 
 
@@ -49,6 +49,7 @@ PROGRAMS = [
         safe="-v|--verbose -q|--quiet --no-color --disable-pip-version-check",
         queries=f"{HELP} -V",
     ),
+    Program("pipdeptree", "-r|--reverse -p|--packages= --json -w|--warn=", queries=HELP),
     group(
         "uv",
         group("pip", *_INSTALLED, query("tree", _TREE, operands="", then=_compares_with_index), safe="--system"),

@@ -41,8 +41,8 @@ def _rimraf(call: Call, parsed: Parsed) -> None:
         call.deletes(path, recursive=True)
 
 
-def _tool(names: str, *commands: Program, other: str = "") -> Program:
-    return changing(names, other, queries="--version", commands=commands)
+def _tool(names: str, *commands: Program, other: str = "", queries: str = "--version") -> Program:
+    return changing(names, other, queries=queries, commands=commands)
 
 
 NPX_OPTIONS = "-p|--package= --call|-c= -w|--workspace= --prefix= --registry= --cache= -y|--yes"
@@ -53,7 +53,7 @@ _RUN = runner("run", "-e|--environment=")
 _PUBLISH = dangerous("publish", Hazard.PUBLISH, unless="--dry-run")
 
 PROGRAMS = [
-    runner("npx bunx pnpx", NPX_OPTIONS),
+    changing("npx bunx pnpx", NPX_OPTIONS, _run_package, order="first", queries="--version"),
     runner("uvx", UV_RUN_OPTIONS),
     _tool("pipx", runner("run", "--spec= --python="), query("list", "--short --json", operands="")),
     _tool("pdm hatch pipenv rye pixi", _RUN, _PUBLISH, other="-C|--directory=cwd"),
@@ -77,7 +77,7 @@ PROGRAMS = [
         query("info", "-e|--envs --base", operands=""),
         group("env", query("list", "--json", operands="")),
     ),
-    _tool("bundle", runner("exec")),
+    _tool("bundle", runner("exec"), queries="--version -v"),
     runner("sail spring shx"),
     _tool("direnv", changing("exec", then=starts_command(skip=1), order="first")),
     changing("dotenv", "-e= -f= -v= -c=", _after_dashes),

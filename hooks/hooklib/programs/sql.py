@@ -9,6 +9,8 @@ from .declaration import Call, Handler, Hazard, Parsed
 # MySQL runs what stands in `/*! ... */`.
 _SQL_TEXT = r"""(?s)'(?:\\.|[^'\\])*'?|"[^"]*"?|`[^`]*`?|--[^\n]*|/\*(?!!).*?(?:\*/|$)"""
 _SQL_DROPS = r"(?i)\bdrop\s+(?:database|schema|table|keyspace|owned|column)\b|\btruncate\s+(?!\()"
+_DROPS_COLUMN = r"(?i)\balter\s+table\s+\S+\s+drop\s+(?!constraint|index|key|primary|foreign|check)"
+_EMPTIES_GRAPH = r"(?i)\bmatch\s*\(\w+\)\s*detach\s+delete\b"
 _GRANTS = r"(?i)(?:^|;)\s*(?:grant|revoke|(?:create|alter|drop)\s+(?:role|user|login|policy)|set\s+password)\b"
 _RECONFIGURES = r"(?i)\balter\s+system\b|\bset\s+(?:global|persist)\b|\bpg_terminate_backend\b|^\s*shutdown\b"
 _READS_SECRETS = r"(?i)\b(?:pg_shadow|pg_authid|authentication_string|decrypted_secrets)\b"
@@ -24,7 +26,9 @@ def _hazard_in(call: Call, sql: str) -> str:
     """A backslash in a string is read both ways."""
     for text in (sql, sql.replace("\\'", "'")):
         code = re.sub(_SQL_TEXT, lambda match: " " if match[0][0] in "-/" else " _ ", text)
-        if any(map(_changes_every_row, code.split(";"))) or re.search(_SQL_DROPS, code):
+        if any(map(_changes_every_row, code.split(";"))) or any(
+            re.search(shape, code) for shape in (_SQL_DROPS, _DROPS_COLUMN, _EMPTIES_GRAPH)
+        ):
             return Hazard.DROP_DATABASE
         if re.search(_GRANTS, code):
             return Hazard.GRANT_ACCESS

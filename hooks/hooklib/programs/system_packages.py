@@ -56,12 +56,22 @@ PROGRAMS = [
         ),
         queries="--version",
     ),
-    group("dnf yum zypper", dangerous("remove erase autoremove", Hazard.CHANGE_SYSTEM), queries="--version"),
+    group(
+        "dnf yum zypper",
+        lookup("list info repolist search", "--installed", then=_by_name),
+        dangerous("remove erase autoremove", Hazard.CHANGE_SYSTEM),
+        queries="--version",
+    ),
     group("apk", query("info", "-v -e -L"), query("list", "--installed|-I"), queries="--version"),
     group("snap flatpak", query("list", operands=""), queries="--version"),
     Program("rpm", "-q|--query -a|--all -i|--info -l|--list", then=_rpm, note="With `-q` first."),
     Program(
-        "pacman", "-Q|--query -i|--info -e|--explicit -l|--list -s|--search -q", then=_rpm, note="With `-Q` first."
+        "pacman",
+        "-Q|--query -i|--info -e|--explicit -l|--list -s|--search -q",
+        hazard=Hazard.CHANGE_SYSTEM,
+        when="-R|--remove",
+        then=_rpm,
+        note="With `-Q` first.",
     ),
     Program(
         "dpkg dpkg-query",

@@ -96,6 +96,8 @@ PROGRAMS = [
             then=_needs("--no-deps", "--locked", "--frozen"),
             note="With `--no-deps`, `--locked` or `--frozen`.",
         ),
+        query("pkgid"),
+        changing("clippy fmt", queries="--version"),
         lookup("search", "--limit="),
         query("version locate-project", "--workspace --message-format=", operands=""),
         query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),

@@ -20,7 +20,9 @@ PROGRAMS = [
     Program(
         """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt
         golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy
-        ocaml nim crystal stack pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod""",
+        ocaml nim crystal stack pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod
+        pg_config autoconf automake ccache sccache gopls dlv cue jsonnet tflint trivy act minio rustdoc clang-format
+        clang-tidy llvm-config nvcc tesseract sass""",
         read_only=False,
         queries="--version",
     ),
@@ -41,7 +43,7 @@ PROGRAMS = [
     # Their launchers read the project's configuration first.
     Program("tsc eslint prettier biome rustfmt", read_only=False, queries="--version -v", configured=True),
     Program("java", read_only=False, queries="-version --version", order="none", then=_runs_jar),
-    Program("javac kotlin kotlinc ffmpeg", read_only=False, queries="-version --version"),
+    Program("javac kotlin kotlinc erl ffmpeg", read_only=False, queries="-version --version"),
     Program("zig hugo kustomize k9s", read_only=False, queries="version"),
     Program("lua luajit", read_only=False, queries="-v"),
     Program(
