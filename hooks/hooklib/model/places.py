@@ -19,6 +19,10 @@ class Places:
         self.project = _absolute(os.environ.get("CLAUDE_PROJECT_DIR", "")) or self.cwd
         self.config = _absolute(os.environ.get("CLAUDE_CONFIG_DIR", "")) or (self.home and self.home + "/.claude")
         self.managed = MANAGED  # the folder of an administrator's settings
+        # What `paths.protected` has worked out, which one call asks for many times.
+        self.client_homes: dict[str, str] = {}
+        self.client_folders: set[str] = set()
+        self.client_paths: dict[str, str | None] = {}
         self._resolved: dict[str, str] = {}
 
     def real(self, path: str) -> str:

@@ -74,17 +74,25 @@ def protection(paths: tuple[str, ...], places: Places, set_name: str) -> Protect
 
 def client_homes(places: Places) -> dict[str, str]:
     """The folder in which each client other than Claude Code keeps the user's files."""
-    gemini = os.environ.get("GEMINI_CLI_HOME") or places.home
-    return {
-        "codex": os.environ.get("CODEX_HOME") or (places.home and f"{places.home}/.codex"),
-        "gemini": gemini and f"{gemini}/.gemini",
-        "copilot": os.environ.get("COPILOT_HOME") or (places.home and f"{places.home}/.copilot"),
-    }
+    if not places.client_homes:
+        gemini = os.environ.get("GEMINI_CLI_HOME") or places.home
+        places.client_homes = {
+            "codex": os.environ.get("CODEX_HOME") or (places.home and f"{places.home}/.codex"),
+            "gemini": gemini and f"{gemini}/.gemini",
+            "copilot": os.environ.get("COPILOT_HOME") or (places.home and f"{places.home}/.copilot"),
+        }
+    return places.client_homes
 
 
 @traces(spec="080", story="US-491", reqs=["REQ-080-504"])
 def client_path(path: str, places: Places) -> str | None:
     """The part of `path` below a client's folder, such as `.claude` or `$CODEX_HOME`; None if it is in none."""
+    if path not in places.client_paths:
+        places.client_paths[path] = _client_path(path, places)
+    return places.client_paths[path]
+
+
+def _client_path(path: str, places: Places) -> str | None:
     _, github, rest = f"{path.lower()}/".rpartition("/.github/")
     is_holder = github and not rest and any(os.path.exists(f"{path}/{name}") for name in ("hooks", "copilot"))
     if is_holder or (github and rest.startswith("hooks/")):
@@ -110,11 +118,13 @@ def belongs_to_client(access: Access, places: Places) -> bool:
 
 
 def _configuration_folders(places: Places) -> set[str]:
-    usual = [f"{places.home}/.{name}" for name in ("claude", "codex", "gemini", "copilot") if places.home]
-    return _spellings([places.config, *client_homes(places).values(), *usual], places)
+    if not places.client_folders:
+        usual = (f"{places.home}/.{name}" for name in ("claude", *client_homes(places)) if places.home)
+        places.client_folders = _spellings({places.config, *client_homes(places).values(), *usual}, places)
+    return places.client_folders
 
 
-def _spellings(folders: list[str], places: Places) -> set[str]:
+def _spellings(folders: set[str], places: Places) -> set[str]:
     return {spelling.lower() for folder in folders if folder for spelling in (folder, places.real(folder))}
 
 
@@ -122,9 +132,9 @@ def _is_deployed(path: str, places: Places, set_name: str) -> bool:
     below = client_path(path, places)
     if below is None:
         # The hooks folder is often a link into someone's dotfiles.
-        homes = [places.config, *client_homes(places).values()] if f"/{set_name}/" in f"{path}/" else [places.config]
-        sets = (f"{home}/{folder}/{set_name}" for home in homes if home for folder in _SET_FOLDERS)
-        return any(is_within(path, places.real(each)) for each in sets)
+        homes = filter(None, (places.config, *client_homes(places).values()))
+        sets = (f"{home}/{folder}/{set_name}" for home in homes for folder in _SET_FOLDERS)
+        return any(is_within(path, places.real(each)) for each in sets if os.access(each, os.F_OK))
     top, _, rest = below.partition("/")
     if any(is_within(path.lower(), folder) for folder in _configuration_folders(places)):
         return top in _INSTALLED
@@ -143,17 +153,21 @@ def is_project_hook(path: str, places: Places) -> bool:
 @traces(spec="080", story="US-491", reqs=["REQ-080-505"])
 def other_client_file(paths: tuple[str, ...], places: Places) -> str:
     """For a file that decides whether another client runs hooks, `settings` or `switch`. Empty for any other."""
-    homes = [home for home in client_homes(places).values() if home]
-    below = {_below(path, _OTHER_FOLDERS, _spellings(homes, places)) for path in paths}
-    folders = [*homes, *(places.project + each.rstrip("/") for each in _OTHER_FOLDERS[:4] if places.project)]
-    folders = [places.real(each) for each in folders if os.path.isdir(each)]
-    beside = {name.lower() for folder, name in map(os.path.split, paths) if folder in folders}
+    homes = set(filter(None, client_homes(places).values()))
+    is_in_a_folder = any(client_path(path, places) for path in paths)
+    below = {_below(path, _OTHER_FOLDERS, _spellings(homes, places)) for path in paths if is_in_a_folder}
+    folders = [*homes, *(places.project + each for each in _OTHER_FOLDERS[:4] if places.project)]
+    folders = [folder for folder in folders if os.access(folder, os.F_OK)]
     for kind, names in (("settings", _SETTINGS_FILES), ("switch", _SWITCH_FILES)):
         # Such a file is often a link into someone's dotfiles, which can be edited under its own name.
-        links = filter(os.path.islink, (f"{folder}/{name}" for folder in folders for name in names))
-        if any(name.lower() in below | beside for name in names) or any(real(link) in paths for link in links):
+        files = (f"{folder}/{name}" for folder in folders for name in names)
+        if below.intersection(map(str.lower, names)) or any(_leads_to(file, paths) for file in files):
             return kind
     return ""
+
+
+def _leads_to(file: str, paths: tuple[str, ...]) -> bool:
+    return os.access(file, os.F_OK, follow_symlinks=False) and real(file) in paths
 
 
 def is_client_settings(paths: tuple[str, ...], places: Places) -> bool:
