@@ -33,7 +33,9 @@ _VERSIONED = ("python2", "python3", "pypy3", "pip2", "pip3", "perl5", "ruby2", "
 
 
 def _declared(name: str) -> Program | None:
+    if not name or " " in name:
+        return None
     for module, names in FAMILIES.items():
-        if name and name in names and name in names.split():
+        if name in names and f" {name} " in f" {names} ":
             return next(program for program in family(module) if name in program.names)
     return None

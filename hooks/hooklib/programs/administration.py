@@ -65,7 +65,12 @@ PROGRAMS = [
         "service rc-service supervisorctl",
         dangers={Hazard.CHANGE_SYSTEM: "* stop|restart|reload|force-reload, stop|restart|shutdown|reload"},
     ),
-    tool("pm2", dangers={Hazard.KILL: "kill, delete|stop all", Hazard.DEPLOY: "deploy"}, live="restart|reload|stop"),
+    tool(
+        "pm2",
+        queries="",
+        dangers={Hazard.KILL: "kill, delete|stop all", Hazard.DEPLOY: "deploy"},
+        live="restart|reload|stop",
+    ),
     tool(
         "nginx apachectl caddy",
         queries="-v version",

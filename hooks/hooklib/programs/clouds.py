@@ -6,7 +6,7 @@ writes a file. So what is approved is listed service by service, and only danger
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed
+from .declaration import Arg, Call, Hazard, Parsed
 from .phrases import service, tool
 
 _AWS = """apigateway get-rest-apis, apigatewayv2 get-apis, autoscaling describe-auto-scaling-groups,
@@ -25,7 +25,7 @@ _AWS = """apigateway get-rest-apis, apigatewayv2 get-apis, autoscaling describe-
     logs filter-log-events|get-log-events, logs tail *, organizations describe-organization,
     route53 get-hosted-zone, s3 ls ...,
     s3api get-bucket-policy|get-bucket-acl|get-bucket-tagging|get-bucket-versioning|get-bucket-encryption,
-    s3api head-bucket|head-object|get-bucket-location, secretsmanager describe-secret, sqs get-queue-attributes,
+    s3api head-bucket|head-object|get-bucket-location, secretsmanager describe-secret,
     sqs get-queue-url, ssm describe-instance-information|list-documents, ssm describe-parameters,
     sts get-caller-identity"""
 # For these services, no operation with that verb prints an environment or a key.
@@ -59,11 +59,27 @@ _THIS_MACHINE = "*//localhost:*|*//127.0.0.1:*"
 
 
 def _gcloud(call: Call, parsed: Parsed) -> None:
+    _in_host_name(call, parsed.values("--region", "--location"))
     words = parsed.operands
     if parsed.has("--format") and words[:1] != ["secrets"] and any(word in _TABLE_ONLY for word in words[:2]):
         call.unknown("with `--format`, this `gcloud` command can print secrets")
     if words[:1] == ["config"]:
         call.withhold_if(words[2:], "proxy", "password", "token", "secret", why="may hold a secret")
+
+
+def _in_host_name(call: Call, values: list[Arg]) -> None:
+    """The client builds a host's name from such a value, and sends its token there."""
+    call.withhold_if(values, ".", "/", "#", "?", "@", ":", "\\", why="may point the client at another host")
+
+
+def _aws(call: Call, parsed: Parsed) -> None:
+    _in_host_name(call, parsed.values("--region"))
+    _uploads(call, parsed)
+
+
+def _az(call: Call, parsed: Parsed) -> None:
+    registries = parsed.values("-n") if parsed.operands[:1] == ["acr"] else []
+    _in_host_name(call, parsed.values("--vault-name", "--account-name") + registries)
 
 
 def _uploads(call: Call, parsed: Parsed) -> None:
@@ -92,7 +108,7 @@ PROGRAMS = [
         --start-time= --end-time= --since= --limit= --hosted-zone-id= --namespace= --follow --service-name= --tasks=
         --secret-id= --queue-name= --max-results= --target-group-arn= --load-balancer-arn= --certificate-arn= --id=
         --version-id= --policy-name= --stack-status-filter= --time-period= --granularity= --metrics= --format=
-        --topic-arn= --queue-url= --attribute-names= --key-id= --group-name= --db-cluster-identifier= --scope=
+        --topic-arn= --key-id= --group-name= --db-cluster-identifier= --scope=
         --nodegroup-name= --state-machine-arn= --subnet-ids= --volume-ids= --owner-ids= --state-value=""",
         "--delete --endpoint-url=",
         approves="configure list|list-profiles, configure get region|output",
@@ -111,7 +127,7 @@ PROGRAMS = [
             Hazard.DEPLOY: "s3 cp|sync * s3://*, s3 mv|mb|website, ssm start-session",
         },
         not_by_verb="s3 cp|sync",
-        then=_uploads,
+        then=_aws,
     ),
     service(
         "gcloud",
@@ -149,6 +165,7 @@ PROGRAMS = [
             Hazard.DEPLOY: "... config-zip, rest --method|-m=put|PUT|post|POST|patch|PATCH|delete|DELETE",
         },
         not_by_verb="aks get-credentials",
+        then=_az,
     ),
     tool(
         "gsutil",

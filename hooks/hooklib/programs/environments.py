@@ -60,7 +60,8 @@ PROGRAMS = [
         wraps="exec",
     ),
     changing("corepack", then=_corepack, order="none", queries="--version -v", configured=True),
-    changing("tmux screen", then=_tmux, queries="-V --version ls list-sessions"),
+    changing("tmux", then=_tmux, queries="-V --version ls list-sessions"),
+    changing("screen", then=_tmux, queries="--version -ls"),
     changing("concurrently hyperfine", "-n|--names= -w|--warmup= -r|--runs=", _each_operand),
     wrapper(
         """torsocks proxychains proxychains4 firejail systemd-run systemd-inhibit nsenter unshare setpriv numactl

@@ -34,7 +34,7 @@ PROGRAMS = [
         "-a|--app= -j|--json -n|--no-tail --all",
         "-C|--command=",
         queries="version --version",
-        lookups="""status|logs|releases, auth whoami, scale show, platform regions, config show,
+        lookups="""status|logs|releases, auth whoami, scale show, platform regions,
         apps|volumes|secrets|certs|ips|regions|orgs|checks|postgres list|ls""",
         early="-a",
         harmless="deploy --build-only, config save|validate, version, agent, proxy, launch --no-deploy",

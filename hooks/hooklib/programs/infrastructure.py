@@ -169,9 +169,10 @@ PROGRAMS = [
     tool("ansible-galaxy", approves="list, collection|role list", configured=True),
     tool("dnscontrol octodns-sync", dangers={Hazard.DEPLOY: "push, --doit"}),
     service(
-        "nomad consul knife waypoint boundary",
+        "nomad consul",
         queries="version --version",
         lookups="status ..., job|node|alloc status ..., server members, members, catalog services|nodes",
         harmless="agent, fmt, plan, job plan|init",
     ),
+    service("knife waypoint boundary", queries=""),
 ]

@@ -36,7 +36,7 @@ def _no_path(call: Call, parsed: Parsed) -> None:
 
 def _asks_name_server(call: Call, parsed: Parsed) -> None:
     call.looks_up()
-    if not parsed.operands or any(word == "-" or not word.exact for word in parsed.operands):
+    if not parsed.operands or any(word == "-" or word.startswith("+tls") or not word.exact for word in parsed.operands):
         call.unknown(f"`{call.name}` is not given a literal name")
 
 
@@ -65,7 +65,6 @@ PROGRAMS = [
         "xcrun",
         "-j|--json --show-sdk-path --show-sdk-version --sdk= -f|--find=",
         approves="simctl list ..., xctrace|devicectl list devices, --show-sdk-path|--show-sdk-version, -f",
-        early="--sdk",
         dangers={
             Hazard.TEARDOWN: "simctl erase|delete all",
             Hazard.PUBLISH: "altool --upload-app|--upload-package, notarytool submit",

@@ -14,13 +14,15 @@ def _build_goals(call: Call, parsed: Parsed) -> None:
     releases = any(goal in _RELEASES or goal.startswith(_RELEASE_STARTS) for goal in goals)
     if (
         releases
-        and not parsed.surely_has("--dry-run")
+        and not any(map(parsed.surely_has, ("--dry-run", "--help")))
         and not any(goal.endswith(("MavenLocal", "publishLocal", "publishM2")) for goal in goals)
     ):
         call.hazard(Hazard.PUBLISH)
     if any(word.endswith(("flyway:clean", "flywayClean", "liquibase:dropAll")) for word in parsed.operands):
         call.hazard(Hazard.DROP_DATABASE)
 
+
+_PUB = group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"))
 
 PROGRAMS = [
     group("twine", dangerous("upload", Hazard.PUBLISH, unless="--dry-run"), queries="--version"),
@@ -44,12 +46,8 @@ PROGRAMS = [
         group("trunk", dangerous("push delete deprecate", Hazard.PUBLISH, unless="--dry-run")),
         queries="--version",
     ),
-    group(
-        "dart flutter",
-        query("devices doctor emulators", "-v|--verbose", operands=""),
-        group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n")),
-        queries="--version",
-    ),
+    group("dart", _PUB, queries="--version"),
+    group("flutter", _PUB, query("devices doctor emulators", "-v|--verbose", operands=""), queries="--version"),
     group("swift", group("package-registry", dangerous("publish", Hazard.PUBLISH)), queries="--version -version"),
     group(
         "expo ko choco sfdx clasp apm web-ext nx", dangerous("publish push sign", Hazard.PUBLISH, unless="--dry-run")
@@ -61,11 +59,12 @@ PROGRAMS = [
     group("goreleaser", dangerous("release", Hazard.PUBLISH, unless="--snapshot")),
     changing("semantic-release release-it np", hazard=Hazard.PUBLISH, unless="--dry-run|-d --preview --help --version"),
     changing(
-        "mvn mvnw gradle gradlew sbt",
+        "mvn mvnw gradle gradlew",
         "--dry-run -x|--exclude-task= -q|--quiet -o|--offline -B|--batch-mode",
         _build_goals,
         queries="--version -v -version",
         configured=True,
         note="A release falls under the rule `publish`, and cleaning a database under `drop-database`.",
     ),
+    changing("sbt", then=_build_goals, note="A release falls under the rule `publish`."),  # `-v` loads the build
 ]

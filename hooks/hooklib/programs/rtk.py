@@ -36,6 +36,8 @@ def _proxy(call: Call, parsed: Parsed) -> None:
 
 def _search(call: Call, parsed: Parsed) -> None:
     """It starts ripgrep or `grep -r`, depending on its version."""
+    if any(word.startswith("-") for word in parsed.operands):
+        call.unknown("`rtk grep` may hand this word on as an option")
     call.runs(["rg", "--", *parsed.operands])
     call.output = unknown_output(call.output)
 
