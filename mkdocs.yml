@@ -7,6 +7,7 @@ plugins: [search, hookbook]
 nav:
   - tutorial.md
   - policy.md
+  - presets.md
   - command-patterns.md
   - rule-conditions.md
   - deployment.md

@@ -147,6 +147,7 @@ PROGRAMS = [
         group("nuget", group("list", _dotnet("source")), dangerous("push delete", Hazard.PUBLISH, unless="--dry-run")),
         group("user-secrets", dangerous("list", Hazard.PRINT_SECRET)),
         changing("ef", then=_entity_framework, order="none"),
+        clusters=False,
         queries=f"{HELP} --info --list-sdks --list-runtimes",
         configured=True,
     ),

@@ -14,6 +14,10 @@ from ..programs.call import SYSTEM_BIN
 from ..programs.options import Given, OptionReader, Parsed
 from .spellings import STAR, TASK_RUNNERS, fits, fits_task, is_push, read_command, value_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .further_words import Limits
+
 _SHELLS = frozenset(("sh", "bash", "dash", "zsh", "ksh"))
 _INTERPRETERS = frozenset(("source", ".", "python", "node", "ruby", "perl", "php"))
 # By convention these take no word as their value, in whichever program.
@@ -111,7 +115,7 @@ def _script(run: Run, operands: list[Arg], unless: tuple[str, ...]) -> list[Arg]
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-321"])
-def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str) -> bool:
+def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str, limits: Limits | None = None) -> bool:
     """For an approval: every reading does, and nothing points the program away from what the team meant."""
     if "/" in pattern[0]:
         is_meant = "/" in run.typed and fits(absolute(pattern[0], places.project), absolute(run.typed, run.cwd))
@@ -124,7 +128,8 @@ def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str) 
         return False
     from .further_words import FurtherWords
 
-    return FurtherWords(pattern, wanted, line, run).are_harmless(places, set_name)
+    further = FurtherWords(pattern, wanted, line, run)
+    return further.are_within(limits or {}) and further.are_harmless(places, set_name)
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-337"])

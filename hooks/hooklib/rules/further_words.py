@@ -7,11 +7,18 @@ import os
 from ..model.arguments import is_known
 from ..model.effects import Run, absolute
 from ..model.places import Places, is_within, real
+from ..model.tags import traces
 from ..model.wildcards import has_wildcard, matches, widen_brackets
 from ..paths.protected import LOCK_FILES, client_path, protection
 from ..paths.secret import aims_at_secret, in_secret_folder, is_secret
 from ..programs.options import Given, OptionReader, Parsed
 from .spellings import TASK_RUNNERS, value_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Limits = dict[str, Any]  # a team rule, which may have the keys `options` and `operands`
 
 # An option whose name ends like this usually names a program to start: `go test -exec`, `git fetch --upload-pack`.
 _STARTS_A_PROGRAM = ("exec", "command", "cmd", "shell", "-pack", "tool", "editor", "pager", "wrapper")
@@ -37,8 +44,9 @@ class FurtherWords:
     def __init__(self, pattern: list[str], wanted: Parsed, line: Parsed, run: Run) -> None:
         self.pattern, self.run, self.matched_operands = pattern, run, len(wanted.operands)
         named = {each.name for each in wanted.given}
-        self.options = [each for each in line.given if each.name not in named]
+        self.options = [each for each in line.given if each.name not in named and not _stays_put(each, run)]
         self.operands = [word for word in line.operands if word not in wanted.operands]
+        self._added_operands = line.operands[self.matched_operands :]
         if line.after_dashes is not None:
             # As in `npm test -- --watch`, what follows is often the options of a program that this one starts.
             handed_on = line.operands[max(line.after_dashes, self.matched_operands) :]
@@ -47,6 +55,12 @@ class FurtherWords:
                 self.options.append(each)
         literal = set(map(value_of, wanted.given))
         self.values = [value_of(each) for each in line.given if not _is_message(each) and value_of(each) not in literal]
+
+    @traces(spec="057", story="US-550", reqs=["REQ-057-561"])
+    def are_within(self, limits: Limits) -> bool:
+        if "options" in limits and not all(_is_listed(each, limits["options"]) for each in self.options):
+            return False
+        return "operands" not in limits or all(_fits(word, limits["operands"]) for word in self._added_operands)
 
     def are_harmless(self, places: Places, set_name: str) -> bool:
         if any(self._steers(each) or self._overwrites(each) for each in self.options) or self._reaches_a_shell():
@@ -58,6 +72,8 @@ class FurtherWords:
         paths = {path for word in words if "\n" not in word for path in (word, word.rpartition("=")[2])}
         cwd, project = self.run.cwd, places.project
         is_inside = all(_stays_inside(path, cwd, project) for path in words | paths)
+        if self.pattern[:2] == ["git", "add"]:  # Staging changes no file, so only a secret is at stake.
+            return is_inside and not any(_may_be_secret(absolute(path, cwd)) for path in paths)
         return is_inside and not any(_is_guarded(path, cwd, places, set_name) for path in paths - {"."})
 
     def _steers(self, given: Given) -> bool:
@@ -66,7 +82,7 @@ class FurtherWords:
             return True
         if given.name.endswith(("config", "override-ini")) and "=" in (value or given.maybe_value or ""):
             return True  # It sets a key of the program's configuration, which can name a program.
-        if not value or value.isdigit() or _is_message(given):
+        if value in ("", "-") or value.isdigit() or _is_message(given):
             return False
         if given.option and given.option.safe:
             return given.option.takes == "cwd" or (is_early and "=" in value)
@@ -97,6 +113,30 @@ class FurtherWords:
             if word in words:
                 words.remove(word)
         return not all(character.isalnum() or character in _PLAIN_FOR_A_SHELL for character in "".join(words))
+
+
+def _is_listed(given: Given, options: list[str]) -> bool:
+    names = given.option.spellings if given.option else [given.name]
+    if any(matches(glob, name) for glob in options for name in names):
+        return True
+    # `-xq` and `-j4` are short options. A longer word is more likely one option, as in `-exec`.
+    letters = "" if given.option else given.name[1:].rstrip("0123456789")
+    return letters.isalpha() and len(letters) < 4 and all(f"-{each}" in options for each in letters)
+
+
+def _fits(word: str, globs: list[str]) -> bool:
+    is_excluded = any(matches(glob[1:], word) for glob in globs if glob.startswith("!"))
+    return not is_excluded and any(matches(glob, word) for glob in globs if not glob.startswith("!"))
+
+
+def _stays_put(given: Given, run: Run) -> bool:
+    """`git -C FOLDER`, where that is the folder that the command is in anyway."""
+    names_folder = given.option is not None and given.option.takes == "cwd" and bool(value_of(given))
+    return names_folder and ".." not in value_of(given) and absolute(value_of(given), run.cwd) == run.cwd
+
+
+def _may_be_secret(path: str) -> bool:
+    return aims_at_secret(path) or any(is_secret(each) or in_secret_folder(each) for each in (path, real(path)))
 
 
 def _is_message(given: Given) -> bool:

@@ -73,7 +73,9 @@ class ShellRules:
     def _allows(self, rule: Rule, run: Run) -> bool:
         from .command_patterns import may_match, surely_matches
 
-        if not any(surely_matches(each, run, self.places, self.settings.set_name) for each in _patterns(rule, "match")):
+        if not any(
+            surely_matches(each, run, self.places, self.settings.set_name, rule) for each in _patterns(rule, "match")
+        ):
             return False
         if any(may_match(pattern, run) for pattern in _patterns(rule, "except")):
             return False

@@ -44,9 +44,21 @@ def read_conditions(table: Table, values: dict[str, Any]) -> Conditions:
         projects=read("projects", partial(globs.project_problem, loosens=values["verdict"] == "allow")),
         exceptions=values["except"],
         wildcards=values["wildcards"],
+        options=tuple(" ".join(values["options"]).split()) if "options" in table.values else None,
+        operands=values["operands"] if "operands" in table.values else None,
     )
     _check_together(table, conditions, loosens=values["verdict"] == "allow")
+    _check_further_words(table, conditions, loosens=values["verdict"] == "allow")
     return conditions
+
+
+def _check_further_words(table: Table, conditions: Conditions, *, loosens: bool) -> None:
+    for key in {"options", "operands"} & table.values.keys():
+        if not loosens or "match" not in table.values:
+            table.report(f"`{key}` narrows the `match` of an `allow` rule, so it does nothing here; remove it", key)
+    for option in conditions.options or ():
+        if not option.startswith("-") or "=" in option:
+            table.report(f"`{visible(option)}` cannot stand in `options`: give a name, as in `--quiet`", "options")
 
 
 def _implied(values: dict[str, Any]) -> tuple[str, ...]:

@@ -29,7 +29,8 @@ def named_hooks(tables: Iterable[tuple[str, Table]], hooks: Mapping[str, Hook]) 
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-310"])
-def changed_hook(table: Table, hook: Hook) -> Hook:
+def changed_hook(table: Table, hook: Hook, preset_rules: Sequence[Rule] = ()) -> Hook:
+    """`verdicts` may name the `preset_rules` too."""
     values = table.read(schema.POLICY_HOOK)
     if values["status"] and not hook.deployable:
         table.report(f"{hook.name} is {hook.status}; change `status` in its header instead", "status")
@@ -41,17 +42,22 @@ def changed_hook(table: Table, hook: Hook) -> Hook:
         table.report(FAILS_OPEN, "on_failure")
     if values["verdicts"] and not hook.obeys_policy:
         table.report(f"cannot change a verdict: {NEEDS_HOOKLIB}", "verdicts")
-    settings = _read_settings(table.child("settings"), hook)
-    verdicts = dict(_read_verdicts(table.child("verdicts"), hook, hook.rules))
+    known = [*hook.rules, *(rule for rule in preset_rules if rule.hook == hook.name)]
+    verdicts = dict(_read_verdicts(table.child("verdicts"), hook, known))
     return replace(
-        hook,
+        with_settings(table.child("settings"), hook),
         status=(hook.deployable and values["status"]) or hook.status,
         owners=values["owners"] if "owners" in table.values else hook.owners,
         fails_closed=values["on_failure"] == "block",
         locked=values["locked"],
-        settings=tuple(replace(each, team_value=_team_value(each, settings.get(each.name))) for each in hook.settings),
         rules=tuple(replace(rule, team_verdict=verdicts.get(rule.id, "")) for rule in hook.rules),
     )
+
+
+def with_settings(table: Table, hook: Hook) -> Hook:
+    values = _read_settings(table, hook)
+    changed = (replace(each, team_value=_team_value(each, values.get(each.name))) for each in hook.settings)
+    return replace(hook, settings=tuple(changed))
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-346"])
@@ -106,7 +112,7 @@ def _read_settings(table: Table, hook: Hook) -> dict[str, Any]:
 
 def _read_list_change(table: Table, setting: Setting) -> dict[str, list[Any]]:
     change = {key: list(entries) for key, entries in table.read(schema.LIST_CHANGE).items()}
-    before = setting.default if setting.team_value is None else setting.team_value
+    before = _value_so_far(setting)
     if problem := setting_problem(setting, change["add"]):
         table.report(problem, "add")
     for index, entry in enumerate(change["remove"]):
@@ -116,11 +122,15 @@ def _read_list_change(table: Table, setting: Setting) -> dict[str, list[Any]]:
     return change
 
 
+def _value_so_far(setting: Setting) -> Any:
+    return setting.default if setting.team_value is None else setting.team_value
+
+
 @traces(spec="055", story="US-012", reqs=["REQ-055-312"])
 def _team_value(setting: Setting, value: Any) -> Any:
     if not (isinstance(value, dict) and isinstance(setting.default, list)):
-        return value
-    kept = [entry for entry in setting.default if entry not in value["remove"]]
+        return setting.team_value if value is None else value
+    kept = [entry for entry in _value_so_far(setting) if entry not in value["remove"]]
     return kept + [entry for entry in value["add"] if entry not in kept]
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hookbook import traces
+from hookbook.catalog.patterns import brace_alternatives
 from hookbook.catalog.scene import Call, Effects, Phrase, Scene
 from hookbook.clients.claude_code.conditions import lets_through
 from hookbook.clients.claude_code.hooks_table import why_untestable
@@ -128,6 +129,11 @@ class Conditions(Struct, frozen=True):
     projects: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = ()
     wildcards: bool = False
+    options: tuple[str, ...] | None = None  # the only ones that may be added to an approved command
+    operands: tuple[str, ...] | None = None  # likewise
+
+    def alternatives(self, pattern: str) -> list[str]:
+        return brace_alternatives(pattern) if self.wildcards else [pattern]
 
     @property
     def phrases(self) -> list[Phrase]:
@@ -140,8 +146,12 @@ class Conditions(Struct, frozen=True):
             ("on the branch", self.branches),
             ("in the project", self.projects),
             ("except", self.exceptions),
+            ("with no options but", self.options and (" ".join(self.options),)),
+            ("with operands like", self.operands),
         )
-        return [Phrase(words, quoted, " or ") for words, quoted in listed if quoted]
+        limits = (("options", self.options), ("operands", self.operands))
+        empty = [Phrase(f"with no further {what}") for what, only in limits if only == ()]
+        return [Phrase(words, quoted, " or ") for words, quoted in listed if quoted] + empty
 
 
 class Rule(Struct, frozen=True):
@@ -160,6 +170,11 @@ class Rule(Struct, frozen=True):
     verdict: str = ""
     message: str = ""
     conditions: Conditions = Conditions()
+
+    @property
+    def patterns(self) -> list[str]:
+        """`match`, with any braces spelt out."""
+        return [each for pattern in self.match for each in self.conditions.alternatives(pattern)]
 
     @property
     def is_team_rule(self) -> bool:

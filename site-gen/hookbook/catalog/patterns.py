@@ -14,6 +14,8 @@ _PROGRAM = re.compile(r"(?!-)[^=*?()|;&<>]*[^=*?()|;&<>/]")
 _KEYWORDS = "! [[ { case coproc do done elif else esac fi for function if select then time until while".split()
 _QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|\\.""", re.DOTALL)
 _WORD = re.compile(rf"""(?:{_QUOTED.pattern}|[^ \t\r\n'"\\])+""", re.DOTALL)
+_BRACES = re.compile(rf"{_QUOTED.pattern}|\{{([^{{}},]*,[^{{}}]*)\}}", re.DOTALL)
+MOST_ALTERNATIVES = 1000
 
 _OPERATORS = "a pattern describes one program and its operands, without shell operators"
 _EXPANDED = "the shell replaces it before a rule sees the command, so write what the program receives"
@@ -45,6 +47,8 @@ _TYPOGRAPHY = re.compile(
 @traces(spec="010", story="US-001", reqs=["REQ-010-142"])
 def pattern_problem(pattern: str, verdict: str, commands: Sequence[str] = (), *, wildcards: bool = False) -> str | None:
     """`commands` are the rule's examples. One that quotes a word of the pattern shows that it is meant as text."""
+    if wildcards and any(each[1] for each in _BRACES.finditer(pattern)):
+        return f"its braces give more than {MOST_ALTERNATIVES} patterns; split it"
     try:
         words = shlex.split(pattern)
     except ValueError:
@@ -71,6 +75,21 @@ def pattern_problem(pattern: str, verdict: str, commands: Sequence[str] = (), *,
         if not is_shown and (problem := _shell_syntax(word)):
             return f"{problem}; if `{word}` is meant as text, put it in single quotes"
     return None
+
+
+@traces(spec="057", story="US-550", reqs=["REQ-057-560"])
+def brace_alternatives(pattern: str) -> list[str]:
+    """`{npm,pnpm} test` is `npm test` and `pnpm test`. Past the limit, braces stay, and are then reported."""
+    waiting, done = [pattern], []
+    while waiting:
+        text = waiting.pop()
+        if found := next((each for each in _BRACES.finditer(text) if each[1]), None):
+            waiting += [text[: found.start()] + choice + text[found.end() :] for choice in found[1].split(",")[::-1]]
+        else:
+            done.append(text)
+        if len(done) > MOST_ALTERNATIVES:
+            return [pattern]
+    return list(dict.fromkeys(done))
 
 
 def _star_problem(written: list[str], commands: Sequence[str]) -> str:

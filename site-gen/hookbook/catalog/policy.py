@@ -29,6 +29,7 @@ from hookbook.catalog.model import (
 )
 from hookbook.catalog.other_clients import translates, watched_tools
 from hookbook.catalog.policy_globs import path_problem
+from hookbook.catalog.presets import Presets, read_presets, rules_still_on
 from hookbook.catalog.scene_keys import read_fixtures
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.catalog.team_hook import TEAM_HOOK, team_hook
@@ -57,10 +58,12 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     values = policy.read(schema.POLICY)
     if values["log"] and not (root / LIBRARY / "runtime/log.py").is_file():
         policy.report(f"{LIBRARY} keeps no log; run `hookbook upgrade` to get one that does", "log")
-    hooks = _with_changes(policy, hooks)
+    presets = read_presets(root, policy, values["presets"], hooks)
+    hooks = _with_changes(policy, presets)
     fixtures = read_fixtures(policy, [trigger for hook in hooks.values() if hook.deployable for trigger in hook.on])
     authorizer, rule_tables = hooks.get(AUTHORIZER), list(policy.listed("rule"))
     rules = [rule for table in rule_tables if (rule := read_team_rule(table, authorizer, fixtures)).id]
+    rules += rules_still_on(policy, presets)
     header_rules = {rule.id: rule for rule in (authorizer.rules if authorizer else ())}
     findings.extend(duplicates([*header_rules.values(), *rules]))
     hooks = _with_team_hook(policy, hooks, [rule for rule in rules if rule.hook == TEAM_HOOK])
@@ -76,10 +79,11 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     )
 
 
-def _with_changes(policy: Table, hooks: dict[str, Hook]) -> dict[str, Hook]:
+def _with_changes(policy: Table, presets: Presets) -> dict[str, Hook]:
     """The generated hook is changed later, since its rules depend on what becomes of the authorizer."""
+    hooks = presets.hooks
     tables = ((name, table) for name, table in policy.named("hook") if name != TEAM_HOOK or name in hooks)
-    return hooks | {hook.name: changed_hook(table, hook) for table, hook in named_hooks(tables, hooks)}
+    return hooks | {hook.name: changed_hook(table, hook, presets.rules) for table, hook in named_hooks(tables, hooks)}
 
 
 def _with_team_hook(policy: Table, hooks: dict[str, Hook], rules: list[Rule]) -> dict[str, Hook]:

@@ -181,6 +181,7 @@ EXAMPLE_FILE = {
 }
 
 POLICY = {
+    "presets": Key(TEXTS, "Pieces of policy to start from, such as `everyday`. Each is a file in hooks/presets/."),
     "log": Key(FLAG, "Keep a masked local log of refusals and prompts, for `hookbook log`."),
     "hook": Key(TABLE, "Changes to a hook, each a `[hook.NAME]` table."),
     "rule": Key(LIST, "The team rules, each a `[[rule]]` table."),
@@ -217,7 +218,9 @@ LIST_CHANGE = {
 
 CONDITIONS = {
     "except": Key(TEXTS, "Commands that the rule leaves alone, written like those of `match`."),
-    "wildcards": Key(FLAG, "A `*` in `match` and `except` stands for any text within a word."),
+    "wildcards": Key(FLAG, "In `match` and `except`, a `*` stands for any text within a word, and `{a,b}` for either."),
+    "options": Key(TEXTS, "For an `allow` rule, the only options that may be added. Spaces separate them too."),
+    "operands": Key(TEXTS, "For an `allow` rule, globs of the only operands that may be added. A `!` excludes."),
     "tools": Key(TEXTS, "The tools that the rule is about, such as `Edit` or `mcp__github__delete_*`."),
     "paths": Key(TEXTS, "Globs of files, one of which the call must touch."),
     "hosts": Key(TEXTS, "Globs of hosts, one of which the call must reach."),
@@ -235,6 +238,9 @@ POLICY_RULE = {
     ),
     "message": Key(TEXT, "What the agent is told. By default the summary."),
 }
+
+PRESET = {name: POLICY[name] for name in ("hook", "rule", "fixture")}
+PRESET_HOOK = {"settings": POLICY_HOOK["settings"]}
 
 POLICY_EXPECT = {
     **{name: key for name, key in EXAMPLE.items() if name != "to"},

@@ -52,8 +52,9 @@ def _check_patterns(table: Table, rule: Rule) -> None:
         if table.values.get(key) == []:
             table.report(f"`{key}` is empty; fill it in, or remove it", key)
         for index, pattern in enumerate(patterns):
-            if problem := _problem(rule, pattern, key):
-                table.report(f"`{visible(pattern)}` can never match: {problem}", key, index)
+            problems = ((each, _problem(rule, each, key)) for each in rule.conditions.alternatives(pattern))
+            if found := next((f"`{visible(each)}` can never match: {why}" for each, why in problems if why), None):
+                table.report(found, key, index)
 
 
 def _problem(rule: Rule, pattern: str, key: str) -> str | None:
@@ -81,14 +82,15 @@ def has_conditions(rule: Rule) -> bool:
 
 def is_compilable(rule: Rule) -> bool:
     """A rule that is reported for its `match` would otherwise become one that covers every command."""
-    return bool(rule.conditions.tools) and not any(_problem(rule, pattern, "match") for pattern in rule.match)
+    return bool(rule.conditions.tools) and not any(_problem(rule, pattern, "match") for pattern in rule.patterns)
 
 
 def compile_rule(rule: Rule) -> dict[str, Any]:
     conditions = rule.conditions
 
     def patterns(key: str, texts: tuple[str, ...]) -> list[list[str]]:
-        return [shlex.split(pattern) for pattern in texts if not _problem(rule, pattern, key)]
+        spelt_out = (each for pattern in texts for each in conditions.alternatives(pattern))
+        return [shlex.split(pattern) for pattern in spelt_out if not _problem(rule, pattern, key)]
 
     optional = {
         "tools": conditions.tools if rule.hook == TEAM_HOOK else (),
@@ -108,4 +110,5 @@ def compile_rule(rule: Rule) -> dict[str, Any]:
         "message": rule.message,
         "trial": rule.trial,
         **{key: value for key, value in optional.items() if value},
+        **{key: value for key in ("options", "operands") if (value := getattr(conditions, key)) is not None},
     }

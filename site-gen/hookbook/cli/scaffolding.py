@@ -53,6 +53,9 @@ def init(
         print(f"Kept your {path}{_ADVICE_ON_KEPT.get(path, '')}.")
     if not started.source:
         print("For CI, set the repository variable HOOKBOOK_SOURCE to the git URL that you install hookbook from.")
+    if not empty:
+        print('For far fewer prompts, put presets = ["everyday"] at the top of hooks/policy.toml.')
+        print("That trusts each project's own tests, linters and builds, and approves committing.")
     steps = "hookbook new NAME, or hookbook adopt PATH" if empty else "hookbook test && hookbook deploy"
     print(f"Next: cd {shlex.quote(str(folder))}, then {steps}")
 

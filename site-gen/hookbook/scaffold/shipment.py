@@ -8,6 +8,7 @@ from importlib.metadata import distribution
 from hookbook import traces
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog
+from hookbook.catalog.presets import preset_files
 from hookbook.catalog.specs import RULING_ID
 from hookbook.evidence.digest import ignore_patterns
 from hookbook.scaffold.writing import render
@@ -52,13 +53,14 @@ def _with_line(content: bytes, line: bytes) -> bytes:
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-100", "REQ-065-101", "REQ-065-104"])
 def shipment(*, with_hooks: bool) -> dict[str, bytes]:
-    """The files by path: hooklib, the workflow and, if wanted, the hooks with the specs and rulings that they cite."""
+    """The files by path: hooklib, the workflow and, if wanted, the hooks with their presets, specs and rulings."""
     catalog = Source.at(None, with_documents=True).catalog
     code = staged_files(catalog, catalog.hooks.values() if with_hooks else ())
     files = {f"hooks/{path}": (catalog.root / "hooks" / path).read_bytes() for path in code}
     files[WORKFLOW_PATH] = render("workflow.yml", source=install_source()).encode()
     if with_hooks:
         files |= {path: text.encode() for path, text in _documents(catalog)}
+        files |= {path: (catalog.root / path).read_bytes() for path in preset_files(catalog.root)}
     return dict(sorted(files.items()))
 
 

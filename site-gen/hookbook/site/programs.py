@@ -24,7 +24,7 @@ class Entry(Struct, frozen=True):
 @traces(spec="040", story="US-007", reqs=["REQ-040-452"])
 def entries(programs: list[dict[str, Any]], rules: list[Rule]) -> Iterator[Entry]:
     """By name. A program that only the policy names has an entry too."""
-    patterns = [(rule, pattern, _leading_words(pattern)) for rule in rules for pattern in rule.match]
+    patterns = [(rule, pattern, _leading_words(pattern)) for rule in rules for pattern in rule.patterns]
     known = {name for program in programs for name in _spellings(program["name"])[0]}
     unknown = {words[0] for _, _, words in patterns if words} - known
     for program in sorted([*programs, *({"name": name, **_UNKNOWN} for name in unknown)], key=lambda p: p["name"]):
