@@ -80,14 +80,16 @@
 #
 # [[rule]]
 # id = "delete-vital"
-# summary = "The root, a system folder or a home folder may not be removed."
-# traces = ["REQ-025-010", "REQ-025-407", "REQ-025-408"]
+# summary = "The root, a system folder or a home folder may not be removed or moved away."
+# traces = ["REQ-025-010", "REQ-020-252", "REQ-025-407", "REQ-025-408"]
 # blocks = [
 #   "rm -rf /",
 #   'rm -rf "$HOME"',
 #   "cd ~ && rm -rf ./*",
 #   "sudo rm --recursive /usr",
 #   "find ~ -delete",
+#   "mv ~ /tmp/claude-trash/",
+#   "mv ~/* /tmp/claude-trash/",
 #   "rtk rm -rf /",
 #   "frobnicate --quiet -- rm -rf ~",
 #   { command = "rm -rf ~", event = "PreSkillShellCommand" },
@@ -136,6 +138,24 @@
 #   "codex features disable hooks",
 # ]
 # passes = ["cat ~/.claude/settings.json"]
+#
+# [[rule]]
+# id = "move-away"
+# summary = "Moving away a secret, `.git`, the project or the user's own files is put to the user, as deleting them is."
+# traces = ["REQ-020-253"]
+# asks = [
+#   "mv ~/.ssh /tmp/claude-trash/",
+#   "mv .env .env.old",
+#   "mv .git /tmp/claude-trash/",
+#   "mv ../project /tmp/claude-trash/",
+#   'mv -t /tmp/claude-1000 "$HOME/.config"',
+#   "mv ~/Documents/taxes /tmp/claude-trash/",
+# ]
+# passes = ["mv build notes.txt /tmp/claude-trash/", "mv ~/Downloads/logo.png assets/", "mv /tmp/a.log /tmp/b.log"]
+# misses = [
+#   { command = "mv conf /tmp/claude-trash/", files = ["conf/master.key"], why = "A folder is not searched." },
+#   { command = 'mv "$folder" /tmp/claude-trash/', why = "A name that is built at run time is not known." },
+# ]
 #
 # [[rule]]
 # id = "fork-bomb"
@@ -319,6 +339,21 @@
 # ]
 #
 # [[rule]]
+# id = "change-secret"
+# summary = "Writing or deleting a secret file, or any file in a secret folder, is put to the user."
+# traces = ["REQ-020-254"]
+# asks = [
+#   "cat deploy.pub >> ~/.ssh/authorized_keys",
+#   "echo 'machine example.com' | tee -a ~/.netrc",
+#   "cp staging.yaml ~/.kube/config",
+#   "curl -o server.key https://example.com/key",
+#   "rm ~/.ssh/id_ed25519",
+#   { command = "echo x >> notes", files = { "~/.pgpass" = "", "notes" = { link = "~/.pgpass" } } },
+# ]
+# passes = ["mkdir -p ~/.ssh", "cp .env.example .env.sample"]
+# misses = [{ command = "frobnicate --out .env", why = "What an unknown program does with its operands is not known." }]
+#
+# [[rule]]
 # id = "too-large"
 # summary = "A command that is too large to check is put to the user."
 # traces = ["REQ-025-012"]
@@ -374,6 +409,13 @@ def judge_approval(event: Event, settings: Settings, team_allows: bool) -> Itera
         yield passthrough(f"Not approved: {objection}.")
 
 
+def judge_move(move: Access, effects: Effects) -> Iterator[Decision]:
+    from hooklib.paths.vital import vital_folder
+
+    if folder := vital_folder(move, effects.places):
+        yield deny("delete-vital", f"This moves away everything in `{show(folder)}`.", instead=BY_HAND)
+
+
 def judge_deletion(deletion: Access, effects: Effects, settings: Settings) -> Iterator[Decision]:
     from hooklib.paths.vital import vital_folder
     from hooklib.rules.disposable import Disposable
@@ -385,6 +427,7 @@ def judge_deletion(deletion: Access, effects: Effects, settings: Settings) -> It
 
 
 def judge_change(change: Access, effects: Effects) -> Iterator[Decision]:
+    from hooklib.paths.precious import missed_if_moved
     from hooklib.paths.protected import belongs_to_client
     from hooklib.paths.vital import is_disk, whole_folders
 
@@ -394,6 +437,8 @@ def judge_change(change: Access, effects: Effects) -> Iterator[Decision]:
         yield deny("root-permissions", "This changes the owner or mode of every file on the machine.", instead=BY_HAND)
     if change.how != "folder" and belongs_to_client(change, effects.places):
         yield ask("client-config", f"Changing `{change}` alters an agent's configuration.")
+    if change.how == "move" and (what := missed_if_moved(change, effects)):
+        yield ask("move-away", f"This moves away `{change}`, which is {what}.")
 
 
 # A hazard is reported by a program's declaration in hooklib/programs/, which names its kind as it is named here.
@@ -448,8 +493,23 @@ def judge_hazard_to_others(hazard: Hazard) -> Iterator[Decision]:
         yield ask("change-system", f"{hazard.what} changes how this machine runs.")
 
 
+def judge_secrets(effects: Effects) -> Iterator[Decision]:
+    for read in effects.reads:
+        from hooklib.paths.secret import secret_read
+
+        if secret := secret_read(read):
+            yield ask("read-secret", f"This reads `{secret}`, which may hold secrets.")
+    for change in (*effects.writes, *effects.deletions):
+        from hooklib.paths.precious import touches_secret
+
+        if change.how not in ("folder", "attributes", "move") and touches_secret(change):
+            yield ask("change-secret", f"This changes `{change}`, which holds secrets or lies among them.")
+
+
 def judge_effects(effects: Effects, settings: Settings) -> Iterator[Decision]:
     for change in (*effects.deletions, *effects.writes):
+        if change.how == "move":
+            yield from judge_move(change, effects)
         yield from judge_change(change, effects)
     for deletion in effects.deletions:
         yield from judge_deletion(deletion, effects, settings)
@@ -463,11 +523,7 @@ def judge_effects(effects: Effects, settings: Settings) -> Iterator[Decision]:
         yield from judge_hazard_to_work(hazard)
         if not hazard.is_allowed:
             yield from judge_hazard_to_others(hazard)
-    for read in effects.reads:
-        from hooklib.paths.secret import secret_read
-
-        if secret := secret_read(read):
-            yield ask("read-secret", f"This reads `{secret}`, which may hold secrets.")
+    yield from judge_secrets(effects)
     if effects.too_large:
         found = f"The command was too large to check: {effects.too_large}."
         yield ask("too-large", found, instead="Split it into smaller commands.")

@@ -27,8 +27,8 @@
 # ]
 #
 # [settings.scratch]
-# summary = "Where throwaway files may be written."
-# default = ["/tmp/claude-*", "/private/tmp/claude-*"]
+# summary = "Where throwaway files may be written. `$TMPDIR` stands for the client's temporary folder."
+# default = ["$TMPDIR/claude-*", "/tmp/claude-*", "/private/tmp/claude-*"]
 #
 # [settings.scratch_escape]
 # summary = "The kinds of change that pass in scratch. `redirect` also covers the rule `overwrite`."
@@ -165,6 +165,7 @@
 # blocks = [
 #   { command = "rm -rf build", expect = "git rm" },
 #   "find . -name '*.pyc' -delete",
+#   { command = "rm -rf ~/.ssh", expect = "Ask the user to do it" },
 #   "git ls-files -o | xargs rm",
 #   "timeout 5 env LC_ALL=C /bin/rm notes.txt",
 #   'echo "${unset:-$(unlink current)}"',

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 from ..model.arguments import UNKNOWN
 from ..model.effects import Access
-from ..model.places import Places, is_within
+from ..model.places import Places, checkout_of, is_within
+from ..model.tags import traces
 from ..model.wildcards import alternatives, matches
+
+_SYSTEM = ("/etc", "/private/etc", "/usr", "/bin", "/sbin", "/lib", "/boot")
 
 
 def matches_file(path: str, globs: list[str]) -> bool:
@@ -42,11 +48,31 @@ def enclosing_folder(path: str, globs: list[str], places: Places) -> str | None:
     return next(filter(holds, folders), None) or next(filter(holds, map(places.real, folders)), None)
 
 
+@traces(spec="020", story="US-004", reqs=["REQ-020-255", "REQ-020-256"])
+def temporary_folder(places: Places) -> str:
+    """The folder in which the client makes its `claude-UID`. A project may be able to set these variables."""
+    names = ("CLAUDE_CODE_TMPDIR", *(() if sys.platform == "darwin" else ("TMPDIR", "TMP", "TEMP")))
+    folder = os.path.normpath(next(filter(None, map(os.environ.get, names)), "/tmp"))
+    if folder == "/tmp" or not folder.startswith("/") or any(mark in folder for mark in "*?[{"):
+        return "/tmp"
+    path, home, project = map(places.real, (folder, places.home, places.project))
+    sources = [
+        each for each in (project, checkout_of(project), places.real(places.config)) if not is_within(home, each)
+    ]
+    is_unfit = is_within(home, path) or path.startswith(_SYSTEM) or any(is_within(path, each) for each in sources)
+    return "/tmp" if is_unfit else folder
+
+
+def scratch_folders(globs: list[str], places: Places) -> list[str]:
+    """The globs of a `scratch` setting, with the client's temporary folder for a leading `$TMPDIR`."""
+    return [temporary_folder(places) + glob[7:] if glob.startswith("$TMPDIR") else glob for glob in globs]
+
+
 def in_scratch(access: Access, globs: list[str], places: Places) -> bool:
     """Whether it is really there: an unknown stretch could hold `..`, and a symlink could lead out."""
     if UNKNOWN in access.location and not access.searched:
         return False
-    path = access.resolved
+    path, globs = access.resolved, scratch_folders(globs, places)
     known = path.partition(UNKNOWN)[0].rstrip("/")
     own = map(places.real, (places.project, places.home, places.config))
     touched = [folder for folder in own if is_within(path, folder) or is_within(folder, known)]

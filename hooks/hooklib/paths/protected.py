@@ -8,36 +8,38 @@ from ..model.effects import Access
 from ..model.places import Places, is_within, real
 from ..model.tags import traces
 
+# For each, the command that follows a change of the manifest and leaves the other versions as they are.
 LOCK_FILES = {
     "uv.lock": "uv lock",
     "poetry.lock": "poetry lock",
-    "pylock.toml": "pip lock",
-    "conda-lock.yml": "conda-lock lock",
-    "pdm.lock": "pdm lock",
-    "pipfile.lock": "pipenv lock",
+    "pylock.toml": "",
+    "conda-lock.yml": "conda-lock lock --update PACKAGE",
+    "pdm.lock": "pdm lock --update-reuse",
+    "pipfile.lock": "pipenv upgrade PACKAGE",
     "pixi.lock": "pixi lock",
     "package-lock.json": "npm install",
-    "npm-shrinkwrap.json": "npm shrinkwrap",
+    "npm-shrinkwrap.json": "npm install",
     "pnpm-lock.yaml": "pnpm install",
     "yarn.lock": "yarn install",
     "bun.lock": "bun install",
     "bun.lockb": "bun install",
     "deno.lock": "deno install",
-    "cargo.lock": "cargo update",
+    "cargo.lock": "cargo fetch",
     "go.sum": "go mod tidy",
     "go.work.sum": "go work sync",
     "gemfile.lock": "bundle install",
-    "composer.lock": "composer update",
+    "composer.lock": "composer update VENDOR/PACKAGE",
     "mix.lock": "mix deps.get",
     "pubspec.lock": "dart pub get",
     "podfile.lock": "pod install",
     "package.resolved": "swift package resolve",
-    "packages.lock.json": "dotnet restore --force-evaluate",
-    "gradle.lockfile": "gradle dependencies --write-locks",
+    "packages.lock.json": "dotnet restore",
+    "gradle.lockfile": "gradle dependencies --update-locks GROUP:NAME",
     "flake.lock": "nix flake lock",
-    "chart.lock": "helm dependency update",
+    "chart.lock": "",
     ".terraform.lock.hcl": "terraform providers lock",
 }
+_LOCK_CAVEATS = {"poetry.lock": " Before Poetry 2, add `--no-update`."}
 _SETTINGS_FILES = ("settings.json", "settings.local.json")
 # Every client's folders are protected in every client, so that no agent can switch off another's guards.
 _OTHER_FOLDERS = ("/.codex/", "/.gemini/", "/.copilot/", "/.github/copilot/", "/etc/codex/", "/etc/gemini-cli/")
@@ -61,15 +63,34 @@ def protection(paths: tuple[str, ...], places: Places, set_name: str) -> Protect
     for path in paths:
         *folders, name = path.lower().split("/")
         if ".git" in folders or name == ".git":
-            instead = "Use a git command, such as `git config`, or ask the user."
-            return Protection("git", "inside `.git/`, which git manages", instead)
+            return Protection("git", "inside `.git/`, which git manages", _git_advice(folders[-1], name))
         if _is_deployed(path, places, set_name):
             instead = "Ask the user. A hook from a hook repository is changed there, and then deployed."
             return Protection("deployed", "part of the deployed hooks", instead)
         if name in LOCK_FILES:
-            instead = f"Change the project's manifest, then run `{LOCK_FILES[name]}`."
-            return Protection("lock", "a generated lock file", instead)
+            return Protection("lock", "a generated lock file", _lock_advice(name))
     return None
+
+
+@traces(spec="050", story="US-009", reqs=["REQ-050-257"])
+def _git_advice(folder: str, name: str) -> str:
+    if (folder, name) == ("info", "exclude"):
+        return "Add the pattern to `.gitignore`. If it must stay out of the repository, ask the user to add it here."
+    if name == "sparse-checkout":
+        return "Use `git sparse-checkout`, or ask the user."
+    if name in ("config", "config.worktree"):
+        return "Use `git config`, or ask the user."
+    if folder in ("info", "hooks") or name == "description":
+        return "Ask the user to change it."
+    return "If no git command does what you need, ask the user."
+
+
+@traces(spec="050", story="US-009", reqs=["REQ-050-258"])
+def _lock_advice(name: str) -> str:
+    if not (command := LOCK_FILES[name]):
+        return "Change the project's manifest, then ask the user to regenerate this file: that can upgrade everything."
+    caveat = " Name only the packages that you changed." if command.split()[-1].isupper() else ""
+    return f"Change the project's manifest, then run `{command}`.{caveat or _LOCK_CAVEATS.get(name, '')}"
 
 
 def client_homes(places: Places) -> dict[str, str]:

@@ -9,7 +9,7 @@ from ..model.effects import Access, Effects
 from ..model.places import folder_and_parents, is_within
 from ..model.tags import traces
 from ..model.wildcards import matches
-from ..paths.patterns import in_scratch
+from ..paths.patterns import in_scratch, scratch_folders
 from ..paths.protected import protection
 from ..paths.vital import whole_folders
 
@@ -25,7 +25,7 @@ class Disposable:
     """`stowed` are the places to which files that matter have been moved, at first by earlier commands."""
 
     def __init__(self, effects: Effects, scratch: list[str], outputs: list[str], stowed: Sequence[str] = ()) -> None:
-        self._places, self._scratch, self._outputs = effects.places, scratch, outputs
+        self._places, self._scratch, self._outputs = effects.places, scratch_folders(scratch, effects.places), outputs
         self.stowed = [*stowed]
         for write in effects.writes:
             # After a move there is no other copy, and a link leads back to the original.

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
+
 from ..model.arguments import UNKNOWN
 from ..model.effects import Access, Effects
 from ..model.places import is_within
 from ..model.settings import Settings
 from ..model.tags import traces
-from ..paths.patterns import enclosing_folder, in_scratch, matches_file
+from ..paths.patterns import enclosing_folder, in_scratch, matches_file, scratch_folders
 from ..paths.protected import belongs_to_client, protection
 
 TYPE_CHECKING = False
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 _MOST_STOWED, _LONGEST_PATH = 200, 300  # so that they fit in the state
 # The kind of `scratch_escape` that excuses each kind of change.
 _ESCAPES = {"append": "tee", "overwrite": "redirect"}
+_BINARY_SUFFIXES = """png jpg jpeg gif webp avif ico bmp tiff pdf zip gz tgz xz tar jar wasm ttf otf woff woff2 mp3 mp4
+    wav ogg aiff mov webm docx xlsx pptx sqlite db bin""".split()
 _KINDS = {
     "code": "inline-code",
     **{how: how for how in ("redirect", "tee", "append", "in-place", "overwrite", "delete")},
@@ -37,7 +41,7 @@ class ShellChange:
         self.is_authored = not deletes and kind != "other" and (kind != "copy-in" or self.is_guarded)
         self.in_claude_folder = belongs_to_client(access, effects.places)
         self.protection = protection(paths, effects.places, settings.set_name)
-        self._scratch: list[str] = settings["scratch"]
+        self._scratch = scratch_folders(settings["scratch"], effects.places)
         self._in_scratch = in_scratch(access, self._scratch, effects.places)
         self._has_escape = _ESCAPES.get(kind, kind) in settings["scratch_escape"] and bool(self._scratch)
         self.is_excused = self._in_scratch and (self._has_escape or kind == "copy-in")
@@ -60,11 +64,22 @@ class ShellChange:
         if self.protection:
             return self.protection.instead
         advice = "Use the Edit tool." if self.kind == "in-place" else "Use the Write or Edit tool."
-        if self.in_claude_folder:
+        from ..paths.precious import touches_secret
+
+        if self.in_claude_folder and self._is_beyond_write():
+            return "Write makes one text file at a time. For anything else, ask the user to put it there."
+        if self.in_claude_folder or touches_secret(self._access):
             return advice
         if self.kind == "tee" and not self.is_guarded:
             advice = "To keep a command's output, use `>` or `tee -a`; for other text, use the Write tool."
         return advice + (self._scratch_advice() if self._has_escape else "")
+
+    def _is_beyond_write(self) -> bool:
+        """Whether what would arrive is a folder, or a file that is not text."""
+        source = self._access.source
+        paths = [self._access.location, *([source.resolved] if source and source.known else [])]
+        is_binary = any(path.rpartition(".")[2].lower() in _BINARY_SUFFIXES for path in paths)
+        return is_binary or any(os.path.isdir(path) or _holds_binary(path) for path in paths)
 
     def _scratch_advice(self) -> str:
         advice = f" A throwaway file may go under {self._scratch[0]}"
@@ -80,8 +95,19 @@ class ShellChange:
             return "Files of the project were moved there, so this would lose them. Leave it, or ask the user."
         if self._in_scratch:
             return "It is a throwaway file: leave it where it is, or ask the user."
+        from ..paths.precious import is_foreign, precious
+
+        if precious(self._access, self._effects.places) or is_foreign(self._access, self._effects.places):
+            return "Ask the user to do it."
         move = f"move it into scratch ({self._scratch[0]}) or " if self._scratch else ""
         return f"Use `git rm` for a tracked file; otherwise {move}ask the user."
+
+
+def _holds_binary(path: str) -> bool:
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as file:
+        return b"\0" in file.read(8000)
 
 
 @traces(spec="057", story="US-550", reqs=["REQ-057-559"])
@@ -127,4 +153,5 @@ def shell_changes(
 
 
 def _from_scratch(source: Access, effects: Effects, settings: Settings) -> bool:
-    return enclosing_folder(source.resolved, settings["scratch"], effects.places) is not None
+    folders = scratch_folders(settings["scratch"], effects.places)
+    return enclosing_folder(source.resolved, folders, effects.places) is not None
