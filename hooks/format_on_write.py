@@ -9,7 +9,7 @@
 # related = ["intercept_write", "intercept_edit"]
 #
 # [settings.formatters]
-# summary = "Glob = command. The file's path replaces `{file}` or comes last. A match takes ruff's place."
+# summary = "Glob = command. The file's path replaces `{file}` or comes last. A match replaces ruff and black."
 # default = {}
 #
 # [settings.time_limit]
@@ -35,12 +35,23 @@
 #
 # [[rule.misses]]
 # tool = "Write"
+# input = { file_path = "app.py", content = "x=1" }
+# files = { "app.py" = "x=1", "setup.cfg" = "[yapf]", "ruff.toml" = "" }
+# why = "A formatter other than ruff or black runs only if the setting `formatters` names it."
+#
+# [[rule.misses]]
+# tool = "Write"
 # input = { file_path = "~/tool/app.py", content = "print(name)" }
 # files = ["~/tool/app.py", "~/tool/ruff.toml"]
 # why = "A file outside the project is left alone, since its folder's programs have not been trusted."
 # ---
 """For a Python file in a project that configures ruff, this runs `ruff format` and then `ruff check` on that
 file. It uses the ruff in the project's `.venv` or `venv`, or else the one on the `PATH`.
+
+Many projects only lint with ruff. So `ruff format` is left out if the project prefers another formatter, such as
+black or yapf. The hook looks first at what pre-commit, make and their kind run, then at the configuration, and
+then at the dependencies. If the project has a `[tool.black]`, black is run instead, unless that section excludes
+some files. For any other formatter, use the setting `formatters`.
 
 No fix is applied, so an import that the next edit will use is reported and not removed. The hook is silent
 when there is nothing to say or no ruff.

@@ -80,6 +80,19 @@
 # files.".claude/settings.json" = '{"model": "opus"}'
 #
 # [[rule]]
+# id = "wider-permissions"
+# summary = "A settings change that lets more run without a prompt is put to the user."
+# traces = ["REQ-050-260"]
+# [[rule.asks]]
+# tool = "Edit"
+# input = { file_path = ".claude/settings.json", old_string = "npm test", new_string = "npm *" }
+# files.".claude/settings.json" = '{"permissions": {"allow": ["Bash(npm test)"]}}'
+# [[rule.passes]]
+# tool = "Edit"
+# input = { file_path = ".claude/settings.json", old_string = "npm *", new_string = "npm test" }
+# files.".claude/settings.json" = '{"permissions": {"allow": ["Bash(npm *)"]}}'
+#
+# [[rule]]
 # id = "project-hook"
 # summary = "A change to a project's own hook scripts is put to the user."
 # traces = ["REQ-050-002"]
@@ -116,7 +129,7 @@ if TYPE_CHECKING:
 
 
 def decide(event: Event, settings: Settings) -> Iterator[Decision]:
-    """Refuse a change to a protected file, and ask about one that touches secrets or hooks."""
+    """Refuse a change to a protected file, and ask about one that touches secrets, hooks or permissions."""
     if event.tool not in ("Edit", "MultiEdit", "NotebookEdit") or not changed_path(event.input, event.places):
         return
     change = FileChange(event.input, event.places, settings.set_name)
@@ -135,6 +148,8 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
         yield ask("credential", found, instead="Read it from the environment instead.")
     if how := change.lost_hooks():
         yield ask("hooks-off", f"This change to {change.name} {how}.")
+    if how := change.wider_permissions():
+        yield ask("wider-permissions", f"This change to {change.name} {how}.")
     if change.is_project_hook:
         yield ask("project-hook", f"{change.name} is a hook, which runs without a prompt.")
     if change.holds_pauses:

@@ -93,6 +93,20 @@
 # why = "A value of the wrong type also makes the client drop the file's hooks; types are not checked."
 #
 # [[rule]]
+# id = "wider-permissions"
+# summary = "A settings change that lets more run without a prompt is put to the user."
+# traces = ["REQ-050-260"]
+# [[rule.asks]]
+# tool = "Write"
+# input = { file_path = ".claude/settings.local.json", content = '{"permissions": {"allow": ["Bash"]}}' }
+# [[rule.asks]]
+# tool = "Write"
+# input = { file_path = "~/.claude/settings.json", content = '{"permissions": {"defaultMode": "bypassPermissions"}}' }
+# [[rule.passes]]
+# tool = "Write"
+# input = { file_path = ".claude/settings.json", content = '{"permissions": {"deny": ["Read(.env)"]}}' }
+#
+# [[rule]]
 # id = "project-hook"
 # summary = "A change to a project's own hook scripts is put to the user."
 # traces = ["REQ-050-002"]
@@ -127,7 +141,7 @@ if TYPE_CHECKING:
 
 
 def decide(event: Event, settings: Settings) -> Iterator[Decision]:
-    """Refuse a change to a protected file, and ask about one that touches secrets or hooks."""
+    """Refuse a change to a protected file, and ask about one that touches secrets, hooks or permissions."""
     if event.tool != "Write" or not changed_path(event.input, event.places):
         return
     change = FileChange(event.input, event.places, settings.set_name)
@@ -146,6 +160,8 @@ def decide(event: Event, settings: Settings) -> Iterator[Decision]:
         yield ask("credential", found, instead="Read it from the environment instead.")
     if how := change.lost_hooks():
         yield ask("hooks-off", f"This change to {change.name} {how}.")
+    if how := change.wider_permissions():
+        yield ask("wider-permissions", f"This change to {change.name} {how}.")
     if change.is_project_hook:
         yield ask("project-hook", f"{change.name} is a hook, which runs without a prompt.")
     if change.holds_pauses:

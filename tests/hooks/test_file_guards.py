@@ -103,6 +103,44 @@ def test_settings_are_judged_by_their_result(home, name, content, verdict):
     assert change("Edit", home, file_path=f"{home}/{name}", old_string=before, new_string=content)["verdict"] == verdict
 
 
+@pytest.mark.traces("REQ-050-260")
+@pytest.mark.parametrize(
+    ("old", "new", "asks"),
+    [
+        ('"Bash(git *)"', '"Bash(git *)", "WebFetch"', True),
+        ('"Bash(git *)"', '"Bash(git*)"', True),
+        ('"Bash(git *)"', '"Bash(git log *)"', False),
+        ('"Bash(git *)"', "", False),
+        ('"plan"', '"bypassPermissions"', True),
+        ('"plan"', '"acceptEdits"', True),
+        ('"plan"', '"default"', False),
+        ('"Read(*.env)"', "", True),
+        ('"Read(*.env)"', '"Read(*.env)", "Read(!a.env)"', True),
+        ('"Read(*.env)"', '"Read(*.env)", "Edit"', False),
+        ('"Read(*.env)"', '"Read(*.env)",', True),
+        ('"deny"', '"ask"', True),
+        ('"deny"', '"additionalDirectories": ["/"], "deny"', True),
+        ("true", "false", True),
+    ],
+)
+def test_a_change_that_widens_permissions_asks(home, old, new, asks):
+    permissions = {"allow": ["Bash(git *)"], "deny": ["Read(*.env)"], "defaultMode": "plan"}
+    file = home / ".claude/settings.json"
+    file.parent.mkdir()
+    file.write_text(json.dumps({"permissions": permissions, "sandbox": {"enabled": True}}))
+    answer = change("Edit", home, file_path=str(file), old_string=old, new_string=new)
+    assert answer["rule"] == ("wider-permissions" if asks else None)
+
+
+@pytest.mark.traces("REQ-050-260")
+@pytest.mark.parametrize(
+    ("new", "verdict"),
+    [('"Bash(*)",', "ask"), ('"defaultMode": "bypassPermissions"', "ask"), ('"model": "opus"', "passthrough")],
+)
+def test_an_edit_that_does_not_fit_is_judged_by_its_text(new, verdict):
+    assert change("Edit", file_path=".claude/settings.json", old_string="x", new_string=new)["verdict"] == verdict
+
+
 @pytest.mark.traces("REQ-050-002", "REQ-050-007")
 def test_the_deployed_hooks_are_known_through_a_linked_folder(home):
     (home / "dotfiles/hooks").mkdir(parents=True)

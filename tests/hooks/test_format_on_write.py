@@ -51,6 +51,44 @@ def test_what_is_not_ruff_s_business_is_left_alone(project, name, removed):
     assert after_write(project / name, "x=y\n") == ("x=y\n", None)
 
 
+@pytest.mark.traces("REQ-050-259")
+def test_a_project_that_formats_with_black_is_only_linted_by_ruff(project):
+    (project / ".pre-commit-config.yaml").write_text("repos:\n  - hooks:\n      - id: black\n        args: [-S]\n")
+    text, note = after_write(project / "app.py", "x = 'a' + y\n")
+    assert text == "x = 'a' + y\n"
+    assert "F821" in note
+
+
+@pytest.mark.traces("REQ-050-259")
+@pytest.mark.parametrize(
+    ("files", "formatter"),
+    [
+        ({"pyproject.toml": "[tool.black]\nline-length = 100"}, "black"),
+        ({"pyproject.toml": "\ufeff[ tool.black ]  # ours\r\n[tool.x]\r\nexclude = 1"}, "black"),
+        ({"pyproject.toml": "[tool.black]\nextend-exclude = 'migrations'"}, None),
+        ({"pyproject.toml": "[tool.black]\n[tool.ruff.format]"}, None),
+        ({"pyproject.toml": "[tool.black]", ".pre-commit-config.yaml": "- id: ruff-format"}, "ruff"),
+        ({"pyproject.toml": "[tool.black]", "Makefile": "f:\n\tyapf -i ."}, None),
+        ({"pyproject.toml": "[tool.ruff.format]", "src/pyproject.toml": "[tool.black]"}, "black"),
+        ({"pyproject.toml": 'dev = ["pytest", "black>=24"]'}, None),
+        ({"pyproject.toml": 'dev = ["black"]\n[tool.ruff.format]'}, "ruff"),
+        ({"pyproject.toml": '# Same as black\n[tool.isort]\nprofile = "black"\ndev = ["blacken-docs"]'}, "ruff"),
+        ({"requirements-dev.txt": "black==24.1"}, None),
+        ({"Makefile": "format:\n\tpython -m black src"}, None),
+        ({"Makefile": "f:\n\tisort --profile black ."}, "ruff"),
+        ({".style.yapf": "[style]"}, None),
+    ],
+)
+def test_only_the_project_s_own_formatter_runs(project, files, formatter):
+    (project / "src").mkdir()
+    (project / ".venv/bin/black").symlink_to(RUFF)
+    for name, text in {"ruff.toml": "", **files}.items():
+        (project / name).write_text(text, "utf-8")
+    *formatting, linting = commands_for(f"{project}/src/app.py", str(project), {})
+    assert [Path(command[0]).name for command in formatting] == ([formatter] if formatter else [])
+    assert linting[1] == "check"
+
+
 @pytest.mark.traces("REQ-050-010")
 def test_another_formatter_is_a_setting(project, tmp_path):
     hooks = HookCopy(tmp_path)

@@ -1,9 +1,11 @@
-"""Whether a change to one of the client's settings files switches hooks off."""
+"""Whether a change to one of the client's settings files switches hooks off, or widens the agent's permissions."""
 
 from __future__ import annotations
 
 import json
 import re
+
+from ..model.wildcards import matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +13,20 @@ if TYPE_CHECKING:
 
 _ENOUGH_SECONDS = 2  # a hook that times out lets the call through
 _DECIDING_KEYS = "hooks hooksConfig disableAllHooks security admin trustedFolders enabledPlugins extensions".split()
+_PROMPTING_MODES = (None, "default", "manual", "plan", "dontAsk")
+# Each setting that restrains the agent, with the value at which it does.
+_RESTRAINTS = {
+    "permissions.disableBypassPermissionsMode": "disable",
+    "permissions.disableAutoMode": "disable",
+    "disableAutoMode": "disable",
+    "allowManagedPermissionRulesOnly": True,
+    "sandbox.enabled": True,
+    "sandbox.allowUnsandboxedCommands": False,
+    "sandbox.autoAllowBashIfSandboxed": False,
+}
+_LICENCES = ("skipDangerousModePermissionPrompt", "enableAllProjectMcpServers")
+_GRANTING_LISTS = """permissions.allow permissions.additionalDirectories sandbox.excludedCommands
+    sandbox.filesystem.allowWrite sandbox.network.allowedDomains""".split()
 _DISABLES = "sets `disableAllHooks`"
 _REMOVES = "removes or alters a registered hook"
 
@@ -45,6 +61,57 @@ def lost_hooks_in_fragment(old: str, new: str) -> str:
     if re.search(disables, new) and not re.search(disables, old):
         return _DISABLES
     return _REMOVES if any(old.count(key) > new.count(key) for key in ('"hooks"', '"command"')) else ""
+
+
+def wider_permissions(before: str, after: str) -> str:
+    """How going from one text to the other lets the agent do more without a prompt; empty if it does not."""
+    old, new = _parse(before) or {}, _parse(after)
+    if new is None:
+        has_rules = _strings(old, "permissions.deny") or _strings(old, "permissions.ask")
+        return "is not valid JSON, which drops its rules" if has_rules else wider_in_fragment(before, after)
+    mode = _at(new, "permissions.defaultMode")
+    if mode not in (*_PROMPTING_MODES, _at(old, "permissions.defaultMode")):
+        return "sets `defaultMode` to one with fewer prompts"
+    for key in _GRANTING_LISTS:
+        if not all(_is_granted(entry, _strings(old, key)) for entry in _strings(new, key)):
+            return f"adds to `{key}`"
+    denied, asked = _strings(new, "permissions.deny"), _strings(new, "permissions.ask")
+    was_denied, was_asked = _strings(old, "permissions.deny"), _strings(old, "permissions.ask")
+    if any("(!" not in rule for rule in (was_denied - denied) | (was_asked - asked - denied)):
+        return "removes a `deny` or `ask` rule"
+    if any("(!" in rule for rule in (denied - was_denied) | (asked - was_asked)):
+        return "makes an exception to a `deny` or `ask` rule"
+    lifted = [key for key, value in _RESTRAINTS.items() if _at(old, key) == value != _at(new, key)]
+    changed = lifted + [key for key in _LICENCES if new.get(key) and not old.get(key)]
+    return f"changes `{changed[0]}`" if changed else ""
+
+
+def wider_in_fragment(old: str, new: str) -> str:
+    """The same, for pieces of text that cannot be parsed. Which list a rule stands in is then unknown."""
+    marks = r'"(?:[A-Z]\w+(?:\(.*?\))?|mcp__[^"]*|allow|additionalDirectories)"(?=\s*(?:[,\]]|:\s*\[|$))'
+    modes = r"\b(?:bypassPermissions|acceptEdits)\b"
+    adds_a_mode = set(re.findall(modes, new)) - set(re.findall(modes, old))
+    return (
+        "may widen `permissions`" if adds_a_mode or set(re.findall(marks, old)) != set(re.findall(marks, new)) else ""
+    )
+
+
+def _is_granted(entry: str, granted: set[str]) -> bool:
+    """`Bash(git *)` has granted `Bash(git log *)` already."""
+    commands = (each for each in granted if each.startswith("Bash(") and "?" not in each and "[" not in each)
+    return entry in granted or entry.partition("(")[0] in granted or any(matches(each, entry) for each in commands)
+
+
+def _at(settings: dict[str, Any], key: str) -> Any:
+    value: Any = settings
+    for name in key.split("."):
+        value = _table(value).get(name)
+    return value
+
+
+def _strings(settings: dict[str, Any], key: str) -> set[str]:
+    value = _at(settings, key)
+    return {each for each in value if isinstance(each, str)} if isinstance(value, list) else set()
 
 
 def _parse(text: str) -> dict[str, Any] | None:

@@ -74,6 +74,17 @@ class FileChange:
             return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
         return lost_hooks(before, after)
 
+    def wider_permissions(self) -> str:
+        """How the change would let the agent do more without a prompt; empty if it would not."""
+        if not is_client_settings(self._paths, self._places):
+            return ""
+        from .client_settings import wider_in_fragment, wider_permissions
+
+        before = _read(self._paths[1])
+        if (after := self._applied_to(before)) is None:
+            return next(filter(None, (wider_in_fragment(old, new) for old, new, _ in self._edits)), "")
+        return wider_permissions(before, after)
+
     def _applied_to(self, text: str) -> str | None:
         """None if an edit does not fit."""
         for old, new, replace_all in self._edits:

@@ -21,18 +21,34 @@ class FormatterError(Exception):
 
 @traces(spec="050", story="US-010", reqs=["REQ-050-010"])
 def commands_for(path: str, project: str, formatters: dict[str, str | list[str]]) -> list[list[str]]:
-    """The team's commands for `path` if it has any; otherwise ruff's, where the project uses ruff."""
+    """The team's commands for `path` if it has any; otherwise those of the project's own Python tools."""
     configured = [command for glob, command in formatters.items() if matches_file(path, [glob])]
     if configured:
         return [_with_file(command, path) for command in configured if command]
-    folders = _folders_above(path, project)
-    if not path.endswith((".py", ".pyi")) or not any(map(_configures_ruff, folders)):
-        return []
+    return _python_commands(path, _folders_above(path, project)) if path.endswith((".py", ".pyi")) else []
+
+
+def _python_commands(path: str, folders: list[str]) -> list[list[str]]:
+    from .python_formatter import black_settings, preferred_formatters
+
+    ruff = _installed("ruff", folders) if any(map(_configures_ruff, folders)) else None
+    lint = [[ruff, *_RUFF_CHECK, *_RUFF_COMMON, path]] if ruff else []
+    preferred = preferred_formatters(folders)
+    if preferred <= {"ruff"}:
+        return [[ruff, "format", *_RUFF_COMMON, path], *lint] if ruff else []
+    settings = black_settings(folders) if preferred == {"black"} else None
+    # Given a file by name, black formats it whatever the project has left out, unless that is `force-exclude`.
+    keys = {line.partition("=")[0].strip().replace("_", "-") for line in (settings or "").splitlines()}
+    is_safe = settings is not None and keys.isdisjoint(("exclude", "extend-exclude"))
+    black = _installed("black", folders) if is_safe else None
+    return [[black, "--quiet", path], *lint] if black else lint
+
+
+def _installed(program: str, folders: list[str]) -> str | None:
     from shutil import which
 
     environments = [f"{folder}/{name}/bin" for folder in folders for name in (".venv", "venv")]
-    ruff = which("ruff", path=os.pathsep.join([*environments, os.environ.get("PATH", os.defpath)]))
-    return [[ruff, "format", *_RUFF_COMMON, path], [ruff, *_RUFF_CHECK, *_RUFF_COMMON, path]] if ruff else []
+    return which(program, path=os.pathsep.join([*environments, os.environ.get("PATH", os.defpath)]))
 
 
 def _with_file(command: str | list[str], path: str) -> list[str]:
