@@ -136,7 +136,7 @@ def test_from_the_matrix_to_a_requirements_source_line(page):
     page.goto("/reference/matrix/")
     page.get_by_role("button", name="Status").click()
     expect(first_cells(page).first).to_have_text("REQ-001-003")
-    page.get_by_label("overridden").check()
+    page.get_by_role("checkbox", name="overridden").check()
     expect(first_cells(page)).to_have_text(["REQ-001-001"])
     page.get_by_role("link", name="REQ-001-001").click()
     page.get_by_role("link", name="hooks/guard.py:").click()

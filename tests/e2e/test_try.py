@@ -34,11 +34,20 @@ POLICY = """
     match = ["make lint"]
     verdict = "allow"
     allows = ["make lint"]
+
+    [[rule]]
+    id = "not-on-main"
+    summary = "Work happens on a branch."
+    match = ["git commit"]
+    branches = ["main"]
+    projects = ["~/work/*", "github.com/acme/*"]
+    verdict = "deny"
+    blocks = [{ command = "git commit -m x", git = { branch = "main", remote = "git@github.com:acme/shop.git" } }]
 """
 OWN_HOOK = """\
 import os, subprocess, sys
 sys.path.insert(0, os.path.dirname(__file__))
-from hooklib import deny, run
+from hooklib import deny, rewrite, run
 
 def decide(event, settings):
     while event.command == "spin":
@@ -47,6 +56,8 @@ def decide(event, settings):
         subprocess.run(["true"])
     if event.command.startswith("deploy "):
         return deny("delete", "Not from here.")
+    if event.command == "npm test":
+        return rewrite("pnpm", "We use pnpm.", input={"command": "pnpm test"})
 
 run(decide)
 """
@@ -63,6 +74,7 @@ def repo(tmp_path_factory):
     root = tmp_path_factory.mktemp("try") / "team"
     assert hookbook("init", root).status == 0
     header = re.sub(r"(rulings|traces) = .*\n", "", HEADER).replace("rm x", "deploy x")
+    header += '[[rule]]\nid = "pnpm"\nsummary = "Use pnpm."\nrewrites = [{ command = "npm test", to = "pnpm test" }]'
     repo = Repo(root).write("hooks/policy.toml", POLICY).hook("own.py", header, OWN_HOOK)
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv(pyodide.VARIABLE)
@@ -129,6 +141,7 @@ def test_what_is_typed_reaches_no_server(page, server):
     expect(page.get_by_role("status")).to_contain_text("deny, by intercept_bash/delete")
     tried(page, "git push hunter2")
     expect(page).to_have_url(re.compile(r"try/\?command=git%20push%20hunter2$"))
+    page.keyboard.press("Tab")  # to "Where it runs"
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_contain_text("bash_authorize/git-push")
@@ -157,6 +170,27 @@ def test_the_largest_hook_is_an_overview_that_leads_to_a_verdict(page):
     expect(page.locator("textarea")).to_have_value("make lint -j4")
     page.goto("hooks/bash_authorize/#L300")
     expect(page.locator(":target")).to_be_in_viewport()
+
+
+@pytest.mark.traces("REQ-040-456", "REQ-040-450")
+def test_a_rule_that_depends_on_the_place(page):
+    page.goto("hooks/bash_authorize/not-on-main/")
+    page.get_by_role("link", name="Try this command").click()
+    status = page.get_by_role("status")
+    expect(status).to_contain_text("deny, by bash_authorize/not-on-main")
+    for field, typed, verdict in (
+        ("Remote", "", "passthrough"),
+        ("Folder", "~/work/shop", "deny"),
+        ("Branch", "", "passthrough"),
+    ):
+        page.get_by_label(field).fill(typed)
+        expect(status).to_contain_text(verdict)
+
+
+@pytest.mark.traces("REQ-040-445")
+def test_a_rewrite_is_announced(page):
+    page.goto("try/?command=npm+test")
+    expect(page.get_by_role("status")).to_contain_text("rewritten to pnpm test")
 
 
 @pytest.mark.traces("REQ-040-451")

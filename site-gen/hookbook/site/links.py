@@ -3,13 +3,13 @@
 import os
 import posixpath
 import re
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from markupsafe import Markup
 from mkdocs.structure.files import File
 
 from hookbook import traces
-from hookbook.catalog.model import Location, Rule, Ruling
+from hookbook.catalog.model import Example, Location, Rule, Ruling
 from hookbook.site.markup import code, slug, text
 from hookbook.site.model import Site
 from hookbook.trace.matrix import Row
@@ -58,9 +58,12 @@ class Links:
         return there.url_relative_to(here)
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-450"])
-    def to_try(self, command: str) -> str:
-        """The address at which a command is tried, for plain HTML."""
-        return f"{self.href(self.site.try_page)}?command={quote(command, safe='', errors='replace')}"
+    def to_try(self, example: Example) -> str:
+        """The address at which a Bash example is tried, for plain HTML."""
+        git = example.scene.git
+        given = {"command": example.input["command"], "branch": git and git.branch, "remote": git and git.remote}
+        query = urlencode({name: value for name, value in given.items() if value}, errors="replace", quote_via=quote)
+        return f"{self.href(self.site.try_page)}?{query}"
 
     def to(self, page: str | None, label: object, anchor: str = "", query: str = "") -> Markup:
         if page is None:

@@ -81,7 +81,10 @@ def _environment() -> Environment:
         language=highlight.language_of,
         line_count=highlight.line_count,
     )
-    environment.tests.update(copied_into=lambda thing, catalog: catalog.config.is_copied(thing.location.path))
+    environment.tests.update(
+        copied_into=lambda thing, catalog: catalog.config.is_copied(thing.location.path),
+        tried_whole=trying.takes_whole,
+    )
     environment.globals.update(changes_of=changes_of)
     environment.globals.update(STATUSES=matrix.STATUSES, VERIFIED=matrix.VERIFIED, EVENTS=EVENTS, schema=schema)
     return environment
@@ -182,7 +185,7 @@ class Renderer:
             excerpts=excerpts(rule, self.site.sources.get(rule.location.path, hook.source)),
         )
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-446", "REQ-040-447", "REQ-040-451"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-446", "REQ-040-447", "REQ-040-451", "REQ-040-456"])
     def _try_page(self) -> str:
         page = self.site.try_page
         data = trying.script_data(self.kit, self.links(page))

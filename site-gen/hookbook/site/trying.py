@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hookbook import traces
-from hookbook.catalog.model import Catalog, Hook
+from hookbook.catalog.model import Catalog, Example, Hook
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.clients.claude_code.payloads import make_payload
 from hookbook.clients.claude_code.places import hook_variables
@@ -80,6 +81,12 @@ def archive(catalog: Catalog, hooks: list[Hook]) -> bytes:
     return packed.getvalue()
 
 
+def takes_whole(example: Example) -> bool:
+    """Whether the page can be given all of the example's scene."""
+    git = example.scene.git
+    return replace(example.scene, git=None).is_bare and not (git and git.staged) and not example.in_rule_s_project
+
+
 def script_data(kit: Kit, to: Links) -> dict[str, Any]:
     """What `try.js` needs to know. Addresses are relative to the page."""
     catalog = to.site.catalog
@@ -97,6 +104,7 @@ def script_data(kit: Kit, to: Links) -> dict[str, Any]:
         "worker": to.href(SCRIPTS[1]),
         "runtime": f"{to.href(RUNTIME_FOLDER)}/",
         "hooks": f"{to.href(_ARCHIVE)}?{digest}",
+        "home": SHOWN_HOME,
         "project": PROJECT,
         "bytes": sum(len(content) for path, content in kit.files.items() if not path.endswith(".mjs")),
     }

@@ -29,9 +29,11 @@ class Session:
         subprocess.Popen.__init__ = os.system = self._lacking("starts another program")  # type: ignore[method-assign]
         socket.socket.__init__ = socket.getaddrinfo = self._lacking("uses the network")  # type: ignore[method-assign]
 
-    def answer(self, command: str) -> str:
+    def answer(self, command: str, project: str) -> str:
         """What the hooks say about a Bash command, as JSON. Each is the first call of a new conversation."""
-        payload = self._scene["payload"] | {"tool_input": {"command": command}, "session_id": str(uuid.uuid4())}
+        os.environ["CLAUDE_PROJECT_DIR"] = project
+        call = {"tool_input": {"command": command}, "cwd": project, "session_id": str(uuid.uuid4())}
+        payload = self._scene["payload"] | call
         opinions = [self._opinion(script, payload) for script in self._scene["scripts"]]
         verdict, decisive = combine([Heard(opinion["verdict"], opinion["reason"]) for opinion in opinions])
         answer = {"verdict": verdict, "decisive": decisive, "hooks": opinions, "reading": self._describe(payload)}

@@ -19,7 +19,7 @@ ASK = """\
 import sys
 from _worker.browser import Session
 session = Session(sys.argv[1])
-print([session.answer(command) for command in sys.argv[2:]][-1])
+print([session.answer(command, "/home/dev/project") for command in sys.argv[2:]][-1])
 """
 APPROVES_IF_GIT_FAILS = """\
 import subprocess

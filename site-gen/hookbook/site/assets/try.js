@@ -9,6 +9,9 @@
   const box = document.querySelector(".hb-try");
   const site = JSON.parse(box.dataset.site);
   const [input, status, progress, details] = ["textarea", "[role=status]", "progress", ".hb-answer"].map((part) => box.querySelector(part));
+  const fields = [...box.querySelectorAll("[name]")]; // the command, and where it runs
+  const typedCall = () => Object.fromEntries(fields.map((field) => [field.name, field.value.toWellFormed()]));
+  const isCurrent = (call) => addressOf(call) === addressOf(typedCall());
 
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -20,7 +23,7 @@
   const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
   const ruleOf = (opinion) => (opinion.rule ? `${opinion.hook}/${opinion.rule}` : opinion.hook);
   const ruleLink = (name) => (site.rules[name] ? element("a", { href: site.rules[name].url }, name) : name);
-  const commandLink = (command) => entry(element("a", { href: addressOf(command) }, element("code", {}, command)));
+  const commandLink = (command) => entry(element("a", { href: addressOf({ ...typedCall(), command }) }, element("code", {}, command)));
 
   // A heading and a list of [name, ...content]. A fact with no content is left out.
   function facts(title, rows) {
@@ -46,6 +49,9 @@
     const announcement = [element("b", {}, verdict), ...(isDecided ? [", by ", ruleLink(ruleOf(opinion))] : []), `: ${site.meanings[verdict]}.`];
     if (isOpen) announcement.push(" ", entry(`Not run, and able to change this verdict: ${notAsked.join(", ")}.`));
     if (pasted && pasted !== ruleOf(opinion)) announcement.push(" ", entry("The pasted refusal came from ", ruleLink(pasted), ", which does not decide here."));
+    for (const { new_input: input } of hooks.filter((each) => each.new_input && verdict !== "deny")) {
+      announcement.push(" ", entry("The call is rewritten to ", element("code", {}, input.command)));
+    }
     const finding = opinion.reason.replace(/^\[\S+\] |^Not approved: /, "").replace(opinion.instead, "").trim();
     show("answered", isOpen && verdict === "allow" ? "passthrough" : verdict, announcement, [
       ...facts("Why", [
@@ -96,14 +102,15 @@
       });
     }
 
-    judge(command) {
+    judge(call) {
       const tooLong = new Error(`they gave no answer within ${LONGEST_ANSWER} seconds`);
-      return Promise.race([this.send(command), new Promise((_, reject) => setTimeout(reject, LONGEST_ANSWER * 1000, tooLong))]);
+      return Promise.race([this.send(call), new Promise((_, reject) => setTimeout(reject, LONGEST_ANSWER * 1000, tooLong))]);
     }
   }
 
   let hooks;
-  async function answer(typed) {
+  async function answer(call) {
+    const typed = call.command;
     const label = typed.match(REFUSAL)?.[1];
     const command = label ? typed.trim().match(REFUSED_COMMAND)?.[1] : typed;
     if (label && !(command && site.downloads)) return showRefusal(label);
@@ -116,8 +123,8 @@
       hooks ??= new Hooks(site.downloads);
       await hooks.ready;
       if (!command.trim()) return show("ready", "passthrough", ["Type a command."]);
-      const result = await hooks.judge(command);
-      if (typed === input.value) showAnswer(result, label);
+      const result = await hooks.judge({ ...call, command });
+      if (isCurrent(call)) showAnswer(result, label);
     } catch (error) {
       hooks?.worker.terminate();
       hooks = undefined;
@@ -131,20 +138,28 @@
     if (box.dataset.state === "answered") show("asking", "passthrough", ["Asking the hooks…"]);
     if (isBusy) return;
     isBusy = true;
-    for (let asked; asked !== input.value; ) await answer((asked = input.value));
+    for (let call; !(call && isCurrent(call)); ) await answer((call = typedCall()));
     isBusy = false;
   }
 
-  function addressOf(command) {
-    const query = `command=${encodeURIComponent(command.toWellFormed())}`;
-    return location.pathname + (command ? (query.length > LONGEST_QUERY ? "#" : "?") + query : "");
+  function addressOf(call) {
+    const filled = Object.entries(call).filter(([, value]) => value);
+    const query = filled.map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join("&");
+    return location.pathname + (query && (query.length > LONGEST_QUERY ? "#" : "?") + query);
+  }
+
+  function readAddress() {
+    const given = new URLSearchParams(`${location.hash.slice(1)}&${location.search.slice(1)}`);
+    for (const field of fields) field.value = given.get(field.name) ?? field.value;
+    box.querySelector("details").open ||= fields.some((field) => field !== input && field.value);
+    update();
   }
 
   let timer;
-  input.addEventListener("input", () => {
+  box.addEventListener("input", () => {
     update();
     clearTimeout(timer); // Browsers limit how often a page may change its address.
-    timer = setTimeout(() => history.replaceState(history.state, "", addressOf(input.value)), 150);
+    timer = setTimeout(() => history.replaceState(history.state, "", addressOf(typedCall())), 150);
   });
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -153,7 +168,6 @@
   });
   // Or the next request would carry this page's address, and the command in it.
   document.head.append(element("meta", { name: "referrer", content: "no-referrer" }));
-  const given = [location.hash, location.search].map((part) => new URLSearchParams(part.slice(1)).get("command"));
-  input.value = given.find(Boolean) ?? input.value;
-  update();
+  addEventListener("hashchange", readAddress);
+  readAddress();
 })();
