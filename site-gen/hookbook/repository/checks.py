@@ -3,7 +3,7 @@
 from hookbook import traces
 from hookbook.catalog.edits import check_library
 from hookbook.catalog.model import Catalog, Finding
-from hookbook.repository.generated import stale_files
+from hookbook.repository.generated import stale_files, unsafe_plugin
 from hookbook.trace.gaps import requirement_gaps, unwatched_blocks
 
 
@@ -17,4 +17,4 @@ def check(catalog: Catalog) -> list[Finding]:
 def remarks(catalog: Catalog) -> list[str]:
     """What is no problem, and still limits what a clean check means."""
     edits = [f"{edit.path} was {edit.how} by the team: {edit.why}" for edit in catalog.library_edits if edit.why]
-    return [*edits, *unwatched_blocks(catalog)]
+    return [*edits, *unwatched_blocks(catalog), *unsafe_plugin(catalog)]

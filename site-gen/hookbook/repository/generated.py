@@ -6,7 +6,9 @@ from hookbook.catalog.model import Catalog, Finding, Location
 from hookbook.catalog.policy import compile_policy
 from hookbook.catalog.registration import PORTABLE_PYTHON
 from hookbook.catalog.team_hook import team_hook_files
+from hookbook.clients.claude_code.hooks_table import read_table
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
+from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.deploy.store.guide import guide_files
 from hookbook.deploy.store.manifests import REGISTRATIONS, marketplace, plugin_files, registrations_without_roll_call
 from hookbook.files import write_file
@@ -43,6 +45,15 @@ def _stale(catalog: Catalog, *, renew: bool = False) -> dict[str, str]:
         if not file.is_file() or file.read_text("utf-8-sig", "replace") not in accepted:
             stale[path] = text
     return stale
+
+
+@traces(spec="080", story="US-492", reqs=["REQ-080-515"])
+def unsafe_plugin(catalog: Catalog) -> list[str]:
+    """A remark if the plugin's registrations are still in the first release's form."""
+    entries = read_table(table(read_json(catalog.root / "hooks" / REGISTRATIONS), "hooks"))
+    if not any("args" in each.handler for each in entries):
+        return []
+    return [f"Codex and Copilot CLI would misread hooks/{REGISTRATIONS} as a plugin; `hookbook upgrade` renews it."]
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
