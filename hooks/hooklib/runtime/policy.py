@@ -66,7 +66,6 @@ class HookPolicy:
         self.events: list[str] | None = entry.get("events")
         self.settings = Settings({**entry.get("defaults", {}), **team.get("settings", {})}, rules, policy["name"])
         self.verdicts: dict[str, str] = team.get("verdicts", {})
-        self.fails_closed = entry.get("on_failure") == "block"
         self.on_trial = trials_on and bool(entry.get("trial"))
         trial_rules = [*entry.get("trial_rules", []), *(rule["id"] for rule in rules if rule["trial"])]
         self.trial_rules = trial_rules if trials_on else []
@@ -80,6 +79,7 @@ class HookPolicy:
                 self.verdicts = {**self.verdicts, rule: "passthrough"}
             elif paused_hook == hook:
                 self.is_off = True
+        self.fails_closed = entry.get("on_failure") == "block" and not self.is_off  # A broken hook can be paused.
         if self.verdicts:
             # An approval may lean on several rules, and names only one. So a rule that is off is not asked at all.
             self.settings.team_rules = [rule for rule in rules if self.verdicts.get(rule["id"]) != "passthrough"]

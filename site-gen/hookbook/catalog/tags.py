@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,9 +23,17 @@ def read_tags(root: Path, already_read: Container[str], findings: list[Finding])
     for path in python_files(root):
         if path in already_read or not _may_hold_a_tag(root / path):
             continue
-        source = read_text(root, path, findings)
-        if source is not None and (tree := parse_python(source, path, findings)):
-            yield from tags_in(tree, path, findings)
+        if (source := read_text(root, path, findings)) is not None:
+            tags, mistakes = _tags_in_file(source, path)
+            findings.extend(mistakes)
+            yield from tags
+
+
+@lru_cache(maxsize=4096)  # `serve` reads every file again after each edit.
+def _tags_in_file(source: str, path: str) -> tuple[tuple[Tag, ...], tuple[Finding, ...]]:
+    findings: list[Finding] = []
+    tree = parse_python(source, path, findings)
+    return tuple(tags_in(tree, path, findings) if tree else ()), tuple(findings)
 
 
 def _may_hold_a_tag(file: Path) -> bool:

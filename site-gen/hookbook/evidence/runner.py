@@ -24,10 +24,8 @@ from hookbook.evidence.expectations import shows_at_work, unmet_by_set, unmet_in
 from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
 from hookbook.evidence.overrides import override_by_own_hook, override_by_team_rule, policy_may_affect
 from hookbook.evidence.results import Result
-from hookbook.staging.copy import compile_bytecode, copy_with_settings, temporary_copy
+from hookbook.staging.copy import FEW_EXAMPLES, compile_bytecode, copy_with_settings, temporary_copy
 from hookbook.staging.workspace import SHOWN_HOME
-
-_FEW = 10  # examples, for which compiling all of hooklib takes longer than it saves
 
 Progress = Callable[[int, int], None]  # done, total
 Case = tuple[Claim, Example]
@@ -210,5 +208,5 @@ def run_examples(
 ) -> list[Result]:
     """The results of one hook's examples, or of all and of each `[[expect]]`. A draft or retired hook's are skipped."""
     claims = catalog.claims if hook is None else catalog.rules_of(catalog.hooks[hook])
-    with staged_runner(catalog, python, compiles=only is None or len(only) > _FEW) as runner:
+    with staged_runner(catalog, python, compiles=only is None or len(only) > FEW_EXAMPLES) as runner:
         return runner.run_all(claims, progress, only)

@@ -12,7 +12,7 @@ from hookbook.clients.client import Client
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.evidence.dialects import Comparison, compare_all, is_comparable
 from hookbook.evidence.results import Result
-from hookbook.staging.copy import compile_bytecode, temporary_copy
+from hookbook.staging.copy import FEW_EXAMPLES, compile_bytecode, temporary_copy
 from hookbook.text import count
 
 Dialects = dict[str, dict[str, Comparison]]  # by the example's id, and then by the client's name
@@ -34,7 +34,8 @@ def ask_in_dialects(catalog: Catalog, results: Sequence[Result]) -> Dialects:
     if clients and any(map(is_comparable, results)):
         catalog = for_client(catalog, clients[0])
         with temporary_copy(catalog) as folder:
-            compile_bytecode(folder, sys.executable)
+            if sum(map(is_comparable, results)) > FEW_EXAMPLES:
+                compile_bytecode(folder, sys.executable)
             for client in clients:
                 for each in compare_all(client, catalog, folder, results):
                     found[each.example.id][client.name] = each

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jinja2 import Environment
 from mkdocs.commands.build import _build_extra_template, _build_page, _build_theme_template, _populate_page, build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files, set_exclusions
@@ -30,14 +31,30 @@ class _Conversion(NamedTuple):
     warnings: list[logging.LogRecord]
 
 
-class Conversions:
-    """The HTML that each page's Markdown became. It holds for one configuration and one set of files."""
+class _Theme(NamedTuple):
+    settings: bytes
+    templates: Environment
+    assets: list[tuple[str, str | None]]  # each a path, and the folder that has it
+
+
+class Memory:
+    """What one edition leaves to the next: the compiled theme, and the HTML that each page's Markdown became."""
 
     def __init__(self) -> None:
         self._grounds: object = None
         self._pages: dict[str, _Conversion] = {}
+        self._theme: _Theme | None = None
+
+    def theme(self, config: MkDocsConfig, settings: bytes) -> _Theme:
+        """`settings` is the text of mkdocs.yml. A team's own templates may change at any time."""
+        if self._theme is None or self._theme.settings != settings or config.theme.custom_dir:
+            templates, assets = config.theme.get_env(), Files([])
+            assets.add_files_from_theme(templates, config)
+            self._theme = _Theme(settings, templates, [(file.src_uri, file.src_dir) for file in assets])
+        return self._theme
 
     def hold_for(self, grounds: object) -> None:
+        """A link becomes what it is through the settings and the other files."""
         if grounds != self._grounds:
             self._grounds, self._pages = grounds, {}
 
@@ -74,10 +91,10 @@ def _convert(page: Page, config: MkDocsConfig, files: Files) -> _Conversion:
 class Edition:
     """Its files appear in `config.site_dir`. Only one thread at a time may use it."""
 
-    def __init__(self, config: MkDocsConfig, plugin: HookbookPlugin, known: Conversions, *, keeps_site: bool) -> None:
+    def __init__(self, config: MkDocsConfig, plugin: HookbookPlugin, memory: Memory, *, keeps_site: bool) -> None:
         """With `keeps_site`, only the text of manual pages differs from the last edition."""
         self.folder = Path(config.site_dir)
-        self._plugin, self._conversions = plugin, known
+        self._plugin, self._memory = plugin, memory
         self._waiting: dict[str, File] = {}  # by address
         self._rest: Iterator[None] = iter(())
         plugin.keeps_site, plugin.defers_pages = keeps_site, _PAGE_BY_PAGE.issuperset(config.plugins)
@@ -92,18 +109,21 @@ class Edition:
     def _begin(self, config: MkDocsConfig) -> None:
         self._config = config = config.plugins.on_config(config)
         config.plugins.on_pre_build(config=config)
-        files, theme = get_files(config), config.theme.get_env()
-        files.add_files_from_theme(theme, config)
+        settings = Path(config.config_file_path).read_bytes()
+        files, theme = get_files(config), self._memory.theme(config, settings)
+        for path, folder in theme.assets:
+            if path not in files.src_uris:
+                files.append(File(path, folder, config.site_dir, config.use_directory_urls))
         self._files = files = config.plugins.on_files(files, config=config)
         set_exclusions(files, config)
         self._nav = config.plugins.on_nav(get_navigation(files, config), config=config, files=files)
-        self._theme = config.plugins.on_env(theme, config=config, files=files)
+        self._theme = config.plugins.on_env(theme.templates, config=config, files=files)
         self._pages = files.documentation_pages(inclusion=InclusionLevel.is_in_serve)
         self._waiting = {file.dest_uri: file for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
-        self._conversions.hold_for((Path(config.config_file_path).read_bytes(), list(files.src_uris)))
+        self._memory.hold_for((settings, list(files.src_uris)))
         for file in self._pages:
             page = file.page or Page(None, file, config)
-            page.render = partial(self._conversions.render, page)  # type: ignore[method-assign]
+            page.render = partial(self._memory.render, page)  # type: ignore[method-assign]
             if file.src_uri not in self._plugin.generated or file.src_uri == "index.md":
                 self._populate(page)  # Every page's navigation shows the titles of the manual.
         self._rest = self._build_the_rest()

@@ -91,6 +91,7 @@ class _Digests:
         self._stems = {name: name.lstrip(".").partition(".")[0] for name in self._parts}
         self._of_part, self._named_in = cache(self._digest_part), cache(self._names_in)
         self._of_hook, self._of_set = cache(self._digest_hook), cache(self._digest_set)
+        self._claims = {id(claim): _digest(_essence(claim)) for claim in catalog.claims}
         self.of_library = _digest(self._of_part("hooklib"), _identity(sys.executable))
 
     def of_result(self, claim: Claim, example: Example, result: Result) -> str:
@@ -100,7 +101,7 @@ class _Digests:
             asked = self._of_set((claim.hook, *sorted({rule.hook for rule in self._catalog.team_rules})))
         # A failure may have been a timeout, and its traceback has line numbers. So any edit of a hook tries it again.
         after_failure = self._everything if result.outcome == "failed" else ""
-        return _digest(asked, _essence(example), _essence(claim), example.hook, after_failure)
+        return _digest(asked, _essence(example), self._claims[id(claim)], after_failure)
 
     def _digest_set(self, names: tuple[str, ...]) -> str:
         own = [self._hooks[name] for name in names if name in self._hooks]

@@ -72,6 +72,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self.keeps_site = False  # since the last build, nothing has changed that the generated pages are made from
         self._observed: Observed | None = None
         self._findings: list[Finding] = []
+        self._notices: list[str] = []
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Defining this makes MkDocs keep the plugin between rebuilds, and with it the examples' results."""
@@ -91,7 +92,8 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         site, addresses = self.renderer.site, self.renderer.addresses
         for finding in self._findings:
             log.warning("%s", finding)
-        for notice in self.renderer.notices:
+        said, self._notices = self._notices, self.renderer.notices
+        for notice in self._notices if self._notices != said or not self.defers_pages else ():
             log.info("%s", notice)  # A warning would fail a strict build, and the pages are true as they stand.
         for path in (*site.spec_texts, REVIEWS_PATH):
             if written := files.get_file_from_path(path.removeprefix(f"{site.docs}/")):

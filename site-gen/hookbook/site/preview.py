@@ -15,7 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
 
 from hookbook import HookbookError, traces
-from hookbook.site.edition import Conversions, Edition
+from hookbook.site.edition import Edition, Memory
 from hookbook.site.mistakes import banner
 from hookbook.site.plugin import HookbookPlugin
 from hookbook.site.watching import Stamps, is_source, stamps_of
@@ -43,7 +43,7 @@ class Preview:
         self._root, self._load, self._scratch = root, load, scratch
         self._lock, self._gate = threading.Lock(), threading.Lock()
         self._numbers = count(time.time_ns() // 1000)  # A tab that outlives the server must see a change too.
-        self._conversions = Conversions()
+        self._memory = Memory()
         self._edition: Edition | None = None  # None while a mistake prevents one
         self._whole: Path | None = None  # the folder of the last edition that was built to its end
         self._docs, self._watched = "docs", [str(root / name) for name in ("hooks", "docs", "rulings")]
@@ -134,7 +134,7 @@ class Preview:
             config, plugin = self._load(self._scratch / str(version))
             self._docs = os.path.relpath(os.path.realpath(config.docs_dir), self._root)
             self._watch([config.docs_dir, *config.watch, *filter(None, [config.theme.custom_dir])])
-            self._edition = Edition(config, plugin, self._conversions, keeps_site=keeps_site)
+            self._edition = Edition(config, plugin, self._memory, keeps_site=keeps_site)
             self._watch([] if keeps_site else plugin.sources(config))
             log.info("The site is up to date (%.1f s).", time.monotonic() - started)
         self.version, self._changed_at = version, time.monotonic()

@@ -18,6 +18,7 @@ from hookbook.files import write_file
 from hookbook.shipped import shipped_root
 from hookbook.staging.workspace import temporary_folder
 
+FEW_EXAMPLES = 10  # for so few, compiling all of hooklib takes longer than it saves
 _LITTER = {"__pycache__", ".DS_Store"}
 # On a full disk Python writes half a .pyc and says nothing, and each import of it then fails. So each is read back.
 _COMPILE = """\

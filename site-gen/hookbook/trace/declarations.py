@@ -4,6 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from hookbook import traces
 from hookbook.catalog.model import LIBRARY, Catalog, Citation, Location
@@ -16,15 +17,20 @@ def declarations(catalog: Catalog) -> dict[str, list[Citation]]:
     by_hazard = defaultdict(list)
     for file in sorted((catalog.root / LIBRARY).rglob("*.py")):
         path, source = file.relative_to(catalog.root).as_posix(), file.read_text("utf-8-sig", "replace")
-        if "Hazard." in source and (tree := parse_python(source, path, [])):
-            for hazard, name, line in _hazards(tree, ()):
-                by_hazard[hazard].append(Citation(name, Location(path, line)))
+        for hazard, name, line in _hazards_in_file(source):
+            by_hazard[hazard].append(Citation(name, Location(path, line)))
     return {
         rule.name: by_hazard[hazard]
         for hook in catalog.hooks.values()
         for rule in hook.rules
         if (hazard := f"Hazard.{rule.id.upper().replace('-', '_')}") in re.findall(r"Hazard\.\w+", hook.source)
     }
+
+
+@lru_cache(maxsize=4096)  # `serve` reads every file again after each edit.
+def _hazards_in_file(source: str) -> tuple[tuple[str, str, int], ...]:
+    tree = parse_python(source, "", []) if "Hazard." in source else None
+    return tuple(_hazards(tree, ())) if tree else ()
 
 
 def _hazards(node: ast.AST, names: tuple[str, ...]) -> Iterator[tuple[str, str, int]]:

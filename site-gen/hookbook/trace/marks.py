@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -52,11 +52,10 @@ class Sources:
         explained = {citation.location for citation in known}
         for path, text in self._texts.items():
             # Most files have only plain decorators, and need not be parsed again.
-            mentions = (_place(path, text, found.start()) for found in _MENTION.finditer(text))
-            if explained.issuperset(mentions):
+            if explained.issuperset(_mentions(text, path)):
                 continue
-            if tree := parse_python(text, path, []):
-                yield from (mark for mark in _marks_in(tree, path) if Citation(mark.id, mark.location) not in known)
+            if (marks := _marks_in_file(text, path)) is not None:
+                yield from (mark for mark in marks if Citation(mark.id, mark.location) not in known)
             elif is_named_as_test(path) or "mark.traces" in text:
                 # A syntax error must not make a file's tests vanish, so each id in it is taken for a mark.
                 named = [id for id in self._requirements if id in text]
@@ -85,6 +84,17 @@ class Sources:
             for word in re.findall(r"\w+", " ".join(_IMPORT.findall(text))):
                 importers[word].add(path)
         return importers
+
+
+@lru_cache(maxsize=4096)  # `serve` reads every file again after each edit.
+def _marks_in_file(text: str, path: str) -> tuple[Mark, ...] | None:
+    """None if it cannot be parsed."""
+    return tuple(_marks_in(tree, path)) if (tree := parse_python(text, path, [])) else None
+
+
+@lru_cache(maxsize=4096)
+def _mentions(text: str, path: str) -> frozenset[Location]:
+    return frozenset(_place(path, text, found.start()) for found in _MENTION.finditer(text))
 
 
 def _marks_in(tree: ast.Module, path: str) -> Iterator[Mark]:

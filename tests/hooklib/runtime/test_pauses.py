@@ -50,6 +50,13 @@ def test_a_paused_hook_is_not_asked():
     assert asked == []
 
 
+@pytest.mark.traces("REQ-056-370")
+def test_a_paused_guard_does_not_fail_closed():
+    policy = {**POLICY, "hooks": {"guard": {"rules": ["self-pause"], "on_failure": "block"}}}
+    assert HookPolicy(policy, "guard").fails_closed
+    assert not HookPolicy({**policy, "paused": ["guard"]}, "guard").fails_closed
+
+
 @pytest.mark.traces("REQ-056-374")
 @pytest.mark.parametrize(
     ("paused", "entry"),
