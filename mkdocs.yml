@@ -11,6 +11,7 @@ nav:
   - command-patterns.md
   - rule-conditions.md
   - deployment.md
+  - managed.md
   - status.md
   - other-clients.md
   - pause-and-log.md

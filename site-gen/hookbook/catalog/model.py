@@ -417,6 +417,7 @@ class Catalog(Struct, frozen=True):
     edits: dict[str, Edit] = {}  # by path
     overrides: tuple[ProjectOverride, ...] = ()
     secrets: tuple[str, ...] = ()  # globs, beside the built-in names
+    deployed_policy: str = ""  # of a catalog that was read from a deployed copy, which has only the compiled form
     logs: bool = False  # the hooks keep a log of refusals and prompts
 
     @property

@@ -118,6 +118,8 @@ def _stray_policies(root: Path) -> Iterator[Finding]:
 @traces(spec="010", story="US-001", reqs=["REQ-010-018"])
 def compile_policy(catalog: Catalog) -> str:
     """The text of policy.json, which spares a hook from parsing TOML at each call."""
+    if catalog.deployed_policy:
+        return catalog.deployed_policy
     hooks: dict[str, dict[str, Any]] = {
         hook.name: {
             "events": list(dict.fromkeys(trigger.event for trigger in hook.on)),

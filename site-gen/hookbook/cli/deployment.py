@@ -20,10 +20,8 @@ from hookbook.cli.shared import (
 if TYPE_CHECKING:
     from hookbook.deploy.layout import Layout
 
-ScopeOption = Annotated[
-    Literal["user", "project", "local"],
-    typer.Option(help="user: all your projects. project: this one, to commit. local: this one, only you."),
-]
+_SCOPES = "user: all your projects. project: this one, to commit. local: this one, only you."
+ScopeOption = Annotated[Literal["user", "project", "local"], typer.Option(help=_SCOPES)]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace deployed files that were edited by hand.")]
 NameArgument = Annotated[
     str | None, typer.Argument(metavar="NAME", help="The set. By default this repository's, or else `hookbook`.")
@@ -31,7 +29,11 @@ NameArgument = Annotated[
 
 
 def deploy(
-    scope: ScopeOption = "user",
+    scope: Annotated[
+        Literal["user", "project", "local", "managed"],
+        typer.Option(help=f"{_SCOPES} managed: files for an administrator."),
+    ] = "user",
+    output: Annotated[Path | None, typer.Option(metavar="DIR", help="Where --scope managed writes its files.")] = None,
     client: ClientOption = "claude",
     only: Annotated[list[str] | None, typer.Option(metavar="HOOK", help="Deploy only these hooks.")] = None,
     without: Annotated[list[str] | None, typer.Option(metavar="HOOK", help="Leave these hooks out.")] = None,
@@ -52,20 +54,27 @@ def deploy(
     Example: hookbook deploy --without format_on_write
     """
     from hookbook.catalog.load import Source
-    from hookbook.deploy import install
+    from hookbook.deploy import install, managed
     from hookbook.deploy.layout import Route, locate
     from hookbook.deploy.store.bundle import read_choice
 
     if everything and (only or without):
         raise UsageError("--all cannot be combined with --only or --without")
+    if (scope == "managed") != (output is not None):
+        raise UsageError("--scope managed and --output DIR go together: it writes files, and installs nothing")
+    if output and (plugin or client != "claude"):
+        raise UsageError("--scope managed is for Claude Code's settings; leave out --plugin and --client")
     source = Source.at(optional_root(root))
     source.catalog.require_sound()
     choice = read_choice(source.catalog, only or (), without or ()) if only or without or everything else None
     options = install.Options(Route.plugin if plugin else Route.settings, choice, python, force, dry_run)
     with progress_bar("Examples") as progress:
-        output = install.deploy(source, locate(source.catalog.name, scope, client), options, progress)
-    print(*output.lines, sep="\n")
-    for warning in output.warnings:
+        if output:
+            said = managed.write_managed(source, output.expanduser().absolute(), options, progress)
+        else:
+            said = install.deploy(source, locate(source.catalog.name, scope, client), options, progress)
+    print(*said.lines, sep="\n")
+    for warning in said.warnings:
         print(f"warning: {warning}", file=sys.stderr)
 
 

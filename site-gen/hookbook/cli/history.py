@@ -1,8 +1,10 @@
 """`explain` and `replay`: the commands that show what the hooks say about a call."""
 
 import os
+import shlex
 import sys
 from collections import deque
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -13,6 +15,7 @@ from hookbook.cli.shared import FormatOption, RootOption, optional_root, print_j
 
 if TYPE_CHECKING:
     from hookbook.catalog.model import Catalog
+    from hookbook.deploy.status.in_force import SetInForce
     from hookbook.replay.run import Replay
 
 
@@ -34,7 +37,7 @@ def explain(
 ) -> None:
     """Show how the hooks read a command, and why it gets its verdict.
 
-    The command is never run. Outside a hook repository, the shipped hooks answer.
+    The command is never run. Outside a hook repository, the deployed hooks answer, or else the shipped ones.
 
     Example: hookbook explain 'cd build && rm -rf *'
     """
@@ -47,7 +50,13 @@ def explain(
     else:
         event = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
         call = explaining.event_call(event, _folder(cwd) if cwd else None)
-    explanation = explaining.explain(_catalog(root, with_documents=True), call, hook or ())
+    with _deployed(root, call.project, right_now=True) as sets:
+        if sets:
+            explanation = explaining.explain_deployed(
+                {each.description: each.catalog for each in sets}, call, hook or ()
+            )
+        else:
+            explanation = explaining.explain(_catalog(root, with_documents=True), call, hook or ())
     if format == "json":
         print_json(explanation)
     else:
@@ -81,26 +90,39 @@ def replay(
     """Run the deciding hooks over past calls, and count their verdicts.
 
     No command is executed, and nothing is changed or sent. Tokens are masked in the report.
-    Outside a hook repository, the shipped hooks answer. Exits with 1 if a hook fails.
+    Outside a hook repository, the deployed hooks answer, or else the shipped ones.
+    Without transcripts, --against judges the examples of both revisions. Exits with 1 if a hook fails.
 
     Example: hookbook replay --since 7d --against main --format markdown
     """
+    from msgspec.structs import replace
+
     from hookbook.replay import report
-    from hookbook.replay.run import open_replay
-    from hookbook.replay.transcripts import History, find_transcripts, parse_since
+    from hookbook.replay.run import open_example_replay, open_replay
+    from hookbook.replay.transcripts import History, find_transcripts, own_transcripts, parse_since
 
     if suggest and against is not None:
         raise UsageError("--suggest and --against are two reports; ask for one at a time")
     if against is not None:
         root = repository_root(root)
     start = None if since is None else parse_since(since)
-    history = History(find_transcripts(paths or ()), _folder(cwd), start)
     stdout = sys.stdout  # The bar sends what is printed meanwhile to its own stream.
-    with open_replay(_catalog(root), history, hook or (), against) as running:
+    with ExitStack() as stack:
+        if against is not None and not paths and not own_transcripts():
+            running = stack.enter_context(open_example_replay(_catalog(root), hook or (), against))
+        else:
+            history = History(find_transcripts(paths or ()), _folder(cwd), start)
+            sets = stack.enter_context(_deployed(root, _folder(cwd), right_now=False))
+            if suggest:
+                _require_no_teams_set(sets)
+                sets = []
+            first, *others = [each.catalog for each in sets] or [_catalog(root)]
+            running = stack.enter_context(open_replay(first, history, hook or (), against, others))
+            running = replace(running, sets=[each.description for each in sets])
         if suggest:
             _print_suggestions(running, hook or [], format)
             raise typer.Exit(1 if running.tally.failures else 0)
-        with progress_bar("Transcripts") as progress:
+        with progress_bar("Examples" if running.is_of_examples else "Transcripts") as progress:
             rows = running.rows(progress)
             if format == "json":
                 stdout.writelines(f"{line}\n" for line in report.json_report(running, rows))
@@ -123,6 +145,21 @@ def _print_suggestions(running: "Replay", named: list[str], format: ReportFormat
 
 def _folder(path: Path | None) -> str:
     return os.path.realpath(os.path.expanduser(path or "."))
+
+
+def _deployed(root: Path | None, start: str, *, right_now: bool) -> "AbstractContextManager[list[SetInForce]]":
+    """The sets that answer in place of a repository."""
+    if optional_root(root):
+        return nullcontext([])
+    from hookbook.deploy.status.in_force import sets_in_force
+
+    return sets_in_force(Path(start), right_now=right_now)
+
+
+def _require_no_teams_set(sets: "list[SetInForce]") -> None:
+    if teams := next((each for each in sets if not each.is_shipped), None):
+        where = shlex.quote(str(teams.repository)) if teams.repository else "DIR"
+        raise UsageError(f"--suggest tries rules on the policy of {teams.catalog.name}, so it needs --root {where}")
 
 
 def _catalog(root: Path | None, *, with_documents: bool = False) -> "Catalog":

@@ -13,7 +13,15 @@ from hookbook import UsageError, traces
 from hookbook.catalog.model import Hook
 from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
 from hookbook.clients.claude_code.hooks_table import HooksTable, Registration
-from hookbook.clients.claude_code.places import PLUGIN_ROOT, PROJECT_DIR, Places, Scope, config_folder, find_project
+from hookbook.clients.claude_code.places import (
+    MANAGED_FRAGMENTS,
+    PLUGIN_ROOT,
+    PROJECT_DIR,
+    Places,
+    Scope,
+    config_folder,
+    find_project,
+)
 from hookbook.clients.claude_code.settings import Json, read_json
 from hookbook.clients.claude_code.shell_form import PROJECT_WORD, in_exec_form, in_shell_form
 from hookbook.clients.client import Client
@@ -42,6 +50,8 @@ class Layout(Places, frozen=True):
 
     @property
     def settings(self) -> Path:
+        if self.scope is Scope.managed:
+            return self.base / MANAGED_FRAGMENTS / f"{self.name}.json"
         return self.base / self.client.settings_name if self.client else super().settings
 
     @property
@@ -66,7 +76,7 @@ class Layout(Places, frozen=True):
     @property
     def is_shared(self) -> bool:
         """Whether a client other than Claude Code reads this scope's settings."""
-        return self.client is not None or self.scope is not Scope.user
+        return self.client is not None or self.scope in (Scope.project, Scope.local)
 
     def spelt(self, hooks: HooksTable) -> HooksTable:
         """Registrations in the form in which this scope's settings hold them."""
@@ -120,6 +130,8 @@ class Layout(Places, frozen=True):
 
     def command(self, verb: str, route: Route = Route.settings) -> str:
         """The command that does `verb` (deploy or undeploy) to this set in this scope."""
+        if self.scope is Scope.managed:
+            return "hookbook deploy --scope managed --output DIR"
         if self.name == AUTHORIZER:
             return f"bash-authorize --{'install' if verb == 'deploy' else 'uninstall'}{self.scope_option}"
         if verb == "undeploy":

@@ -21,6 +21,7 @@ class Call(Struct, frozen=True):
     time: str = ""
     identity: str = ""  # the same for a call that a resumed transcript repeats; empty if that cannot happen
     size: int = 0  # of that row
+    scene: str = ""  # of an example, in words
 
     @property
     def event(self) -> str:
@@ -41,7 +42,9 @@ class Call(Struct, frozen=True):
         named = next((input[key] for key in _NAMING_KEYS if isinstance(input.get(key), str)), None)
         if named is None:
             named = json.dumps(input, ensure_ascii=False) if self.tool else ""
-        return named if self.is_command else f"{self.tool or self.event} {named}".rstrip()
+        subject = named if self.is_command else f"{self.tool or self.event} {named}".rstrip()
+        where = [self.scene, f"on {self.event}" if self.source and self.tool and self.event != "PreToolUse" else ""]
+        return f"{subject}  # {', '.join(filter(None, where))}" if any(where) else subject
 
     @traces(spec="019", story="US-230", reqs=["REQ-019-249"])
     def rewritten_to(self, new_input: dict[str, Any] | None) -> str:

@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from hookbook import UsageError, traces
 from hookbook.catalog.in_force import exceptions_in_force
@@ -15,9 +15,9 @@ from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
 from hookbook.clients.claude_code.matchers import fires
 from hookbook.errors import suggest
 from hookbook.evidence.doubts import doubt_of_reach
-from hookbook.evidence.hook_set import Opinion
+from hookbook.evidence.hook_set import VERDICTS, Opinion
 from hookbook.replay.calls import Call, tool_payload
-from hookbook.replay.panel import open_panel, require_runnable, why_not_run
+from hookbook.replay.panel import joined, open_panel, require_runnable, why_not_run
 from hookbook.text import hanging
 
 MEANING = {
@@ -50,6 +50,7 @@ class HookVerdict(Struct, frozen=True):
     trial: Sequence[dict[str, str]] = ()
     error: str = ""  # an internal error that the verdict survived
     rewrites_to: str = ""
+    set: str = ""  # if several are deployed
 
 
 class Explanation(Struct, frozen=True):
@@ -68,6 +69,7 @@ class Explanation(Struct, frozen=True):
     doubts: list[str]  # for each hook that answered, and that an `if` may keep from the call
     rewritten: list[str]  # what would run instead; of several, the client takes one
     exceptions: list[str]  # those of the policy, as sentences
+    sets: Sequence[str] = ()  # the deployed ones that answered, each in words
 
 
 def command_call(command: str, cwd: str) -> Call:
@@ -105,11 +107,30 @@ def _project(cwd: str) -> str:
 @traces(spec="012", story="US-027", reqs=["REQ-012-284"])
 def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explanation:
     require_runnable(catalog, named)
+    return _explain(catalog, call, named)
+
+
+@traces(spec="060", story="US-013", reqs=["REQ-060-283"])
+def explain_deployed(sets: Mapping[str, Catalog], call: Call, named: Collection[str]) -> Explanation:
+    """`sets` are by their descriptions. The client runs them all, so the strictest answer prevails."""
+    require_runnable(joined(list(sets.values())), named)
+    parts = [(catalog.name if len(sets) > 1 else "", _explain(catalog, call, named)) for catalog in sets.values()]
+    lists = ("not_asked", "untestable", "doubts", "rewritten", "exceptions")
+    return replace(
+        min((part for _, part in parts), key=lambda part: VERDICTS.index(part.verdict)),
+        hooks=[replace(hook, set=name) for name, part in parts for hook in part.hooks],
+        sets=list(sets),
+        **{field: [each for _, part in parts for each in getattr(part, field)] for field in lists},
+    )
+
+
+def _explain(catalog: Catalog, call: Call, named: Collection[str]) -> Explanation:
+    policy = json.loads(compile_policy(catalog))
     with open_panel(catalog, named) as panel:
         worker = panel.worker()
         [judgement] = panel.judge([call], worker)
         reading = worker.ask("describe", call.payload, project=call.project) if call.is_command else {}
-        applying = worker.ask("overrides", project=call.project) if catalog.overrides else []
+        applying = worker.ask("overrides", project=call.project) if "overrides" in policy else []
     matched = [h for h in catalog.deployable_hooks if any(fires(on.event, on.matcher, call.payload) for on in h.on)]
     reached = [hook for hook in matched if any(on.reaches(call.payload) is not False for on in hook.on)]
     unheard = [hook for hook in reached if why_not_run(hook, named)]
@@ -129,7 +150,7 @@ def explain(catalog: Catalog, call: Call, named: Collection[str] = ()) -> Explan
         instead=decisive.instead,
         instead_examples=[example.text for example in rule.examples_of("instead")] if rule else [],
         rewritten=[call.rewritten_to(opinion.new_input) for opinion in judgement.rewrites],
-        exceptions=list(exceptions_in_force(json.loads(compile_policy(catalog)), applying)),
+        exceptions=list(exceptions_in_force(policy, applying)),
         not_asked=[hook.name for hook in unheard if hook.can_decide],
         untestable=[hook.name for hook in unheard if hook.can_decide and hook.untestable],
         doubts=[doubt for hook in reached if hook not in unheard and (doubt := doubt_of_reach(hook, call.payload))],
@@ -163,6 +184,7 @@ def _rulings(catalog: Catalog, rule: Rule) -> tuple[Cited, ...]:
 def as_text(explanation: Explanation) -> Iterator[str]:
     yield hanging("Call  ", explanation.call)
     yield hanging("In    ", explanation.cwd)
+    yield from (hanging("Set   ", description) for description in explanation.sets)
     if read := {kind: items for kind, items in explanation.reading.items() if items}:
         yield "\nHow it was read"
         yield from (hanging(f"  {kind:<11}", "\n".join(items)) for kind, items in read.items())
@@ -170,7 +192,7 @@ def as_text(explanation: Explanation) -> Iterator[str]:
         yield "\nExceptions in the policy"
         yield from (hanging("  ", sentence) for sentence in explanation.exceptions)
     for hook in explanation.hooks:
-        yield f"\n{hook.hook}: {hook.verdict}"
+        yield f"\n{hook.hook}{f' of {hook.set}' if hook.set else ''}: {hook.verdict}"
         yield from (hanging(f"  {label:<13}", text) for label, text in _details(hook) if text)
     if not explanation.hooks:
         yield "\nNo active hook is registered for this call."

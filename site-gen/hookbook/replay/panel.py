@@ -9,13 +9,15 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from hookbook import UsageError, traces
 from hookbook.catalog.deciders import is_loadable
 from hookbook.catalog.model import Catalog, Hook
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import as_presented
 from hookbook.evidence.calls import ask_process
-from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
+from hookbook.evidence.hook_set import VERDICTS, HookSet, Judgement, Opinion, opinion_of
 from hookbook.replay.calls import Call, tool_payload
 from hookbook.staging.copy import temporary_copy
 from hookbook.staging.workspace import workspace
@@ -106,6 +108,37 @@ class Panel:
     def _settle(self, call: Call, loaded: dict[str, Opinion]) -> Judgement:
         opinions = (loaded.get(hook.name) or _run(hook, registration, call) for hook, registration in self.firing(call))
         return self._set.judge(call.payload, opinions)
+
+
+class JointPanel(Panel):
+    """Several deployed sets. The client runs them all, so the strictest answer prevails."""
+
+    def __init__(self, panels: Sequence[Panel]) -> None:
+        self._panels = panels
+        self.catalog = joined([panel.catalog for panel in panels])
+        self.hooks = [hook for panel in panels for hook in panel.hooks]
+
+    def worker(self) -> Worker:
+        return self._panels[0].worker()
+
+    def hears_of(self, call: Call) -> bool:
+        return any(panel.hears_of(call) for panel in self._panels)
+
+    def judge(self, calls: Sequence[Call], worker: Worker) -> list[Judgement]:
+        judged = zip(*(panel.judge(calls, panel.worker()) for panel in self._panels), strict=True)
+        return [
+            replace(
+                min(parts, key=lambda part: VERDICTS.index(part.verdict)),
+                opinions=[opinion for part in parts for opinion in part.opinions],
+            )
+            for parts in judged
+        ]
+
+
+def joined(catalogs: Sequence[Catalog]) -> Catalog:
+    """For looking up a hook or a rule by its name."""
+    hooks = {name: hook for catalog in catalogs for name, hook in catalog.hooks.items()}
+    return replace(catalogs[0], hooks=hooks, team_rules=tuple(rule for each in catalogs for rule in each.team_rules))
 
 
 def _presented(registration: Registration, call: Call) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from msgspec import to_builtins
 from hookbook import traces
 from hookbook.replay.run import Replay
 from hookbook.replay.tally import Change, Row, Tally
-from hookbook.replay.transcripts import SKIPS
-from hookbook.text import JSON_FORMAT, code_block, code_span, hanging, one_line, plural
+from hookbook.replay.transcripts import SKIPS, History
+from hookbook.text import JSON_FORMAT, code_block, code_span, hanging, one_line, plural, visible
 
 _MARKDOWN_ROOM = 50_000  # characters for the changed calls; a comment on GitHub holds 65,536
 _BECAME = {"allow": "Newly approved", "deny": "Newly denied", "ask": "Newly asked about"}
@@ -29,14 +29,14 @@ def text_report(replay: Replay) -> Iterator[str]:
             yield from (hanging(f"{change.calls:>9,}  ", change.call) for change in changes)
     sections = {
         "Verdicts": [(f"{verdict:<12}{_share(calls, tally):>6}", calls) for verdict, calls in tally.verdicts.items()],
-        "Rules": [(f"{name}  {verdict}", calls) for name, verdict, calls in _rules(tally)],
-        **_candidates(tally),
+        "Rules": [(f"{name}  {verdict}", calls) for name, verdict, calls in _rules(replay)],
+        **_candidates(replay),
     }
     for title, counted in sections.items():
         if counted and tally.calls:
             yield f"\n{title}"
             yield from (f"{calls:>9,}  {text}" for text, calls in counted)
-    for title, lines in {"Rules that never fired": _never_fired(tally), **_notices(replay)}.items():
+    for title, lines in {"Rules that never fired": _never_fired(replay), **_notices(replay)}.items():
         if lines:
             yield f"\n{title}"
             yield from (hanging("  ", line) for line in lines)
@@ -51,13 +51,13 @@ def markdown_report(replay: Replay) -> Iterator[str]:
         yield from _markdown_changes(tally)
     yield "\n### Verdicts\n\n| Verdict | Calls | Share |\n|---|--:|--:|"
     yield from (f"| {verdict} | {calls:,} | {_share(calls, tally)} |" for verdict, calls in tally.verdicts.items())
-    if rules := _rules(tally):
+    if rules := _rules(replay):
         yield "\n### Rules\n\n| Rule | Verdict | Calls |\n|---|---|--:|"
         yield from (f"| `{name}` | {verdict} | {calls:,} |" for name, verdict, calls in rules)
-    candidates = _candidates(tally)
+    candidates = _candidates(replay)
     lists = {
         **{title: [f"{n:,}: {code_span(text)}" for text, n in counted] for title, counted in candidates.items()},
-        "Rules that never fired": [code_span(name) for name in _never_fired(tally)],
+        "Rules that never fired": [code_span(name) for name in _never_fired(replay)],
         **_notices(replay),
         "Hooks that failed": [f"`{hook}` on {calls:,} of the calls" for hook, calls in tally.failures.items()],
     }
@@ -109,6 +109,8 @@ def json_report(replay: Replay, rows: Iterable[Row]) -> Iterator[str]:
         "failures": [
             {"hook": hook, "calls": n, "first": tally.first_failure[hook]} for hook, n in tally.failures.items()
         ],
+        "input": "examples" if replay.is_of_examples else "transcripts",
+        "sets": replay.sets,
         "not_run": list(replay.not_run),
         "skipped": {key: replay.history.skipped[key] for key in SKIPS},
     }
@@ -133,9 +135,13 @@ def _elements(values: Iterable[Any]) -> Iterator[str]:
 
 
 def _headline(replay: Replay) -> str:
-    calls, files = replay.tally.calls, len(replay.history.files)
-    hooks = ", ".join(hook.name for hook in replay.panel.hooks) or "no hook"
-    return f"Replayed {calls:,} {plural('call', calls)} from {files:,} {plural('file', files)} through {hooks}."
+    calls = f"{replay.tally.calls:,} {plural('call', replay.tally.calls)}"
+    hooks = ", ".join(dict.fromkeys(hook.name for hook in replay.panel.hooks)) or "no hook"
+    if not isinstance(replay.history, History):
+        source = "the examples and expectations of both revisions"
+        return f"There are no transcripts, so this replays {calls} from {source} through {hooks}."
+    files, sets = len(replay.history.files), "".join(f"\nAnswered by {visible(each)}." for each in replay.sets)
+    return f"Replayed {calls} from {files:,} {plural('file', files)} through {hooks}.{sets}"
 
 
 def _changes_headline(replay: Replay, revision: str) -> str:
@@ -157,23 +163,24 @@ def _share(calls: int, tally: Tally) -> str:
     return f"{calls / (tally.calls or 1):.1%}"
 
 
-def _rules(tally: Tally) -> list[tuple[str, str, int]]:
-    counted = tally.rules.most_common()
+def _rules(replay: Replay) -> list[tuple[str, str, int]]:
+    counted = [] if replay.is_of_examples else replay.tally.rules.most_common()
     return [(name, f"on trial: would {verdict}" if trial else verdict, n) for (name, verdict, trial), n in counted]
 
 
-def _never_fired(tally: Tally) -> list[str]:
-    return tally.never_fired() if tally.calls else []
+def _never_fired(replay: Replay) -> list[str]:
+    return replay.tally.never_fired() if replay.tally.calls and not replay.is_of_examples else []
 
 
-def _candidates(tally: Tally) -> dict[str, list[tuple[str, int]]]:
+def _candidates(replay: Replay) -> dict[str, list[tuple[str, int]]]:
     titles = {
         "changed rewrite": "Most frequent changes to a rewrite",
         "rewrite": "Most frequent rewrites",
         "command": "Most frequent commands without a verdict",
         "reason": "What most often withheld approval",
     }
-    return {title: [(one_line(text), n) for text, n in tally.most_frequent(kind)] for kind, title in titles.items()}
+    kinds = ["changed rewrite"] if replay.is_of_examples else titles  # How often an example occurs says nothing.
+    return {titles[kind]: [(one_line(text), n) for text, n in replay.tally.most_frequent(kind)] for kind in kinds}
 
 
 def _notices(replay: Replay) -> dict[str, list[str]]:

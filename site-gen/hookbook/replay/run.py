@@ -12,7 +12,8 @@ from hookbook import traces
 from hookbook.catalog.model import Catalog
 from hookbook.evidence.hook_set import Judgement
 from hookbook.replay.calls import Call
-from hookbook.replay.panel import Panel, open_panel, remembers, require_runnable, why_not_run
+from hookbook.replay.examples import Examples, open_example_panel
+from hookbook.replay.panel import JointPanel, Panel, joined, open_panel, remembers, require_runnable, why_not_run
 from hookbook.replay.revision import catalog_at
 from hookbook.replay.tally import Decision, Judged, Row, Tally
 from hookbook.replay.transcripts import History
@@ -24,13 +25,18 @@ _BATCH_SIZE = 1_000_000  # characters
 
 
 class Replay(Struct, frozen=True):
-    history: History
+    history: History | Examples
     panel: Panel
     tally: Tally
     not_run: dict[str, str]  # the deciding hooks that were left out, each with the reason
     revision: str | None
     earlier: Panel | None
     pool: ThreadPoolExecutor
+    sets: Sequence[str] = ()  # the deployed ones that answer, each in words
+
+    @property
+    def is_of_examples(self) -> bool:
+        return isinstance(self.history, Examples)
 
     @traces(spec="060", story="US-013", reqs=["REQ-060-011"])
     def judged(self, progress: Callable[[int, int], None]) -> Iterator[Judged]:
@@ -113,18 +119,44 @@ def _rewritten(call: Call, judgement: Judgement) -> str | None:
 
 
 @contextmanager
-def open_replay(catalog: Catalog, history: History, named: Collection[str], revision: str | None) -> Iterator[Replay]:
-    require_runnable(catalog, named)
+def open_replay(
+    catalog: Catalog, history: History, named: Collection[str], revision: str | None, beside: Sequence[Catalog] = ()
+) -> Iterator[Replay]:
+    """`beside` are further deployed sets."""
+    catalogs = [catalog, *beside]
+    require_runnable(joined(catalogs), named)
     with ExitStack() as stack:
         earlier_catalog = None if revision is None else stack.enter_context(catalog_at(catalog, revision))
         # A state lives in one worker, and depends on the order of the calls.
-        is_ordered = any(remembers(hook) for each in (catalog, earlier_catalog) if each for hook in each.hooks.values())
+        is_ordered = any(
+            remembers(hook) for each in (*catalogs, earlier_catalog) if each for hook in each.hooks.values()
+        )
         workers, pool = (1, ThreadPoolExecutor(1)) if is_ordered else (_WORKERS, ThreadPoolExecutor(2 * _WORKERS))
         # Last to go, so that no thread is left waiting for a worker.
         stack.callback(pool.shutdown, cancel_futures=True)
-        panel = stack.enter_context(open_panel(catalog, named, workers))
+        panels = [stack.enter_context(open_panel(each, named, workers)) for each in catalogs]
+        panel = JointPanel(panels) if beside else panels[0]
         earlier = stack.enter_context(open_panel(earlier_catalog, named, workers)) if earlier_catalog else None
-        deciding = (hook for hook in catalog.deployable_hooks if hook.can_decide)
-        not_run = {hook.name: why for hook in deciding if (why := why_not_run(hook, named))}
         tally = stack.enter_context(closing(Tally(panel)))
-        yield Replay(history, panel, tally, not_run, revision, earlier, pool)
+        yield Replay(history, panel, tally, _not_run(panel.catalog, named), revision, earlier, pool)
+
+
+@traces(spec="060", story="US-013", reqs=["REQ-060-280"])
+@contextmanager
+def open_example_replay(catalog: Catalog, named: Collection[str], revision: str) -> Iterator[Replay]:
+    require_runnable(catalog, named)
+    with ExitStack() as stack:
+        earlier_catalog = stack.enter_context(catalog_at(catalog, revision))
+        examples = Examples(catalog, earlier_catalog, revision)
+        panel, earlier = (
+            stack.enter_context(open_example_panel(each, examples)) for each in (catalog, earlier_catalog)
+        )
+        tally, pool = stack.enter_context(closing(Tally(panel))), ThreadPoolExecutor(1)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        both = joined([earlier_catalog, catalog])
+        yield Replay(examples, panel, tally, _not_run(both, both.hooks), revision, earlier, pool)
+
+
+def _not_run(catalog: Catalog, named: Collection[str]) -> dict[str, str]:
+    deciding = (hook for hook in catalog.deployable_hooks if hook.can_decide)
+    return {hook.name: why for hook in deciding if (why := why_not_run(hook, named))}

@@ -42,14 +42,18 @@ def parse_since(text: str) -> datetime:
         raise UsageError(f"--since {text} is not a time; write 30m, 12h, 7d, 2w or a day like 2026-03-31") from None
 
 
+def own_transcripts() -> list[Path]:
+    """Those that the clients on this machine have kept."""
+    others = [file for each in OTHER_CLIENTS.values() for file in sorted(each.home().glob(each.transcripts))]
+    return [*sorted((config_folder() / TRANSCRIPTS).rglob("*.jsonl")), *others]
+
+
 def find_transcripts(paths: Sequence[Path]) -> list[Path]:
     """The files named and the `.jsonl` files below the folders named; by default, every client's own."""
-    if not paths:
+    if not (paths := paths or own_transcripts()):
         projects = config_folder() / TRANSCRIPTS
-        others = [file for each in OTHER_CLIENTS.values() for file in sorted(each.home().glob(each.transcripts))]
-        if not (projects.is_dir() or others):
-            raise UsageError(f"there are no transcripts, since {projects} does not exist; name a file or a folder")
-        paths = [*sorted(projects.rglob("*.jsonl")), *others] if others else [projects]
+        why = "holds no .jsonl file" if projects.is_dir() else "does not exist"
+        raise UsageError(f"there are no transcripts, since {projects} {why}; name a file or a folder")
     files: dict[str, Path] = {}
     for path in paths:
         if not path.exists():

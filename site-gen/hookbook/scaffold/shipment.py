@@ -51,7 +51,7 @@ def _with_line(content: bytes, line: bytes) -> bytes:
     return content + (ending if content and not content.endswith(b"\n") else b"") + line + ending
 
 
-@traces(spec="065", story="US-014", reqs=["REQ-065-100", "REQ-065-101", "REQ-065-104"])
+@traces(spec="065", story="US-014", reqs=["REQ-065-100", "REQ-065-101", "REQ-065-104", "REQ-065-279"])
 def shipment(*, with_hooks: bool) -> dict[str, bytes]:
     """The files by path: hooklib, the workflow and, if wanted, the hooks with their presets, specs and rulings."""
     catalog = Source.at(None, with_documents=True).catalog

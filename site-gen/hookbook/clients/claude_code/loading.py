@@ -77,6 +77,11 @@ def switches(files: list[SettingsFile], carrier: Carrier) -> list[Obstacle]:
     return [obstacle for obstacle in found if carrier not in obstacle.spares]
 
 
+def managed_switches(files: list[SettingsFile]) -> list[Obstacle]:
+    """Only the administrator can turn off the hooks that are written in the managed settings."""
+    return list(_disabling([file for file in files if file.places is None]))
+
+
 def hook_path(files: list[SettingsFile]) -> str | None:
     """The PATH on which the client looks for a hook's program, if the settings replace its own."""
     found = _strongest([(file, table(file.loaded, "env")) for file in files], "PATH")

@@ -26,6 +26,7 @@ FILES_WITH_HOOKS = (
     *(SETTINGS, LOCAL_SETTINGS, f".claude/{SETTINGS}", f".claude/{LOCAL_SETTINGS}"),
     *("hooks.json", PLUGIN_HOOKS, MANIFEST),
 )
+MANAGED_FRAGMENTS = "managed-settings.d"  # in MANAGED; the client adds up its files
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 
 
@@ -33,6 +34,7 @@ class Scope(StrEnum):
     user = "user"
     project = "project"
     local = "local"
+    managed = "managed"  # the administrator's, which hookbook only reads
 
 
 class Places(Struct, frozen=True):
@@ -45,6 +47,8 @@ class Places(Struct, frozen=True):
     @property
     def base(self) -> Path:
         """The scope's `.claude` folder."""
+        if self.scope is Scope.managed:
+            return MANAGED
         return self.config if self.scope is Scope.user else self.project / ".claude"
 
     @property
@@ -57,7 +61,8 @@ class Places(Struct, frozen=True):
     def scopes(self) -> list[Self]:
         """Each scope that this project has, the weakest first."""
         in_home = (self.project / ".claude").resolve() == self.config.resolve()
-        return [self.in_scope(scope) for scope in Scope if not (in_home and scope is Scope.project)]
+        own = (Scope.user, Scope.local) if in_home else (Scope.user, Scope.project, Scope.local)
+        return [self.in_scope(scope) for scope in own]
 
     @traces(spec="030", story="US-006", reqs=["REQ-030-163"])
     def read_at_start(self) -> list[Self]:
@@ -79,7 +84,7 @@ def state_file() -> Path:
 
 def managed_files() -> list[Path]:
     """The settings that an administrator keeps on this machine, the weakest first."""
-    return [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/[!.]*.json"))]
+    return [MANAGED / "managed-settings.json", *sorted(MANAGED.glob(f"{MANAGED_FRAGMENTS}/[!.]*.json"))]
 
 
 def folders_up(start: Path) -> Iterator[Path]:

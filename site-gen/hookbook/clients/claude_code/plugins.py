@@ -16,6 +16,7 @@ class Install(NamedTuple):
     scope: str
     project: Path | None
     cache: Path
+    commit: str  # empty unless it came from git
 
     def is_in(self, places: Places) -> bool:
         return self.scope == places.scope and (not self.project or self.project.resolve() == places.project.resolve())
@@ -77,6 +78,7 @@ def installs(places: Places, id: str) -> list[Install]:
             str(row.get("scope")),
             Path(str(row["projectPath"])) if row.get("projectPath") else None,
             Path(str(row.get("installPath"))),
+            str(row.get("gitCommitSha") or ""),
         )
         for row in map(table, rows if isinstance(rows, list) else ())
     ]

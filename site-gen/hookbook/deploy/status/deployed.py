@@ -11,7 +11,7 @@ from hookbook.catalog.load import Source
 from hookbook.catalog.model import Catalog, Hook
 from hookbook.catalog.other_clients import for_client, knows
 from hookbook.clients.claude_code.hooks_table import are_same, read_table, write_table
-from hookbook.clients.claude_code.places import PLUGIN_ROOT
+from hookbook.clients.claude_code.places import PLUGIN_ROOT, Scope
 from hookbook.clients.claude_code.settings import read_json
 from hookbook.clients.client import Client
 from hookbook.clients.known import OTHER_CLIENTS
@@ -79,6 +79,8 @@ class DeployedSet:
             return f"Run `claude plugin marketplace update {market}`, then `claude plugin {verb} {plugin.id}`."
         name, source, elsewhere = self.layout.name, self.source, self.installation.elsewhere
         command = self.layout.command("deploy", self.installation.route)
+        if self.layout.scope is Scope.managed:
+            return f"Run `{command}` in the repository of {name}, and have an administrator distribute those files."
         if name == AUTHORIZER:
             return f"Run `{command}`{elsewhere}."
         # A deploy acts on the repository that it is run in, or else on the shipped hooks.

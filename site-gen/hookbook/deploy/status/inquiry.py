@@ -17,6 +17,8 @@ from hookbook.text import first_few
 Answers = dict[Installation, bool]  # whether the client loads each installation that it spoke about
 
 _FROM_THE_FILES = "Whether the hooks load was read from the settings files."
+# In its simple mode the client skips the roll call, and still runs the managed hooks on a tool call.
+UNANSWERABLE = Inquiry("not asked", f"The client was not asked, since it runs no Setup hook here. {_FROM_THE_FILES}")
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-162", "REQ-030-165", "REQ-030-166", "REQ-030-167"])

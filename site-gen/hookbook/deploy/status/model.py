@@ -43,6 +43,21 @@ class Exceptions(Struct, frozen=True):
     sentences: list[str]
 
 
+class Revision(Struct, frozen=True):
+    """Where one deployment came from. Each count is of commits, and None if git cannot tell."""
+
+    set: str
+    scope: str
+    route: str
+    commit: str | None
+    uncommitted: bool  # the hooks differed from that commit when they were deployed
+    compared_with: str | None  # the repository's folder
+    behind: int | None  # its HEAD
+    behind_in_hooks: int | None  # those of them that change hooks/
+    ahead: int | None
+    behind_upstream: int | None  # as last fetched
+
+
 class Inquiry(Struct, frozen=True):
     """How asking the client went."""
 
@@ -55,4 +70,5 @@ class Report(Struct, frozen=True):
     problems: list[Problem]
     folder: str  # the report holds for a session that starts here
     client: Inquiry
+    revisions: list[Revision]
     exceptions: list[Exceptions] = []

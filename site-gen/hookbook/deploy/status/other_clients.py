@@ -17,6 +17,7 @@ from hookbook.deploy.status.model import Exceptions, Inquiry, Problem, Report, R
 from hookbook.deploy.status.neighbours import doubles
 from hookbook.deploy.status.reach import Reach
 from hookbook.deploy.status.report import repository_problems
+from hookbook.deploy.status.revisions import revision_of
 from hookbook.deploy.status.rows import HookRows
 from hookbook.deploy.status.survey import Installation, shared_with, survey
 
@@ -51,7 +52,8 @@ def client_status(client: Client, source: Source, layout: Layout, start: Path) -
         loading += [] if obstacles else [deployed]
     problems += [*doubles(loading, []), *repository_problems(source, layout, sets)]
     detail = f"{client.title} was not asked. Whether it loads and trusts the hooks was read from its files."
-    return Report(rows, list(dict.fromkeys(problems)), str(start), Inquiry("not asked", detail), exceptions)
+    revisions = [revision_of(each.installation, source) for each in sets]
+    return Report(rows, list(dict.fromkeys(problems)), str(start), Inquiry("not asked", detail), revisions, exceptions)
 
 
 def _unreadable(layout: Layout) -> Iterator[Problem]:

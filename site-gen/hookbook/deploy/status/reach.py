@@ -4,7 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookbook import traces
-from hookbook.clients.claude_code.loading import ASK_THE_ADMINISTRATOR, Obstacle, SettingsFile, switches
+from hookbook.clients.claude_code.loading import (
+    ASK_THE_ADMINISTRATOR,
+    Obstacle,
+    SettingsFile,
+    managed_switches,
+    switches,
+)
+from hookbook.clients.claude_code.places import Scope
 from hookbook.clients.claude_code.plugins import Plugin
 from hookbook.deploy.status.survey import Installation
 
@@ -26,6 +33,8 @@ def obstacles_to(installation: Installation, files: list[SettingsFile], start: P
         verb = f"enables the plugin {plugin.id}" if plugin else f"registers {layout.name}"
         cause = f"A session that starts in {start} does not read {layout.settings}, which {verb}."
         return [Obstacle(cause, f"Start Claude Code in {layout.project}, or deploy in user scope.")]
+    if layout.scope is Scope.managed:
+        return managed_switches(files)
     if plugin is None:
         file = next(file for file in files if file.path == layout.settings)
         return [*file.mistakes, *switches(files, "settings")]

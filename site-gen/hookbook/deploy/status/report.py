@@ -8,14 +8,16 @@ from msgspec.structs import replace
 from hookbook import traces
 from hookbook.catalog.load import Source
 from hookbook.clients.claude_code.all_hooks import hook_sources
-from hookbook.clients.claude_code.loading import SettingsFile, hook_path, settings_files
+from hookbook.clients.claude_code.loading import SettingsFile, hook_path, settings_files, switches
+from hookbook.clients.claude_code.places import Scope
 from hookbook.deploy.layout import Layout
 from hookbook.deploy.status.deployed import DeployedSet
 from hookbook.deploy.status.exceptions import PolicyHere
-from hookbook.deploy.status.inquiry import inquire, unexplained
+from hookbook.deploy.status.inquiry import UNANSWERABLE, Answers, inquire, unexplained
 from hookbook.deploy.status.model import Exceptions, Problem, Report, Row
 from hookbook.deploy.status.neighbours import blockers, doubles
 from hookbook.deploy.status.reach import Reach, obstacles_to
+from hookbook.deploy.status.revisions import revision_of
 from hookbook.deploy.status.rows import HookRows
 from hookbook.deploy.status.survey import Installation, out_of_reach, survey
 
@@ -26,7 +28,10 @@ def status(source: Source, layout: Layout, start: Path, *, confirm: bool = False
     layout = replace(layout, project=start)
     found, files, sources = survey(layout), settings_files(layout), list(hook_sources(layout))
     sets = [DeployedSet(each, source) for each in _meant_to_run(found, out_of_reach(layout))]
-    inquiry, answers = inquire(sets, sources, start, confirm=confirm)
+    if any(each.layout.scope is Scope.managed for each in sets) and switches(files, "managed plugin"):
+        inquiry, answers = UNANSWERABLE, Answers()
+    else:
+        inquiry, answers = inquire(sets, sources, start, confirm=confirm)
     reach = {
         each.installation: Reach(obstacles_to(each.installation, files, start), answers.get(each.installation))
         for each in sets
@@ -44,7 +49,8 @@ def status(source: Source, layout: Layout, start: Path, *, confirm: bool = False
     problems += doubles([each for each in sets if reach[each.installation].loads], foreign)
     problems += blockers(sets, sources, start)
     problems += repository_problems(source, layout, sets)
-    return Report(rows, list(dict.fromkeys(problems)), str(start), inquiry, exceptions)
+    revisions = [revision_of(each.installation, source) for each in sets]
+    return Report(rows, list(dict.fromkeys(problems)), str(start), inquiry, revisions, exceptions)
 
 
 def _meant_to_run(found: list[Installation], unread: list[Installation]) -> list[Installation]:

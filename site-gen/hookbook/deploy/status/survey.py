@@ -14,10 +14,17 @@ from hookbook import traces
 from hookbook.catalog.model import Hook
 from hookbook.catalog.registration import PORTABLE_PYTHON, registrations
 from hookbook.clients.claude_code.hooks_table import Registration, read_table, words
-from hookbook.clients.claude_code.places import PROJECT_DIR, Scope, find_project, folders_up, main_checkout
+from hookbook.clients.claude_code.places import (
+    PROJECT_DIR,
+    Scope,
+    find_project,
+    folders_up,
+    main_checkout,
+    managed_files,
+)
 from hookbook.clients.claude_code.plugins import Plugin, plugins
 from hookbook.clients.claude_code.roll_call import mark_of
-from hookbook.clients.claude_code.settings import table
+from hookbook.clients.claude_code.settings import read_json, table
 from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route, locate
 from hookbook.deploy.routes.plugin_route import is_our_copy
 from hookbook.deploy.routes.settings_route import Ownership
@@ -65,12 +72,14 @@ class Installation:
     def elsewhere(self) -> str:
         """The end of an instruction, if a command in the working directory would act on another project."""
         find = self.layout.client.find_project if self.layout.client else find_project
-        is_here = self.layout.scope is Scope.user or self.layout.project == find(Path.cwd())
+        is_here = self.layout.scope in (Scope.user, Scope.managed) or self.layout.project == find(Path.cwd())
         return "" if is_here else f" in {self.layout.project}"
 
     @property
     def removal(self) -> str:
         """How to get rid of it."""
+        if self.layout.scope is Scope.managed:
+            return f"ask whoever manages this machine to remove {self.place}"
         if self.is_deployed:
             return f"run `{self.layout.command('undeploy')}`{self.elsewhere}"
         if self.plugin:
@@ -113,10 +122,18 @@ def survey(layout: Layout) -> list[Installation]:
         entries[-2] = [each for each in entries[-2] if each.key not in inherited]
     start = scopes[-1].project if layout.client else layout.project
     found = [each for scope, own in zip(scopes, entries, strict=True) for each in _in_settings(scope, own, start)]
+    found += () if layout.client else _managed(layout)
     for plugin in () if layout.client else plugins(layout):
         owner = replace(layout, name=_plugin_set(layout, plugin), scope=plugin.scope, project=plugin.places.project)
         found.append(Installation(owner, Route.plugin, plugin.root, plugin.registrations, layout.project, plugin))
     return found
+
+
+@traces(spec="030", story="US-006", reqs=["REQ-030-284"])
+def _managed(layout: Layout) -> list[Installation]:
+    """An administrator may have moved a set's entries into any of the managed files."""
+    entries = [each for file in managed_files() for each in read_table(table(read_json(file), "hooks"))]
+    return [each for each in _in_settings(layout.in_scope(Scope.managed), entries, layout.project) if each.layout.name]
 
 
 def shared_with(layout: Layout) -> list[Installation]:
@@ -125,13 +142,13 @@ def shared_with(layout: Layout) -> list[Installation]:
         return []
     found = survey(replace(locate(layout.name), project=layout.client.projects_read(layout.project)))
     in_settings = [each for each in found if each.route is Route.settings and each.layout.project == each.start]
-    return [each for each in in_settings if each.layout.name and each.layout.scope is not Scope.user]
+    return [each for each in in_settings if each.layout.name and each.layout.is_shared]
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-163"])
 def out_of_reach(layout: Layout) -> list[Installation]:
     """The sets of this project that only a session in another folder gets: one further up, or the main checkout."""
-    read = {each.settings for each in layout.read_at_start()}
+    read = {*managed_files(), *(each.settings for each in layout.read_at_start())}
     found: dict[tuple[str, Route], Installation] = {}
     for folder in (*folders_up(layout.project), main_checkout(layout.project)):
         if folder and folder != layout.project and os.path.isdir(folder / ".claude"):

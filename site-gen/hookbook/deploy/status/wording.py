@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
 
-from hookbook.deploy.status.model import Report, Row
+from hookbook.deploy.status.model import Report, Revision, Row
 from hookbook.text import count, visible
 
 _YES_OR_NO = {True: "yes", False: "NO"}
@@ -22,6 +22,8 @@ def _lines(report: Report) -> Iterator[str]:
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         yield f"{name}: {scope} scope, {route} route"
         yield from ("  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
+        own = (each for each in report.revisions if (each.set, each.scope, each.route) == (name, scope, route))
+        yield from (f"  {' '.join(_history(each))}" for each in own if each.commit)
         yield from (f"  {remark}" for row in rows for remark in _remarks(row))
         of_set = (each for each in report.exceptions if (each.set, each.scope, each.route) == (name, scope, route))
         yield from (f"  {sentence}" for each in of_set for sentence in each.sentences)
@@ -31,6 +33,23 @@ def _lines(report: Report) -> Iterator[str]:
     for problem in report.problems:
         yield f"{problem.cause}\n  Fix: {problem.fix}"
     yield f"{count(len(report.problems), 'problem')}." if report.problems else "No problems."
+
+
+def _history(revision: Revision) -> Iterator[str]:
+    yield f"Deployed from commit {revision.commit!s:.12}{', with uncommitted changes' if revision.uncommitted else ''}."
+    head = f"the HEAD of {revision.compared_with}"
+    if revision.compared_with is None:
+        yield "To see how far that is behind, run this in its repository."
+    elif revision.behind is None:
+        yield f"{revision.compared_with} does not have that commit."
+    elif revision.behind:
+        yield f"That is {count(revision.behind, 'commit')} behind {head}, with {revision.behind_in_hooks} in hooks/."
+    elif not revision.ahead:
+        yield f"That is {head}."
+    if revision.ahead:
+        yield f"It has {count(revision.ahead, 'commit')} that {'HEAD' if revision.behind else head} lacks."
+    if revision.behind_upstream and revision.behind_upstream > (revision.behind or 0):
+        yield f"It is {count(revision.behind_upstream, 'commit')} behind the upstream branch, as last fetched."
 
 
 def _cells(row: Row) -> list[str]:

@@ -33,6 +33,7 @@ _GIT_FILES = {
     # Line endings that git converts would read as edits.
     Scope.project: {".gitignore": "__pycache__/\n", ".gitattributes": "* -text\n"},
     Scope.local: {".gitignore": "*\n"},
+    Scope.managed: {},
 }
 
 

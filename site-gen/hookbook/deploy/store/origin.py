@@ -11,17 +11,21 @@ from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog.load import Source
+from hookbook.catalog.model import POLICY_PATH, Catalog
 from hookbook.catalog.root import is_root
 from hookbook.clients.claude_code.places import Scope
 from hookbook.clients.claude_code.settings import read_json
 from hookbook.deploy.store.record import ORIGIN, Copy
 from hookbook.files import replace_file
 from hookbook.git import git_text
+from hookbook.staging.copy import staged_files
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
     first_commits: tuple[str, ...] = ()  # the same in every clone
-    folder: str = ""  # never in project scope
+    folder: str = ""  # never where others get the copy
+    commit: str = ""
+    uncommitted: bool = False  # the hooks differed from that commit
 
 
 def read_origin(copy: Path) -> Origin | None:
@@ -32,14 +36,24 @@ def read_origin(copy: Path) -> Origin | None:
         return None
 
 
-@traces(spec="030", story="US-006", reqs=["REQ-030-020"])
+@traces(spec="030", story="US-006", reqs=["REQ-030-020", "REQ-030-280"])
 def origin_of(source: Source, scope: Scope, earlier: Origin | None) -> Origin | None:
     """`earlier` is what the same repository left last time. A shallow clone knows less than that."""
     if source.shipped:
         return None
     root = source.catalog.root
     commits = _first_commits(root) or (earlier.first_commits if earlier else ())
-    return Origin(commits, "" if scope is Scope.project else _shown(root))
+    commit = git_text(root, "rev-parse", "HEAD").strip() if _is_committed(root) else ""
+    folder = _shown(root) if scope in (Scope.user, Scope.local) else ""
+    return Origin(commits, folder, commit, bool(commit) and _has_uncommitted_hooks(source.catalog))
+
+
+def _has_uncommitted_hooks(catalog: Catalog) -> bool:
+    """A file that git does not know counts only if it is deployed."""
+    root = catalog.root
+    used = {POLICY_PATH, *(f"hooks/{path}" for path in staged_files(catalog, catalog.deployable_hooks))}
+    unknown = git_text(root, "ls-files", "--others", "-z", "--", "hooks").split("\0")
+    return bool(git_text(root, "diff", "--name-only", "HEAD", "--", "hooks")) or not used.isdisjoint(unknown)
 
 
 def write_origin(copy: Path, origin: Origin | None) -> None:

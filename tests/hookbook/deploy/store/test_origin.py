@@ -83,4 +83,6 @@ def test_a_repository_deployed_before_its_first_commit_knows_its_clone(team, unp
 def test_project_scope_records_no_folder(team, unproven):
     first = commit(team.repo.root)
     team.ok("deploy", "--scope", "project")
-    assert (team.project / ".claude/hooks/team/.origin.json").read_text() == f'{{"first_commits":["{first}"]}}\n'
+    assert (
+        team.project / ".claude/hooks/team/.origin.json"
+    ).read_text() == f'{{"first_commits":["{first}"],"commit":"{first}"}}\n'
