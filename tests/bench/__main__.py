@@ -4,11 +4,12 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import calls, growth, limits, replay, repositories, serving
+from bench import calls, growth, large_policy, limits, replay, repositories, serving
 from support.repos import PROJECT_ROOT
 
 PARTS = {
     "calls": calls.measure,
+    "policy": large_policy.measure,
     "limits": limits.measure,
     "check": repositories.measure_check,
     "build": repositories.measure_build,

@@ -25,6 +25,7 @@ class ShellRules:
         self.conditions = Conditions(effects.places)
         self._not_read_only = {unknown.run for unknown in effects.unknowns}
         self._paths: dict[Run | None, list[Access]] | None = None
+        self._words: dict[Run, list[Access]] = {}
         self._hosts: dict[Run, list[str]] = {}
 
     def decide(self, candidates: dict[Run, list[Rule]]) -> Iterator[Decision]:
@@ -101,8 +102,10 @@ class ShellRules:
         is_last = run in self.effects.runs[-1:] or not self.effects.runs
         named = [*self._accesses(run), *(self._accesses(None) if rule["match"] or is_last else ())]
         if rule["match"] or run in self._not_read_only:
-            named += [word for word in words_as_paths(run, self.places) if word.known or rule["match"]]
-        return may_name(rule["paths"], named, self.places)
+            if run not in self._words:
+                self._words[run] = words_as_paths(run, self.places)
+            named += [word for word in self._words[run] if word.known or rule["match"]]
+        return may_name(rule["paths"], named, self.places) if named else None
 
     def _surely_names(self, rule: Rule, run: Run) -> bool:
         from .rule_paths import surely_names, words_as_paths

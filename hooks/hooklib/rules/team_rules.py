@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 def team_decisions(effects: Effects, settings: Settings) -> Iterator[Decision]:
     """The team's denials and prompts, and its approval if that leaves nothing on the line unaccounted for."""
     runs = effects.runs or [Run.of(":", effects.places.cwd)]  # A lone redirect starts no program.
-    if rules := _mentioned(settings.team_rules, runs):
+    rules = _mentioned(settings.team_rules, runs)
+    if any("paths" in rule and not rule["match"] for rule in rules):
+        rules = _without_far_paths(rules, effects)
+    if rules:
         from .shell_rules import ShellRules
 
         rules.sort(key=lambda rule: bool(rule["trial"]))
@@ -35,3 +38,30 @@ def _mentioned(rules: list[dict[str, Any]], runs: Sequence[Run]) -> list[dict[st
                 found.append(rule)
                 break
     return found
+
+
+def _without_far_paths(rules: list[dict[str, Any]], effects: Effects) -> list[dict[str, Any]]:
+    """A rule that only has `paths` can apply only where a literal piece of a glob stands in one of the line's paths."""
+    accesses = [*effects.reads, *effects.writes, *effects.deletions, *(each for each in effects.listings if each.known)]
+    if not all(each.known and (each.how in ("read", "list") or not each.recursive) for each in accesses):
+        return rules
+    paths = [text for each in accesses for text in (each.location, each.resolved, *each.names)]
+    for run in {unknown.run for unknown in effects.unknowns if unknown.run}:
+        for word in (word.partition("=")[2] if word.startswith("-") else word for word in run.args):
+            path = word if word.startswith("/") else f"{run.folder}/{word}"
+            paths += [path, effects.places.real(path)]
+    text = " ".join(paths).lower()
+    # A search also touches what lies below its folder, and the glob then holds that folder's name.
+    searched = {
+        path.rpartition("/")[2].lower()
+        for each in accesses
+        if each.recursive
+        for path in (each.location, each.resolved)
+    }
+
+    def is_near(glob: str) -> bool:
+        literal = glob.removeprefix("./").removeprefix("~").partition("{")[0].partition("[")[0]
+        pieces = literal.replace("?", "/").replace("*", "/").split("/")
+        return max(pieces, key=len) in text or any(name in glob or glob.startswith("~") for name in searched)
+
+    return [rule for rule in rules if rule["match"] or any(map(is_near, map(str.lower, rule.get("paths", [""]))))]

@@ -55,7 +55,7 @@ class HookPolicy:
         self.deciders: dict[str, Any] | None = policy.get("deciders")  # only in a set that has a rewriting hook
         self.is_rewriting_script = hook in policy.get("rewriting_scripts", ())
         entry = policy["hooks"].get(hook, {})
-        if probe != "defaults" and "overrides" in policy:
+        if probe != "defaults" and any(hook in override["hooks"] for override in policy.get("overrides", ())):
             from .overrides import in_this_project
 
             entry = in_this_project(entry, hook, policy["overrides"])
