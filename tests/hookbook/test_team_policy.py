@@ -74,6 +74,10 @@ def test_the_site_shows_conditions_overrides_and_secrets(team):
     assert "<code>~/scratch/*</code>" in team.read("site/hooks/team_rules/migrations/index.html")
 
 
+def test_the_model_s_guide_names_the_conditions(team):
+    assert "Conditions: on the branch `main` or `release/*`; in" in team.read("hooks/skills/shell-guards/SKILL.md")
+
+
 @pytest.mark.traces("REQ-055-343")
 def test_removing_the_last_rule_removes_the_registration(tmp_path):
     repo = Repo(tmp_path).hooklib().write("hooks/policy.toml", SAMPLES[1])

@@ -151,7 +151,7 @@ class Conditions(Struct, frozen=True):
         )
         limits = (("options", self.options), ("operands", self.operands))
         empty = [Phrase(f"with no further {what}") for what, only in limits if only == ()]
-        return [Phrase(words, quoted, " or ") for words, quoted in listed if quoted] + empty
+        return [Phrase(words, quoted) for words, quoted in listed if quoted] + empty
 
 
 class Rule(Struct, frozen=True):

@@ -69,7 +69,7 @@ def _rule(rule: Rule, *, on_trial: bool) -> Iterator[str]:
     trial = " It is on trial: it reports this, and does not decide." if on_trial else ""
     message = f" {_line(rule.message)}" if rule.message not in ("", rule.summary) else ""
     yield f"- **[{rule.name}]** {_line(rule.summary)}{message}{trial}"
-    if conditions := [str(each._replace(quoted=tuple(map(_code, each.quoted)))) for each in rule.conditions.phrases]:
+    if conditions := [f"{each.words} {' or '.join(map(_code, each.quoted))}" for each in rule.conditions.phrases]:
         yield f"  - Conditions: {'; '.join(conditions)}"
     stopped = rule.examples_of("blocks", "asks")
     for label, shown in (
