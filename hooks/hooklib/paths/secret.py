@@ -26,7 +26,8 @@ _STARTS = tuple(
 _JSON_STARTS = ("service-account", "service_account", "serviceaccount", "client_secret")
 _ENDINGS = tuple(
     """.env .pem .key .p8 .p12 .pfx .jks .keystore .ppk .kdbx .keytab .tfstate .pk8 .pkcs8 .pkcs12 .jceks .bks .ovpn
-    .kubeconfig .keychain .keychain-db .publishsettings .agekey accesskeys.csv _credentials.csv""".split()
+    .kubeconfig .keychain .keychain-db .publishsettings .agekey
+    .jwk .snk accesskeys.csv _credentials.csv""".split()
 )
 _PLACEHOLDERS = frozenset("example examples sample template tpl tmpl dist defaults schema pub md ts".split())
 # What is put after a file's name to make a copy of it, as are a date and a number.
@@ -63,14 +64,16 @@ _SYSTEM_FILES = (
 # Often secret, and too often not to ask about: these only withhold approval.
 _DOUBTFUL_WORDS = tuple(
     """secret credential creds password passwd passphrase token kubeconfig private_key private-key privatekey privkey
-    -key. _key. apikey api_key api-key keyfile adminsdk auth. vault. cookies.""".split()
+    -key. _key. apikey api_key api-key keyfile adminsdk auth. vault. cookies. private. pgpass
+    kube_config kube-config keypair mnemonic recovery-codes recovery_codes""".split()
 )
 _DATA_SUFFIXES = frozenset(
     "json jsonc yaml yml toml ini cfg conf config cnf txt asc gpg properties csv xml plist xcconfig hcl der".split()
 )
 _DOUBTFUL_NAMES = frozenset(
     """.yarnrc.yml .yarnrc key.json keys.json keys.txt sa.json local.settings.json wp-config.php local_settings.py
-    .mcp.json nuget.config pip.conf .gitcookies .histfile""".split()
+    .mcp.json nuget.config pip.conf .gitcookies .histfile sentry.properties admin.conf wg0.conf sftp.json
+    sftp-config.json .ftpconfig profiles.yml connections.toml env.local env.prod env.production env.staging""".split()
 )
 _DOUBTFUL_ENDINGS = tuple(
     """.tfvars .tfvars.json .pkrvars.hcl .tfplan /tfplan .tfbackend .secret .secret.exs .secrets .token _history
@@ -164,8 +167,11 @@ def _is_doubtful(path: str) -> bool:
     if (suffix and suffix not in _DATA_SUFFIXES) or "*" in name or not _PLACEHOLDERS.isdisjoint(name.split(".")):
         return False
     has_word = any(word in f"{name}." for word in _DOUBTFUL_WORDS) or folder.rpartition("/")[2] in _DOUBTFUL_FOLDERS
+    if not has_word or path.endswith("/etc/passwd"):
+        return False
     # A bare word such as `auth` or `tokens` usually names a folder of source code.
-    return has_word and bool(suffix or "_" in name or name.startswith(".") or os.path.isfile(path))
+    is_bare = name.isalpha() and name not in ("token", "password", "secret", "apikey")
+    return os.path.isfile(path) if is_bare else bool(suffix) or not os.path.isdir(path)
 
 
 def aims_at_secret(glob: str) -> bool:

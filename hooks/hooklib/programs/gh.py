@@ -55,10 +55,12 @@ def _api(call: Call, parsed: Parsed) -> None:
             call.reads(field.partition("=@")[2])
     call.looks_up()
     path = "".join(parsed.operands[:1]).partition("?")[0].strip("/").split("/")
-    if "contents" in path[3:4]:
-        call.withhold_if(path[4:], "%", why="may name a secret file")
-        call.reads("/".join(path[4:]) or ".")
-    call.withhold_if(path[3:4], "tarball", "zipball", why="prints every file of the repository")
+    if "tarball" in path or "zipball" in path:
+        call.unknown("`gh api` prints every file of the repository")
+    if "contents" in path:
+        file = "/".join(path[path.index("contents") + 1 :])
+        call.withhold_if([file], "%", why="may name a secret file")
+        call.reads(file or ".")
     method = ["POST" if parsed.has("-f", "-F", "--input") else "GET", *parsed.values("-X")][-1].upper()
     if method not in ("GET", "HEAD") and (kind := _hazard_of_request(method, path)):
         call.hazard(kind)

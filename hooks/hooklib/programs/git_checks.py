@@ -131,6 +131,8 @@ def reflog(call: Call, parsed: Parsed) -> None:
 
 def stashes(call: Call, parsed: Parsed) -> None:
     history(patch_by_default=False)(call, parsed)
+    if parsed.has("--include-untracked", "--only-untracked") and parsed.has(*_SHOWS_CONTENTS.split()):
+        call.unknown("a stash's untracked files may hold secrets")
     if parsed.after_dashes is not None:
         call.unknown("`git stash` drops `--` and reads what follows as options")
 

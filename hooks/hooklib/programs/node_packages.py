@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from ..model.places import folder_and_parents
@@ -45,6 +44,8 @@ def _runnable_names(folder: str) -> set[str]:
     """The scripts of the package in this folder, and the programs that its dependencies installed."""
     names: set[str] = set()
     if os.path.isfile(manifest := os.path.join(folder, "package.json")):
+        import json  # it imports `re`, which would add a third to every call of npm
+
         with open(manifest, "rb") as file:
             names.update(json.load(file).get("scripts", ()))
     if os.path.isdir(programs := os.path.join(folder, "node_modules", ".bin")):

@@ -106,6 +106,7 @@ WITHHELD = lines("""
     config list --file /home/dev/notes
     config --global list --file /home/dev/notes
     stash list -- --output=out
+    stash show -p --include-untracked
     rev-list -L --output=out
     range-diff --src-prefix -- --output=out
     blame --since -- --output=out a.py

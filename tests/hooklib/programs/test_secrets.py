@@ -14,9 +14,11 @@ SECRET = """certs/server.key.bak credentials.json.bak config/secrets.yaml.orig t
     .terraformrc .dockerconfigjson android/key.properties .docker/config.json.bak .m2/settings.xml client.ovpn
     .dev.vars.production"""
 DOUBTFUL = """infra/prod.auto.tfvars.json prod.tfvars.bak secrets/db.yaml config/prod.secret.exs group_vars/vault.yml
-    api-keys.json .token wp-config.php local.settings.json passwords.csv tokens.json.old"""
+    api-keys.json .token wp-config.php local.settings.json passwords.csv tokens.json.old deploy-key
+    env.production private.asc"""
 PUBLIC = """.env.example.bak terraform.tfvars.example src/auth/credentials.py docs/secrets.md deploy_key.pub.old
-    cert.pem.bak app.log.1 settings.xml src/secrets/index.ts keyboard.json notes-2024.txt *.xml"""
+    cert.pem.bak app.log.1 settings.xml src/secrets/index.ts keyboard.json notes-2024.txt *.xml
+    /etc/passwd"""
 
 
 @pytest.mark.traces("REQ-025-400")
@@ -34,10 +36,10 @@ def test_a_file_is_known_by_its_name(name, expected):
 
 @pytest.mark.traces("REQ-025-400")
 def test_a_bare_word_is_doubtful_as_a_file_and_not_as_a_folder(tmp_path):
-    (tmp_path / "token").touch()
+    (tmp_path / "tokens").touch()
     (tmp_path / "auth").mkdir()
 
-    assert verdict("cat token", cwd=tmp_path) == "passthrough"
+    assert verdict("cat tokens", cwd=tmp_path) == "passthrough"
     assert verdict("grep -r x auth", cwd=tmp_path) == "allow"
 
 
