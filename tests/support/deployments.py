@@ -26,14 +26,27 @@ class Team:
         self.folder, self.settings = self.config / "hooks/team", self.config / "settings.json"
         (self.project / ".git").mkdir(parents=True)
         monkeypatch.chdir(self.project)
+        self.client = "claude"
         self.add("guard")
+
+    def knowing_clients(self):
+        """With a hooklib that seems to know the other clients. Its hooks cannot run behind the launcher."""
+        for path in ("runtime/translation", "runtime/launcher", "clients/codex", "clients/gemini", "clients/copilot"):
+            self.repo.write(f"hooks/hooklib/{path}.py", "")
+        return self
+
+    def using_codex(self):
+        self.client, self.config = "codex", self.config.with_name(".codex")
+        self.folder, self.settings = self.config / "hooks/team", self.config / "hooks.json"
+        return self.knowing_clients()
 
     def add(self, name, header=HEADER):
         self.repo.hook(f"{name}.py", header, SCRIPT.replace("NAME", name))
         return self
 
     def run(self, *arguments):
-        return hookbook(*arguments, "--root", self.repo.root)
+        client = () if self.client == "claude" else ("--client", self.client)
+        return hookbook(*arguments, *client, "--root", self.repo.root)
 
     def ok(self, *arguments):
         run = self.run(*arguments)
@@ -58,7 +71,9 @@ class Team:
         return [handler for each in read_table(events) if "args" in (handler := in_exec_form(each).handler)]
 
     def scripts(self, path=None):
-        return [Path(handler["args"][-1]) for handler in self.handlers(path)]
+        words = (handler["args"] for handler in self.handlers(path))
+        # Behind the launcher come the script's name, its command and `{}`.
+        return [Path(each[2]).with_name(each[3]) if each[-1] == "{}" else Path(each[-1]) for each in words]
 
     def names(self, path=None):
         return [script.stem for script in self.scripts(path)]

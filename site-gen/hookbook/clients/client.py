@@ -92,11 +92,11 @@ class Client(ABC):
     def why_not(self, registration: Registration) -> str:
         """Why the client cannot run it; empty if it can."""
         if registration.event not in self.events:
-            return f"{self.title} has no such event"
+            return f"hookbook knows no such event in {self.title}"
         if keys := sorted(registration.handler.keys() - _PORTABLE_KEYS):
             return f"{self.title} would ignore its `{keys[0]}`"
         if not self._matched(registration):
-            return f"{self.title} has no such {'tool' if registration.event in TOOL_EVENTS else 'occasion'}"
+            return f"hookbook knows no such {'tool' if registration.event in TOOL_EVENTS else 'case'} in {self.title}"
         return ""
 
     @traces(spec="080", story="US-493", reqs=["REQ-080-522"])

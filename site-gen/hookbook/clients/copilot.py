@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,6 +24,7 @@ _FIELDS = {
     "Glob": {"path": "paths"},
 }
 _OWN_NAMES = {"Bash": "bash", "Write": "create", "Edit": "edit", "Read": "view", "Grep": "grep", "Glob": "glob"}
+_CLAUDE_NAMES = {own: tool for tool, own in _OWN_NAMES.items()} | {"rg": "Grep"}
 _NO_APPROVAL = ("passthrough", "An approval is left out, since it would override the user's own deny rules.")
 
 
@@ -78,12 +80,15 @@ class Copilot(Client):
         return payload | {"tool_name": tool, "tool_input": fields}
 
     def fires(self, registration: Registration, payload: Json) -> bool:
-        if "hookName" in payload:
-            tool = next((tool for tool, own in _OWN_NAMES.items() if own == payload["toolName"]), payload["toolName"])
-            return registration.event == "PermissionRequest" and matches(registration.matcher, tool)
-        is_patch = isinstance(payload.get("tool_input"), str)
-        as_patch = is_patch and super().fires(registration, payload | {"tool_name": "apply_patch"})
-        return as_patch or super().fires(registration, payload)
+        """A list of names may use its own names too. Any other matcher is an anchored regular expression."""
+        event, matcher = payload.get("hook_event_name", "PermissionRequest"), registration.matcher
+        own = "apply_patch" if isinstance(payload.get("tool_input"), str) else payload.get("toolName", "")
+        tool = payload.get("tool_name") or _CLAUDE_NAMES.get(own, own)
+        if event != registration.event or not tool or matcher in ("", "*"):
+            return bool(event == registration.event)
+        if re.fullmatch(r"[\w|-]+", matcher):
+            return bool({tool, own} & set(matcher.split("|")))
+        return matches(f"^(?:{matcher})$", tool)
 
     def heard(self, claude: Json, output: Json) -> Json:
         event, fields = claude["hook_event_name"], {}
@@ -146,5 +151,5 @@ class _Events(TranscriptReader):
             case "tool.execution_start", {"toolCallId": str(id), "toolName": "apply_patch", "arguments": str(patch)}:
                 yield from (PastCall(id, *call, self._cwd, self._project) for call in calls_in(patch))
             case "tool.execution_start", {"toolCallId": str(id), "toolName": str(name), "arguments": dict(fields)}:
-                tool = next((tool for tool, own in _OWN_NAMES.items() if own == name), name)
+                tool = _CLAUDE_NAMES.get(name, name)
                 yield PastCall(id, tool, _in_claude_terms(tool, fields), self._cwd, self._project)

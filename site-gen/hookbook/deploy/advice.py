@@ -5,12 +5,12 @@ from pathlib import Path
 
 from hookbook import traces
 from hookbook.catalog.other_clients import gaps, is_translated, translates
-from hookbook.clients.claude_code.hooks_table import Registration, read_table
+from hookbook.clients.claude_code.hooks_table import read_table
 from hookbook.clients.claude_code.settings import table
 from hookbook.clients.client import Client
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.layout import Layout
-from hookbook.deploy.status.survey import shared_with
+from hookbook.deploy.status.survey import is_dropped, shared_with
 from hookbook.deploy.store.bundle import Bundle, chosen_hooks
 from hookbook.text import first_few
 
@@ -20,15 +20,15 @@ def client_warnings(client: Client, layout: Layout, bundle: Bundle) -> Iterator[
     for hook in chosen_hooks(bundle.catalog, bundle.record.choice):
         yield from gaps(client, hook)
     for other in shared_with(layout):
-        is_dropped = any(client.rejections(other.layout.settings, _entries(other.layout)))
-        if other.layout.name == layout.name and not is_dropped:
+        if other.layout.name == layout.name and not is_dropped(client, other.layout):
             yield f"{client.title} also reads {other.place}, so in this project it runs each hook twice."
 
 
 @traces(spec="080", story="US-493", reqs=["REQ-080-523"])
-def next_steps(client: Client, layout: Layout) -> Iterator[str]:
+def next_steps(client: Client, layout: Layout, *, changed: bool = True) -> Iterator[str]:
     """hookbook never trusts anything in the user's name."""
-    yield restart_note(client)
+    if changed:
+        yield restart_note(client)
     if step := client.trust_step(layout.scope):
         yield step
     yield f"`hookbook status --client {client.name}` shows whether the hooks are live in {Path.cwd()}."
@@ -47,7 +47,7 @@ def sharing_warnings(layout: Layout, bundle: Bundle) -> Iterator[str]:
         is_used = client.home().is_dir() or (layout.project / client.project_folder).is_dir()
         if not (layout.is_shared and client.reads_claude_settings and is_used):
             continue
-        entries = [*_entries(layout), *read_table(bundle.record.events)]
+        entries = [*read_table(table(layout.read_settings(), "hooks")), *read_table(bundle.record.events)]
         if rejection := next(client.rejections(layout.settings, entries), None):
             yield f"{rejection.cause} {rejection.fix}"
         elif raw:
@@ -55,7 +55,3 @@ def sharing_warnings(layout: Layout, bundle: Bundle) -> Iterator[str]:
                 f"{client.title} reads {layout.settings} too, and nothing translates for {first_few(raw)} there. "
                 f"A change to a file can go unseen, and an approval overrides the user's deny rules; {fix}."
             )
-
-
-def _entries(layout: Layout) -> list[Registration]:
-    return read_table(table(layout.read_settings(), "hooks"))

@@ -89,7 +89,7 @@ def _deploy_to(target: Target, source: Source, options: Options, progress: Progr
         warnings.append(f"a .gitignore makes git see {first_few(visible)}; keep that out of your commits.")
     lines = [f"Examples passed: {sum(each.outcome == 'passed' for each in results)}."] if staged else []
     lines += _summary(target, route, record, changed=bool(staged or changes))
-    steps = advice.next_steps(layout.client, layout) if layout.client else ()
+    steps = advice.next_steps(layout.client, layout, changed=bool(staged or changes)) if layout.client else ()
     return Output([*lines, *named, *_left_out(bundle), *target.notes, *steps], warnings)
 
 

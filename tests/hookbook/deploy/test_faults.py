@@ -124,7 +124,7 @@ class Trial:
         team.write_settings({"hooks": {"PreToolUse": [THEIRS]}})
         self.team, self.name, self.old = team, prepare(team), registered(team)
         self.told = team.config / "told"  # stands for the message of a rollback that has succeeded
-        source, layout = Source.at(team.repo.root), locate("team")
+        source, layout = Source.at(team.repo.root), locate("team", client_name=team.client)
         self.command = {
             "deploy": lambda: deploy(source, layout, Options()),
             "rollback": lambda: rollback(layout, lambda lines: self.told.touch()),
@@ -193,6 +193,11 @@ def test_a_kill_at_any_step_leaves_one_whole_set(team, unproven, monkeypatch, tm
         if trial.name == "rollback" and not was_told:
             trial.command()
             assert registered(team) == trial.old, "a finished rollback can still be undone"
+
+
+@pytest.mark.traces("REQ-080-521")
+def test_that_holds_for_another_client_too(team, unproven, monkeypatch, tmp_path):
+    test_a_kill_at_any_step_leaves_one_whole_set(team.using_codex(), unproven, monkeypatch, tmp_path, other_hooks, True)
 
 
 @pytest.mark.traces("REQ-030-181")

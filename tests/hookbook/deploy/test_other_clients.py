@@ -20,10 +20,7 @@ COMMENTED = '// Mine.\n{\n  /* "a": { */\n  "url": "http://a/*b*/" // Why.\n}\n'
 
 @pytest.fixture
 def translating(team):
-    """A team whose hooklib seems to know the other clients. Its hooks cannot run."""
-    for path in ("runtime/translation", "runtime/launcher", *(f"clients/{name}" for name in FILES)):
-        team.repo.write(f"hooks/hooklib/{path}.py", "")
-    return team
+    return team.knowing_clients()
 
 
 def entries(path):
@@ -107,6 +104,13 @@ def test_a_trigger_gets_the_client_s_own_names(client, event, matcher, expected)
     assert [(each.event, each.matcher, each.timeout) for each in found] == expected
 
 
+@pytest.mark.traces("REQ-080-526")
+@pytest.mark.parametrize(("matcher", "fires"), [("Write|apply_patch", True), ("Ed.t", True), ("Edit, Bash", False)])
+def test_a_matcher_is_read_as_copilot_reads_it(matcher, fires):
+    patch = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": "*** Begin Patch"}
+    assert OTHER_CLIENTS["copilot"].fires(Registration("PreToolUse", matcher, {}), patch) == fires
+
+
 @pytest.mark.traces("REQ-080-521", "REQ-080-523")
 @pytest.mark.parametrize(("client", "text"), [("codex", THEIRS), ("gemini", COMMENTED), ("copilot", "// Only this.")])
 def test_deploy_rollback_and_undeploy_leave_the_user_s_bytes(translating, unproven, home, client, text):
@@ -138,7 +142,7 @@ def test_deploy_names_what_cannot_run_and_the_trust_step(translating, unproven, 
         "reader", HEADER.replace('"Bash"', '"Read"').partition("blocks")[0] + "blocks = [{ tool = 'Read', input = {} }]"
     )
     run = translating.ok("deploy", "--client", "codex")
-    assert "reader does not run on PreToolUse Read: Codex has no such tool." in run.stderr
+    assert "reader does not run on PreToolUse Read: hookbook knows no such tool in Codex." in run.stderr
     assert "Deployed guard to" in run.stdout
     assert "review the hooks" in run.stdout
 

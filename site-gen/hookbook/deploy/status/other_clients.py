@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hookbook import traces
 from hookbook.catalog.load import Source
-from hookbook.clients.claude_code.loading import MEND_THE_FILE, Obstacle
+from hookbook.clients.claude_code.loading import Obstacle
 from hookbook.clients.claude_code.settings import InvalidSettings, read_settings
 from hookbook.clients.client import Client
 from hookbook.deploy.layout import Layout
@@ -19,14 +19,17 @@ from hookbook.deploy.status.reach import Reach
 from hookbook.deploy.status.report import repository_problems
 from hookbook.deploy.status.revisions import revision_of
 from hookbook.deploy.status.rows import HookRows
-from hookbook.deploy.status.survey import Installation, shared_with, survey
+from hookbook.deploy.status.survey import Installation, is_dropped, shared_with, survey
 
 
 @traces(spec="080", story="US-493", reqs=["REQ-080-524", "REQ-080-525", "REQ-080-526"])
 def client_status(client: Client, source: Source, layout: Layout, start: Path) -> Report:
     """`layout` is that of the project that `start` is in."""
     here = replace(layout, project=start)
-    found = [each for each in (*survey(here), *shared_with(here)) if each.layout.name]
+    found = [each for each in survey(here) if each.layout.name]
+    # A file of Claude Code's that the client drops is no fault if the set has a deployment of its own.
+    own = {each.layout.name for each in found}
+    found += [each for each in shared_with(here) if not (each.layout.name in own and is_dropped(client, each.layout))]
     reachable = {each.layout.name for each in found if each.registrations}
     unread = [each for each in survey(layout) if each.layout.name and each.layout.name not in reachable]
     unread = [each for each in unread if each.layout not in [one.layout for one in found]]
@@ -46,7 +49,8 @@ def client_status(client: Client, source: Source, layout: Layout, start: Path) -
             HookRows(deployed, policy, Reach(obstacles), None),
             dict(_switched_off(client, deployed, start)),
         )
-        rows += [replace(row, live=False) if row.hook in off else row for row in hooks.rows]
+        route = installation.route if place.client else "claude-settings"
+        rows += [replace(row, route=route, live=False if row.hook in off else row.live) for row in hooks.rows]
         problems += [Problem(each.cause, each.fix) for each in (*obstacles, *off.values())]
         problems += [*deployed.problems(loads=not any(_unreadable(place))), *hooks.problems]
         loading += [] if obstacles else [deployed]
@@ -60,7 +64,7 @@ def _unreadable(layout: Layout) -> Iterator[Problem]:
     try:
         read_settings(layout.settings, allow_comments=layout.allows_comments)
     except InvalidSettings as error:
-        yield Problem(f"{error.cause}.", MEND_THE_FILE)
+        yield Problem(f"{error.cause}.", "Mend it. Until then, none of its hooks runs.")
 
 
 def _switched_off(client: Client, deployed: DeployedSet, start: Path) -> Iterator[tuple[str, Obstacle]]:

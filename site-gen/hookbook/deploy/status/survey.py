@@ -25,6 +25,7 @@ from hookbook.clients.claude_code.places import (
 from hookbook.clients.claude_code.plugins import Plugin, plugins
 from hookbook.clients.claude_code.roll_call import mark_of
 from hookbook.clients.claude_code.settings import read_json, table
+from hookbook.clients.client import Client
 from hookbook.deploy.layout import AUTHORIZER, AUTHORIZER_HOOK, Layout, Route, locate
 from hookbook.deploy.routes.plugin_route import is_our_copy
 from hookbook.deploy.routes.settings_route import Ownership
@@ -134,6 +135,11 @@ def _managed(layout: Layout) -> list[Installation]:
     """An administrator may have moved a set's entries into any of the managed files."""
     entries = [each for file in managed_files() for each in read_table(table(read_json(file), "hooks"))]
     return [each for each in _in_settings(layout.in_scope(Scope.managed), entries, layout.project) if each.layout.name]
+
+
+def is_dropped(client: Client, layout: Layout) -> bool:
+    """Whether the client would run no hook of these settings, for what one of them holds."""
+    return any(client.rejections(layout.settings, read_table(table(layout.read_settings(), "hooks"))))
 
 
 def shared_with(layout: Layout) -> list[Installation]:
