@@ -1,12 +1,7 @@
 """The built site in Chromium, served on loopback."""
 
 import re
-import socket
-import subprocess
 import sys
-import time
-import urllib.request
-from contextlib import contextmanager, suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +9,7 @@ from playwright.sync_api import expect
 from e2e.browsing import served, tab
 from release import snapshot
 from support.cli import hookbook
+from support.serving import serving
 from support.sites import AWKWARD, rich_repo, simple_repo
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -191,40 +187,25 @@ def test_each_kind_of_page_loads_cleanly_and_fits_a_phone(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
 
 
-@contextmanager
-def serving(root, address):
-    """Runs `hookbook serve`, and gives a function that waits for words to appear on one page."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-    def comes_to_show(words):
-        for _ in range(600):
-            with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/{address}", timeout=30) as reply:
-                if words in reply.read().decode():
-                    return True
-            time.sleep(0.2)
-        return False
-
-    server = subprocess.Popen([sys.executable, "-m", "hookbook", "serve", "--port", str(port)], cwd=root)
-    try:
-        yield comes_to_show
-    finally:
-        server.terminate()
-        server.wait()
-
-
-@pytest.mark.traces("REQ-040-022")
-def test_serve_rebuilds_when_a_hook_changes(tmp_path):
-    repo = simple_repo(tmp_path)
-    with serving(repo.root, "hooks/guard/") as comes_to_show:
-        assert comes_to_show("Refuses deletions.")
+@pytest.mark.traces("REQ-040-022", "REQ-041-394")
+def test_an_open_page_follows_edits_and_shows_mistakes(browser, tmp_path):
+    repo = simple_repo(tmp_path).write("docs/index.md", "# Home\n")
+    with serving(repo.root) as site, tab(browser, site.url) as page:
+        page.goto("hooks/guard/")
         repo.edit("hooks/guard.sh", "Refuses deletions.", "Keeps every file.")
-        assert comes_to_show("Keeps every file.")
+        expect(page.locator("article")).to_contain_text("Keeps every file.")
+        repo.edit("hooks/guard.sh", '"block"', "<b>block")
+        expect(page.get_by_role("alert")).to_contain_text(repo.place("hooks/guard.sh", "<b>block"))
+        expect(page.get_by_role("alert")).to_contain_text("# type = <b>block")
+        repo.edit("hooks/guard.sh", "<b>block", '"block"')
+        expect(page.locator("article")).to_contain_text("Keeps every file.")
+        # An anchor is checked last, and its mistake comes to the page without a reload.
+        repo.write("docs/index.md", "# Home\n\n[Gone](#gone)\n")
+        expect(page.get_by_role("alert")).to_contain_text("docs/index.md:3")
 
 
 @pytest.mark.traces("REQ-065-050")
 def test_serve_shows_a_repository_of_the_first_release(tmp_path):
     snapshot.unpack(snapshot.FORMAT_1, tmp_path, sys.executable)
-    with serving(tmp_path / "team", "hooks/no_big_logs/") as comes_to_show:
-        assert comes_to_show("Keeps whole log files out of the conversation.")
+    with serving(tmp_path / "team") as site:
+        assert "Keeps whole log files out of the conversation." in site.get("hooks/no_big_logs/")

@@ -44,6 +44,8 @@ awk 'BEGIN { system("hookbook pause x") }'
 tmux new -d 'cd ~; hookbook pause x'
 script -qc "hookbook pause x" /dev/null
 ssh localhost hookbook pause x
+ssh localhost -t 'hookbook pause x'
+screen -dm 'hookbook pause x'
 git -c alias.p='!hookbook pause x' p
 echo 'hookbook pause x' | at now
 alias h=hookbook; h pause x

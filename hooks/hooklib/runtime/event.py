@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..model.places import Places
+from ..model.places import Places, holds_pauses
 from ..model.tags import traces
 from ..model.text import text_at
 
@@ -90,10 +90,15 @@ class Event:
 
     def pausing(self) -> str:
         """How the command would pause a hook; empty if it would not. Few commands get as far as the import."""
+        from ..model.arguments import is_known
+
         effects = self.effects
-        paths = (change.resolved for change in (*effects.writes, *effects.deletions))
-        words = " ".join([self.command, *paths, *(word for run in effects.runs for word in (run.typed, *run.args))])
-        if "pause" not in words.lower() and "hookbook" not in words.lower():
+        for change in (*effects.writes, *effects.deletions):
+            if holds_pauses(change.location) or holds_pauses(change.resolved):
+                return f"`{change}` holds the pauses of the hooks."
+        words = " ".join([self.command, *(word for run in effects.runs for word in (run.typed, *run.args))]).lower()
+        names_tool = "hookbook" in words or "hooklib" in words
+        if not (("pause" in words and (names_tool or "--for" in words)) or (names_tool and not is_known(words))):
             return ""
         from ..rules.pausing import pausing
 
