@@ -23,6 +23,12 @@ def _corepack(call: Call, parsed: Parsed) -> None:
         start_wrapped(call)
 
 
+def _nix_run(call: Call, parsed: Parsed) -> None:
+    """`nix run nixpkgs#terraform -- destroy` runs the package's program."""
+    if parsed.operands[:1] == ["run"] and "#" in "".join(parsed.operands[1:2]):
+        call.runs([parsed.operands[1].rpartition("#")[2], *parsed.operands[2:]])
+
+
 def _mise_task(call: Call, parsed: Parsed) -> None:
     call.runs_task(parsed.operands[1:2] if parsed.operands[:1] == ["run"] else parsed.operands[:1])
 
@@ -47,7 +53,8 @@ PROGRAMS = [
         wraps="exec|x",
         then=_mise_task,
     ),
-    tool("nix", wraps="develop|shell", dangers={Hazard.CHANGE_SYSTEM: "store gc|delete"}),
+    tool("nix", wraps="develop|shell", dangers={Hazard.CHANGE_SYSTEM: "store gc|delete"}, then=_nix_run),
+    tool("stack cabal lerna nx", wraps="exec", dangers={Hazard.PUBLISH: "publish|upload, release publish"}),
     tool("devbox devenv flox guix", queries="--version version", wraps="run|shell|activate"),
     tool("devcontainer distrobox toolbox ddev", wraps="exec|enter|run"),
     tool(

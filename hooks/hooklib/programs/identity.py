@@ -44,6 +44,11 @@ def _one_word(call: Call, parsed: Parsed) -> None:
         call.output = _ONE_WORD
 
 
+def _arch(call: Call, parsed: Parsed) -> None:
+    _one_word(call, parsed)
+    call.runs(parsed.operands)  # on macOS, as in `arch -x86_64 make`
+
+
 PROGRAMS = [
     Program("which", "-a|--all -s", operands="text*", queries=HELP, then=_which, inert=True),
     Program(
@@ -63,7 +68,8 @@ PROGRAMS = [
         queries=HELP,
         then=_id,
     ),
-    Program("whoami logname arch", queries=HELP, then=_one_word),
+    Program("whoami logname", queries=HELP, then=_one_word),
+    Program("arch", other="-arch= -e= -d=", order="first", clusters=False, queries=HELP, then=_arch),
     Program("nproc", "--all --ignore=", queries=HELP, then=_one_word),
     Program(
         "uname",

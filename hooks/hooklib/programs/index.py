@@ -47,11 +47,11 @@ FAMILIES = {
         "zpool nvme badblocks hdparm"
     ),
     "environments": (
-        "pyenv rbenv nodenv goenv jenv asdf nvm fnm volta mise rtx nix devbox devenv flox guix devcontainer distrobox "
-        "toolbox ddev composer corepack tmux screen concurrently hyperfine torsocks proxychains proxychains4 firejail "
-        "systemd-run systemd-inhibit nsenter unshare setpriv numactl valgrind ltrace faketime dbus-run-session "
-        "ssh-agent eatmydata retry entr watchexec env-cmd pkgx sshpass cpulimit prlimit envchain envdir gosu su-exec "
-        "sg runuser"
+        "pyenv rbenv nodenv goenv jenv asdf nvm fnm volta mise rtx nix stack cabal lerna nx devbox devenv flox guix "
+        "devcontainer distrobox toolbox ddev composer corepack tmux screen concurrently hyperfine torsocks proxychains "
+        "proxychains4 firejail systemd-run systemd-inhibit nsenter unshare setpriv numactl valgrind ltrace faketime "
+        "dbus-run-session ssh-agent eatmydata retry entr watchexec env-cmd pkgx sshpass cpulimit prlimit envchain "
+        "envdir gosu su-exec sg runuser"
     ),
     "files": "cat gcat head ghead tail gtail wc gwc sort gsort ls gls",
     "find": "find gfind",
@@ -96,10 +96,9 @@ FAMILIES = {
         "pscale neonctl neon turso upstash xata rclone s3cmd s5cmd azcopy mc mcli b2 restic borg kopia"
     ),
     "publishers": (
-        "twine flit maturin lerna changeset vsce ovsx jsr wasm-pack cabal luarocks anaconda conan gleam melos gem "
-        "nuget pod dart flutter swift expo ko choco sfdx clasp apm web-ext nx crane oras skopeo regctl buildah hf "
-        "huggingface-cli ollama mkdocs docusaurus goreleaser semantic-release release-it np mvn mvnw gradle gradlew "
-        "sbt"
+        "twine flit maturin changeset vsce ovsx jsr wasm-pack luarocks anaconda conan gleam melos gem nuget pod dart "
+        "flutter swift expo ko choco sfdx clasp apm web-ext crane oras skopeo regctl buildah hf huggingface-cli ollama "
+        "mkdocs docusaurus goreleaser semantic-release release-it np mvn mvnw gradle gradlew sbt"
     ),
     "python_packages": "pip pipdeptree uv",
     "rtk": "rtk",
@@ -130,7 +129,7 @@ FAMILIES = {
     "version_control": "git-* bfg jj hg sl svn gt hub git-town p4",
     "versions": (
         "gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt golangci-lint pandoc "
-        "elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy ocaml nim crystal stack pwsh "
+        "elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy ocaml nim crystal pwsh "
         "hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod pg_config autoconf automake ccache "
         "sccache gopls dlv cue jsonnet tflint trivy act minio rustdoc clang-format clang-tidy llvm-config nvcc "
         "tesseract sass just pre-commit lefthook tsc eslint prettier biome rustfmt java javac kotlin kotlinc erl "

@@ -92,13 +92,14 @@ PROGRAMS = [
         ],
     ),
     tool(
-        "terragrunt terramate",
+        "terragrunt",
         rewrite=lambda words: [word for word in words if word != "--"],  # as in `run --all -- apply`
         dangers={
             Hazard.TEARDOWN: "... destroy|destroy-all, ... apply -destroy",
             Hazard.DEPLOY: "... apply|apply-all|import|taint|force-unlock, state rm|mv|push",
         },
     ),
+    tool("terramate", wraps="run"),
     tool(
         "pulumi",
         "-s|--stack= -j|--json -v|--verbose -a|--all",

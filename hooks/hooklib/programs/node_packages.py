@@ -75,7 +75,7 @@ def _package_info(call: Call, parsed: Parsed) -> None:
 def _script_or_tool(call: Call, parsed: Parsed) -> None:
     """`pnpm prisma` runs that tool, but `pnpm unlink` is pnpm's own, so only tools with a hazard are followed."""
     tools = " ".join(FAMILIES[name] for name in ("migrations", "infrastructure", "hosting", "publishers")).split()
-    if parsed.operands and parsed.operands[0] in (*tools, "rimraf"):
+    if parsed.operands and parsed.operands[0] in (*tools, "rimraf", "lerna", "nx"):
         call.runs([word for word in parsed.operands if word != "--"])
     else:
         call.runs_task(parsed.operands[:1])

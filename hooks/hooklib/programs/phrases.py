@@ -121,6 +121,9 @@ class _Phrases:
             start_wrapped(call, wrapper)
         elif kind := self._hazard(call, command):
             call.hazard(kind)
+        if not wrapper and parsed.after_dashes is not None and parsed.operands[parsed.after_dashes :]:
+            # As in `gcloud compute ssh web -- sudo reboot`.
+            call.runs_elsewhere(parsed.operands[parsed.after_dashes :], command.words)
         if self.then:
             self.then(call, parsed)
 

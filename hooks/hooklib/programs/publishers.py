@@ -27,7 +27,7 @@ _PUB = group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"))
 PROGRAMS = [
     group("twine", dangerous("upload", Hazard.PUBLISH, unless="--dry-run"), queries="--version"),
     group(
-        "flit maturin lerna changeset vsce ovsx jsr wasm-pack cabal luarocks anaconda conan gleam melos",
+        "flit maturin changeset vsce ovsx jsr wasm-pack luarocks anaconda conan gleam melos",
         dangerous("publish unpublish upload", Hazard.PUBLISH, unless="--dry-run"),
     ),
     group(
@@ -49,9 +49,7 @@ PROGRAMS = [
     group("dart", _PUB, queries="--version"),
     group("flutter", _PUB, query("devices doctor emulators", "-v|--verbose", operands=""), queries="--version"),
     group("swift", group("package-registry", dangerous("publish", Hazard.PUBLISH)), queries="--version -version"),
-    group(
-        "expo ko choco sfdx clasp apm web-ext nx", dangerous("publish push sign", Hazard.PUBLISH, unless="--dry-run")
-    ),
+    group("expo ko choco sfdx clasp apm web-ext", dangerous("publish push sign", Hazard.PUBLISH, unless="--dry-run")),
     group("crane oras skopeo regctl buildah", dangerous("push copy cp delete tag sync", Hazard.PUBLISH)),
     group("hf huggingface-cli", dangerous("upload", Hazard.PUBLISH)),
     group("ollama", query("list ls ps", operands=""), dangerous("push", Hazard.PUBLISH), queries="--version"),

@@ -27,8 +27,6 @@ def runner(names: str, other: str = "") -> Program:
 
 
 def _after_dashes(call: Call, parsed: Parsed) -> None:
-    for text in parsed.values("--command"):
-        call.runs_script(text)
     call.runs(parsed.operands[parsed.after_dashes or 0 :])
 
 

@@ -103,6 +103,7 @@ PROGRAMS = [
         query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),
         dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"),
         dangerous("yank", Hazard.PUBLISH),
+        group("workspaces ws", dangerous("publish", Hazard.PUBLISH, unless="--dry-run")),
         dangerous("release", Hazard.PUBLISH, when="-x|--execute"),
         dangerous("owner", Hazard.GRANT_ACCESS, when="-a|--add= -r|--remove="),
         changing("sqlx", then=_sqlx, order="none"),

@@ -20,7 +20,7 @@ PROGRAMS = [
     Program(
         """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt
         golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy
-        ocaml nim crystal stack pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod
+        ocaml nim crystal pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod
         pg_config autoconf automake ccache sccache gopls dlv cue jsonnet tflint trivy act minio rustdoc clang-format
         clang-tidy llvm-config nvcc tesseract sass""",
         read_only=False,

@@ -131,7 +131,7 @@ ASKED = {
     "git-push": "push | -C a push -u origin main | --unknown value push | subtree push --prefix a b c",
     "discard-work": """reset --har | checkout . | checkout HEAD a | checkout app.py | checkout -f main | restore -SW a
         | switch -f main | clean -xdf | branch -df a | stash drop | worktree remove --force a
-        | submodule foreach git reset --hard | rebase -x 'git clean -f' main | rm -rf . | read-tree --reset -u HEAD
+        | submodule foreach git reset --hard | rebase -x 'git clean -f' main | rm -f a | read-tree --reset -u HEAD
         | checkout-index -fa | submodule deinit -f --all""",
     "rewrite-history": """reflog expire --all | reflog expire -n --no-dry-run --all | filter-repo --path a
         | update-ref -d refs/heads/a | gc --prune=now | prune | lfs migrate import | replace a b""",
