@@ -1,4 +1,4 @@
-"""The few lines of a script, or of the policy, that a rule's page quotes."""
+"""The few lines of a script, or of the policy, that a rule's page quotes, and the line of policy that it offers."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ import textwrap
 from msgspec import Struct
 
 from hookbook import traces
-from hookbook.catalog.model import POLICY_PATH, Location, Rule
+from hookbook.catalog.model import PAUSE_GUARD, POLICY_PATH, Hook, Location, Rule
 from hookbook.catalog.python_source import parse_python
 
 _LONGEST = 12  # lines of a statement that is quoted whole
@@ -20,13 +20,30 @@ class Excerpt(Struct, frozen=True):
     text: str
 
 
+class Change(Struct, frozen=True):
+    verdict: str
+    toml: str
+
+
+@traces(spec="040", story="US-007", reqs=["REQ-040-442"])
+def offered_change(hook: Hook, rule: Rule) -> Change | None:
+    """A likely change of the rule's verdict. None if `verdicts` in the policy cannot make one."""
+    if rule.location.path == POLICY_PATH or rule.id == PAUSE_GUARD or rule.verdicts == ["act"] or not hook.obeys_policy:
+        return None
+    verdict = "off"
+    if hook.can_decide and rule.examples_of("blocks", "asks") and not rule.is_team_rule:
+        verdict = "ask" if "deny" in rule.verdicts else "deny"
+    table, key = (f'"{name}"' if "." in name else name for name in (hook.name, rule.id))
+    return Change(verdict, f'[hook.{table}]\nverdicts.{key} = "{verdict}"')
+
+
 @traces(spec="040", story="US-007", reqs=["REQ-040-441"])
 def excerpts(rule: Rule, source: str) -> list[Excerpt]:
     """`source` is the file that implements the rule."""
     lines = source.split("\n")
     places: dict[range, list[Location]] = {}
     for place in rule.implemented_at:
-        span = _table(lines, place.line) if place.path == POLICY_PATH else _statement(source, place)
+        span = _table(lines, place.line) if rule.is_team_rule else _statement(source, place)
         places.setdefault(span, []).append(place)
     return [
         Excerpt(within, textwrap.dedent("\n".join(lines[span.start - 1 : span.stop - 1])).strip("\n"))

@@ -64,7 +64,8 @@ def gather(
     declared = declarations(catalog)
     declaring = (each.location.path for lines in declared.values() for each in lines)
     edited = (edit.path for edit in catalog.library_edits)
-    linked = {POLICY_PATH}.union(rows_by_file, declaring, edited, *libraries.values()) - hook_paths
+    policies = {POLICY_PATH, *(rule.location.path for rule in catalog.team_rules)}
+    linked = policies.union(rows_by_file, declaring, edited, *libraries.values()) - hook_paths
     texts = {path: read_text(catalog.root, path, []) for path in sorted(linked)}
     checkout = read_checkout(catalog.root, repo_url)
     has_history = checkout and not checkout.shallow

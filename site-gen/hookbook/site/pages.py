@@ -35,7 +35,7 @@ from hookbook.site import (
     rewording,
     trying,
 )
-from hookbook.site.excerpts import excerpts
+from hookbook.site.excerpts import excerpts, offered_change
 from hookbook.site.links import Links, page_addresses
 from hookbook.site.manual import HOME_PAGES, link_mentions, with_lead
 from hookbook.site.model import Site
@@ -70,11 +70,10 @@ def _environment() -> Environment:
         prose=prose.line,
         blocks=prose.blocks,
         json=lambda value, indent=None: json.dumps(value, indent=indent, ensure_ascii=False),
-        toml_key=lambda name: f'"{name}"' if "." in name else name,
         count=count,
         lookup=lambda key, table: table[key],
         shell=lambda words: " ".join(word if word.startswith(("~/", "${")) else shlex.quote(word) for word in words),
-        tally=matrix.tally,
+        tallies=matrix.tallies,
         statuses=matrix.count_statuses,
         implementing_line=matrix.implementing_line,
         compared=rewording.compared,
@@ -173,7 +172,7 @@ class Renderer:
             deployed=f"{layout.shown_folder(name)}/{hook.filename}",
         )
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-121", "REQ-040-440", "REQ-040-442"])
+    @traces(spec="040", story="US-007", reqs=["REQ-040-121", "REQ-040-440"])
     def _rule_page(self, rule: Rule) -> str:
         catalog, hook = self.site.catalog, self.site.catalog.hooks[rule.hook]
         return self._page(
@@ -182,6 +181,7 @@ class Renderer:
             hook=hook,
             rule=rule,
             rulings=catalog.rulings_behind(rule),
+            change=offered_change(hook, rule),
             excerpts=excerpts(rule, self.site.sources.get(rule.location.path, hook.source)),
         )
 

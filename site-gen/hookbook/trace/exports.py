@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from hookbook import traces
 from hookbook.catalog.model import FALSE_ASSURANCES, Catalog, Requirement
 from hookbook.text import breakdown, count
-from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tally
+from hookbook.trace.matrix import Evidence, Implementation, Row, count_statuses, tallies
 from hookbook.trace.provenance import earlier_wordings
 
 _COLUMNS = (
@@ -158,7 +158,7 @@ def _implementation(part: Implementation) -> str:
 def _examples(row: Row) -> Iterator[str]:
     for rule in dict.fromkeys(example.rule for example in row.examples):
         examples = [example for example in row.examples if example.rule == rule]
-        yield f"{rule}: {tally(examples)}"
+        yield f"{rule}: {', '.join(filter(None, tallies(examples)))}"
         for example in examples:
             if example.outcome == "failed" or example.kind in FALSE_ASSURANCES:
                 what = "failed" if example.outcome == "failed" else "known miss"

@@ -119,8 +119,8 @@ class Row(Struct, frozen=True):
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-442"])
-def tally(evidence: Iterable[Evidence | Result]) -> str:
-    """The test of a known defect passes while the defect lasts, so it is counted as what it is."""
+def tallies(evidence: Iterable[Evidence | Result]) -> tuple[str, str]:
+    """The outcomes, and the known defects. The test of a defect passes while it lasts, which is no success."""
     outcomes, defects = Counter[str](), Counter[str]()
     for item in evidence:
         kind = item.example.kind if isinstance(item, Result) else item.kind
@@ -129,7 +129,7 @@ def tally(evidence: Iterable[Evidence | Result]) -> str:
         else:
             outcomes[item.outcome] += 1
     counted = breakdown((outcome, outcomes[outcome]) for outcome in OUTCOMES if outcome in outcomes)
-    return ", ".join(filter(None, (counted, *(count(number, name) for name, number in defects.items()))))
+    return counted, ", ".join(count(number, name) for name, number in defects.items())
 
 
 @traces(spec="045", story="US-008", reqs=["REQ-045-441"])
