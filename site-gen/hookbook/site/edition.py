@@ -4,6 +4,7 @@ This takes the steps of MkDocs' own `build`, with its own functions, in another 
 """
 
 import logging
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -15,12 +16,18 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files, set_exclusions
 from mkdocs.structure.nav import get_navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils.yaml import yaml_load
 
 from hookbook import traces
 from hookbook.site.plugin import HookbookPlugin
 
 # Any other plugin may need to have seen every page before the first is written.
 _PAGE_BY_PAGE = {"hookbook", "search", "material/search"}
+# The extensions of Markdown that read no other file, as one that includes snippets does.
+_SELF_CONTAINED = re.compile(
+    r"pymdownx\.(?!snippets|b64)[\w.]+|(markdown\.extensions\.)?"
+    r"(abbr|admonition|attr_list|codehilite|def_list|extra|fenced_code|footnotes|md_in_html|meta|sane_lists|tables|toc)"
+)
 _CONVERTED = ("content", "toc", "_title_from_render", "present_anchor_ids")  # what `Page.render` sets
 
 
@@ -32,7 +39,7 @@ class _Conversion(NamedTuple):
 
 
 class _Theme(NamedTuple):
-    settings: bytes
+    settings: str
     templates: Environment
     assets: list[tuple[str, str | None]]  # each a path, and the folder that has it
 
@@ -45,8 +52,8 @@ class Memory:
         self._pages: dict[str, _Conversion] = {}
         self._theme: _Theme | None = None
 
-    def theme(self, config: MkDocsConfig, settings: bytes) -> _Theme:
-        """`settings` is the text of mkdocs.yml. A team's own templates may change at any time."""
+    def theme(self, config: MkDocsConfig, settings: str) -> _Theme:
+        """`settings` is what mkdocs.yml says. A team's own templates may change at any time."""
         if self._theme is None or self._theme.settings != settings or config.theme.custom_dir:
             templates, assets = config.theme.get_env(), Files([])
             assets.add_files_from_theme(templates, config)
@@ -62,7 +69,7 @@ class Memory:
     def render(self, page: Page, config: MkDocsConfig, files: Files) -> None:
         """In the place of `Page.render`, which takes most of a build's time."""
         known = self._pages.get(page.file.src_uri)
-        if known is None or known.markdown != page.markdown or "--8<--" in known.markdown:  # which includes a file
+        if known is None or known.markdown != page.markdown:
             self._pages[page.file.src_uri] = _convert(page, config, files)
             return
         vars(page).update(known.attributes)
@@ -109,7 +116,8 @@ class Edition:
     def _begin(self, config: MkDocsConfig) -> None:
         self._config = config = config.plugins.on_config(config)
         config.plugins.on_pre_build(config=config)
-        settings = Path(config.config_file_path).read_bytes()
+        with open(config.config_file_path, "rb") as source:
+            settings = repr(yaml_load(source))  # with what it inherits
         files, theme = get_files(config), self._memory.theme(config, settings)
         for path, folder in theme.assets:
             if path not in files.src_uris:
@@ -120,7 +128,8 @@ class Edition:
         self._theme = config.plugins.on_env(theme.templates, config=config, files=files)
         self._pages = files.documentation_pages(inclusion=InclusionLevel.is_in_serve)
         self._waiting = {file.dest_uri: file for file in files if file.inclusion is not InclusionLevel.EXCLUDED}
-        self._memory.hold_for((settings, list(files.src_uris)))
+        is_repeatable = all(map(_SELF_CONTAINED.fullmatch, map(str, config.markdown_extensions)))
+        self._memory.hold_for((settings, list(files.src_uris)) if is_repeatable else object())
         for file in self._pages:
             page = file.page or Page(None, file, config)
             page.render = partial(self._memory.render, page)  # type: ignore[method-assign]

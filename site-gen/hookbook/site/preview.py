@@ -19,11 +19,11 @@ from hookbook.site.edition import Edition, Memory
 from hookbook.site.mistakes import banner
 from hookbook.site.plugin import HookbookPlugin
 from hookbook.site.watching import Stamps, is_source, stamps_of
+from hookbook.trace.results import RESULTS_FOLDER
 
 Loader = Callable[[Path], tuple[MkDocsConfig, HookbookPlugin]]  # reads mkdocs.yml, for a build into this folder
 
 QUIET_SECONDS = 2.0  # without an edit, before the pages that nobody has asked for are built
-_LOGS = (".log", ".out")  # One may take this very program's output.
 log = logging.getLogger("mkdocs.plugins.hookbook")
 
 
@@ -44,17 +44,18 @@ class Preview:
         self._lock, self._gate = threading.Lock(), threading.Lock()
         self._numbers = count(time.time_ns() // 1000)  # A tab that outlives the server must see a change too.
         self._memory = Memory()
-        self._edition: Edition | None = None  # None while a mistake prevents one
+        self._edition: Edition | None = None  # None while it is broken, or being made
         self._whole: Path | None = None  # the folder of the last edition that was built to its end
-        self._docs, self._watched = "docs", [str(root / name) for name in ("hooks", "docs", "rulings")]
+        self._docs, self._watched = "docs", [str(root / name) for name in ("hooks", "docs", "rulings", RESULTS_FOLDER)]
         self._stamps: Stamps | None = None
         self._warnings, self._changed_at = _Warnings(), 0.0
+        self.is_broken = False  # a mistake prevents any page
         self.version = 0  # of the edition, or of the mistake in its place
 
     @property
     def mistakes(self) -> str:
         """As HTML."""
-        return banner(list(self._warnings.messages), self._root, self._docs, is_fatal=self._edition is None)
+        return banner(list(self._warnings.messages), self._root, self._docs, is_fatal=self.is_broken)
 
     @traces(spec="040", story="US-007", reqs=["REQ-040-022"])
     @traces(spec="041", story="US-363", reqs=["REQ-041-390"])
@@ -72,10 +73,6 @@ class Preview:
             folders = [self._edition and self._edition.folder, self._whole if address.startswith("search/") else None]
             files = (folder / address for folder in folders if folder)
             return next((file.read_bytes() for file in files if os.path.isfile(file)), None), self.version
-
-    @property
-    def has_pages(self) -> bool:
-        return self._edition is not None
 
     def work(self) -> bool:
         """Look for an edit, or else build one of the pages that nobody has asked for. False if there is no hurry."""
@@ -116,7 +113,7 @@ class Preview:
         with os.scandir(self._root) as listed:
             entries = [entry for entry in listed if is_source(entry.name)]
         folders: Stamps = {entry.path: () for entry in entries if entry.is_dir() and not entry.name.startswith(".")}
-        files = [entry.path for entry in entries if entry.is_file() and not entry.name.endswith(_LOGS)]
+        files = [entry.path for entry in entries if entry.is_file()]
         return folders | stamps_of([*self._watched, *files])
 
     @traces(spec="041", story="US-363", reqs=["REQ-041-394"])
@@ -127,7 +124,7 @@ class Preview:
             return
         started, version = time.monotonic(), next(self._numbers)
         keeps_site = before is not None and self._edition is not None and self._only_prose_differs(before)
-        self._warnings, self._edition = _Warnings(), None
+        self._warnings, self._edition, self.is_broken = _Warnings(), None, False
         for folder in set(self._scratch.iterdir()) - {self._whole}:
             shutil.rmtree(folder, ignore_errors=True)
         with self._reporting():
@@ -163,7 +160,7 @@ class Preview:
         try:
             yield
         except Exception as error:
-            self._edition = None
+            self._edition, self.is_broken = None, True
             if not isinstance(error, HookbookError | MkDocsException | OSError):
                 log.error("%s", traceback.format_exc())
             elif not (isinstance(error, Abort) and warnings.messages):

@@ -106,6 +106,15 @@ def test_pages_come_and_go_and_nothing_else_is_served(repo, get):
 
 
 @pytest.mark.traces("REQ-041-390")
+def test_a_page_follows_the_file_that_it_includes(repo, preview):
+    repo.write("mkdocs.yml", MKDOCS + f"markdown_extensions: [pymdownx.snippets: {{base_path: {repo.root}}}]\n")
+    repo.write("part.txt", "Old").write("docs/use.md", '--8<-- "part.txt"')
+    assert b"<p>Old</p>" in preview.read("use/index.html")[0]
+    repo.write("part.txt", "New")
+    assert b"<p>New</p>" in preview.read("use/index.html")[0]
+
+
+@pytest.mark.traces("REQ-041-390")
 def test_another_plugin_sees_a_whole_build(repo, preview):
     counting = (
         "def on_env(env, files, **_):\n    for f in files.documentation_pages():\n        f.page.content += 'Seen'"
