@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_CHOSEN = "HOOKBOOK_OVERRIDES"  # the indices of those that an example is tried under
+
 
 def applies(override: dict[str, Any]) -> bool:
     """A client that does not name its start folder runs its hooks there."""
@@ -20,10 +22,15 @@ def applies(override: dict[str, Any]) -> bool:
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-342"])
-def in_this_project(entry: dict[str, Any], hook: str, overrides: list[dict[str, Any]]) -> dict[str, Any]:
+@traces(spec="055", story="US-012", reqs=["REQ-055-600"])
+def in_this_project(
+    entry: dict[str, Any], hook: str, overrides: list[dict[str, Any]], is_probe: bool
+) -> dict[str, Any]:
     """A hook's entry in the compiled policy, changed by each override that applies. A later one wins."""
-    for override in overrides:
-        if hook in override["hooks"] and applies(override):
+    # An example's temporary folder means nothing. On a client's call, a project could have set the variable.
+    chosen = os.environ.get(_CHOSEN) if is_probe else None
+    for index, override in enumerate(overrides):
+        if hook in override["hooks"] and (applies(override) if chosen is None else str(index) in chosen.split()):
             entry = _changed(entry, override["hooks"][hook])
     return entry
 

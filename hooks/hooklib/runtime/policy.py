@@ -58,7 +58,7 @@ class HookPolicy:
         if probe != "defaults" and any(hook in override["hooks"] for override in policy.get("overrides", ())):
             from .overrides import in_this_project
 
-            entry = in_this_project(entry, hook, policy["overrides"])
+            entry = in_this_project(entry, hook, policy["overrides"], is_probe=probe is not None)
         team = {} if probe == "defaults" else entry
         rules = [] if probe == "defaults" else entry.get("team_rules", policy["rules"])
         team_secrets[:] = [] if probe == "defaults" else map(os.path.expanduser, policy.get("secrets", ()))

@@ -117,6 +117,10 @@ class Example(Struct, frozen=True):
         event = "PreToolUse" if self.event == "PermissionRequest" else self.event
         return replace(self, event=event, input={**self.input, **self.to}, effects=Effects())
 
+    def under(self, *overrides: int) -> "Example":
+        """In a project where the policy's overrides with these indices apply, and no others."""
+        return replace(self, scene=replace(self.scene, overrides=overrides))
+
 
 class Conditions(Struct, frozen=True):
     """What a team rule demands beside its `match`. Each holds globs, but for `exceptions`, which are patterns."""

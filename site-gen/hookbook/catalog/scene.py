@@ -82,6 +82,7 @@ class Scene(Struct, frozen=True):
     settings: dict[str, Any] = {}
     payload: dict[str, Any] = {}
     before: tuple[Call, ...] = ()
+    overrides: tuple[int, ...] = ()  # the indices of the policy's overrides that are taken to apply
 
     @property
     def is_bare(self) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.model import Example, Hook
+from hookbook.catalog.model import Example, Hook, Rule
 from hookbook.catalog.scene import Call
 from hookbook.clients.claude_code.answers import Answer, read_answer, strictest
 from hookbook.clients.claude_code.hooks_table import Registration
@@ -47,6 +47,11 @@ class Played(NamedTuple):
         prevailing = strictest(self.answers or [Answer("passthrough")])
         rewrites = [answer.new_input for answer in self.answers if answer.new_input is not None]
         return replace(prevailing, new_input=rewrites[-1]) if rewrites and prevailing.verdict != "deny" else prevailing
+
+
+def as_documented(rule: Rule) -> Probe:
+    """The probe that a rule's examples describe. A team rule is not among the defaults."""
+    return "policy" if rule.is_team_rule else "defaults"
 
 
 def ask_process(registration: Registration, payload: str, space: Workspace, project: str) -> Answer:

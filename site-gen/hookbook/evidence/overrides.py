@@ -17,7 +17,7 @@ def policy_may_affect(catalog: Catalog, hook: Hook) -> bool:
     # hooklib hands the team rules and secrets to every hook, and a support file may import it too.
     may_read_team_rules = hook.uses_hooklib or bool(hook.files) or _applies_team_rules(catalog, hook)
     is_shared = bool(catalog.team_rules or catalog.secrets) and may_read_team_rules
-    return any(_changes(hook)) or is_shared or any(hook.name in each.changes for each in catalog.overrides)
+    return any(_changes(hook)) or is_shared
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-122"])

@@ -26,11 +26,13 @@ class Override(Struct, frozen=True):
     cause: str  # reads after "because"
     keeps_verdict: bool = False  # so it is the message that no longer meets the example
     happens: str = ""  # where it is the rewrite or the effects that change, and not the verdict
+    projects: tuple[str, ...] = ()  # if it happens only in those of an `[[override]]`
 
     def __str__(self) -> str:
         """Reads after the call, or after "this"."""
         how = " with another message" if self.keeps_verdict else ""
-        return f"{self.happens or _HAPPENS[self.answer.verdict] + how}, because {self.cause}"
+        where = f" in {', '.join(self.projects)}" if self.projects else ""
+        return f"{self.happens or _HAPPENS[self.answer.verdict] + how}{where}, because {self.cause}"
 
 
 class Result(Struct, frozen=True):

@@ -18,7 +18,7 @@ from hookbook.clients.claude_code.answers import DECISIONS, Answer
 from hookbook.clients.claude_code.matchers import firing
 from hookbook.evidence.advice import judge_advice, judge_rewrite
 from hookbook.evidence.asking import Asker
-from hookbook.evidence.calls import Asked, Firing, Played, Probe, play
+from hookbook.evidence.calls import Asked, Firing, Played, Probe, as_documented, play
 from hookbook.evidence.doubts import doubt_of_reach, doubt_of_verdict
 from hookbook.evidence.expectations import shows_at_work, unmet_by_set, unmet_in_scene
 from hookbook.evidence.hook_set import HookSet, Judgement, Opinion, opinion_of
@@ -88,7 +88,7 @@ class Runner:
             if result.outcome == "passed" and example.kind == "rewrites":
                 result = judge_rewrite(result, self.judge(example.rewritten, "deployed"))
             if result.outcome == "passed":
-                result = self._run_under_policy(claim, result)
+                result = self._run_under_overrides(claim, self._run_under_policy(claim, result), result)
         shown = f"{SHOWN_HOME}/.claude/hooks/{self._catalog.name}"
         return result.edited(lambda said: said.replace(str(self._folder), shown))
 
@@ -102,6 +102,8 @@ class Runner:
             yield example, "policy", self._set.firing(example.call)
         elif claim.hook in self._hooks:
             yield example, "deployed", [*self._affected(claim, example), *self._applying_team_rules(claim, example)]
+            for _, there in self._in_overridden_projects(claim, example):
+                yield there, "deployed", self._firing(self._hooks[claim.hook], example.call)
             if example.kind == "rewrites":
                 yield example.rewritten, "deployed", self._set.firing(example.call)
 
@@ -127,7 +129,7 @@ class Runner:
         hook = self._hooks[rule.hook]
         if not self._firing(hook, example.call) and example.kind not in ("misses", "passes"):
             return Result(example, "failed", problem=f"no registration of {rule.hook} fires on this example")
-        played = self._start(hook, example, "policy" if rule.is_team_rule else "defaults")
+        played = self._start(hook, example, as_documented(rule))
         problem = unmet_in_scene(rule, example, played)
         if not problem and shows_at_work(rule, example) and (doubt := doubt_of_reach(hook, example.call)):
             return Result(example, "skipped", problem=doubt, warning=doubt)
@@ -151,6 +153,25 @@ class Runner:
         override = override or override_by_own_hook(self._catalog, rule, example, documented, played)
         # Even where the outcome stays, a setting may reword the message that the team's agents get.
         return replace(result, override=override) if override else replace(result, answer=own)
+
+    @traces(spec="055", story="US-012", reqs=["REQ-055-601", "REQ-055-602"])
+    def _run_under_overrides(self, rule: Rule, result: Result, documented: Result) -> Result:
+        """`result` is that under the rest of the policy. What that changes everywhere is told before an override."""
+        assert documented.answer is not None
+        for projects, there in self._in_overridden_projects(rule, result.example) if result.outcome == "passed" else ():
+            played = self._hear(partial(self._firing, self._hooks[rule.hook]), there, "deployed")
+            if played.answer.verdict == "error":
+                problem = f"under the override for {', '.join(projects)}, {rule.hook} {played.answer.message}"
+                return Result(result.example, "failed", played.answer, problem)
+            changed = override_by_own_hook(self._catalog, rule, there, documented.answer, played)
+            if changed and not result.override:
+                result = replace(result, override=replace(changed, cause="of an override", projects=projects))
+        return result
+
+    def _in_overridden_projects(self, rule: Rule, example: Example) -> Iterator[tuple[tuple[str, ...], Example]]:
+        for index, override in enumerate(self._catalog.overrides):
+            if rule.hook in override.changes:
+                yield override.projects, example.under(index)
 
     def _affected(self, rule: Rule, example: Example) -> Asked:
         hook = self._hooks[rule.hook]

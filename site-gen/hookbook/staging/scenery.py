@@ -56,6 +56,7 @@ def is_git_s_own(path: str) -> bool:
 def environment_of(space: Workspace, scene: Scene) -> dict[str, str]:
     own = {name: f"{space.home}{text[1:]}" if text.startswith("~/") else text for name, text in scene.env.items()}
     environment = space.environment(str(space.project)) | own
+    environment["HOOKBOOK_OVERRIDES"] = " ".join(map(str, scene.overrides))
     if scene.stubs:
         environment["PATH"] = f"{_stubs(space)}{os.pathsep}{environment['PATH']}"
     return environment

@@ -145,3 +145,27 @@ def test_the_report_holds_the_answer_under_the_policy(tmp_path):
 def test_a_hook_that_the_policy_cannot_affect_runs_once(tmp_path):
     [result] = run_examples(with_setting(tmp_path, "exit 1", '[hook.sh]\nowners = ["@us"]').catalog())
     assert result.outcome == "passed"
+
+
+def with_override(root, change):
+    """Its `projects` cover the examples' temporary folders too."""
+    policy = f'[[override]]\nprojects = ["/*"]\nhook.guard.{change}\n\n[[expect]]\ncommand = "soften"\nverdict = "deny"'
+    crashing = GUARD.replace("    program =", '    settings["banned"][0]\n    program =')
+    repo = Repo(root).hooklib().hook("guard.py", GUARD_HEADER, crashing).write("hooks/policy.toml", policy)
+    only = {"guard/softened/blocks[soften]", "guard/off/blocks[off 1]", "expect[soften]"}
+    return run_examples(repo.catalog(), only=only)
+
+
+@pytest.mark.traces("REQ-055-600", "REQ-055-602")
+def test_an_override_is_tried_by_itself_and_holds_for_no_other_run(tmp_path):
+    softened, other, expected = with_override(tmp_path, 'verdicts.softened = "ask"')
+    assert str(softened.override) == "is asked about in /*, because of an override"
+    assert other.override is None
+    assert expected.outcome == "passed"
+
+
+@pytest.mark.traces("REQ-055-601")
+def test_a_crash_under_an_override_fails_the_example(tmp_path):
+    softened, *_ = with_override(tmp_path, "settings.banned = []")
+    assert softened.outcome == "failed"
+    assert softened.problem.startswith("under the override for /*, guard ")

@@ -43,6 +43,7 @@ def test_the_agent_cannot_move_into_an_override(home):
     team = Team(home, OFF)
     assert team.verdict("cd ~/scratch/a && rm x") == "deny"
     assert team.verdict("rm x", cwd=home / "scratch/a") == "deny"
+    assert team.verdict("rm x", HOOKBOOK_OVERRIDES="0") == "deny"
 
 
 @pytest.mark.traces("REQ-055-334")

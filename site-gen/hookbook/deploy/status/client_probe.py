@@ -6,9 +6,9 @@ from hookbook.catalog.other_clients import own_registrations
 from hookbook.catalog.registration import PORTABLE_PYTHON
 from hookbook.clients.claude_code.settings import Json
 from hookbook.clients.client import Client
-from hookbook.deploy.status.probe import Probed, as_started, probe
+from hookbook.deploy.status.probe import Probed, as_started, is_silenced, probe
 from hookbook.deploy.status.survey import Installation
-from hookbook.evidence.calls import Probe
+from hookbook.evidence.calls import Probe, as_documented
 from hookbook.evidence.dialects import Comparison, compare, documented, play_in
 from hookbook.evidence.expectations import shows_at_work
 
@@ -36,9 +36,9 @@ def probe_in(client: Client, installation: Installation, hook: Hook, policy: Jso
             continue
         outcome = tried(rule, example, "deployed")
         if outcome.outcome == "failed" and outcome.answer and outcome.answer.verdict != "error":
-            if not policy.get("trial"):
+            if not is_silenced(policy):
                 overridden[rule.id] = outcome.answer.verdict
-            outcome = tried(rule, example, "defaults")
+            outcome = tried(rule, example.under(), as_documented(rule))
         if outcome.outcome == "failed":
             return Probed(f"on its example `{example.label}`, {outcome.remark}")
         if outcome.answer and (outcome.outcome == "same" or outcome.answer.verdict != "passthrough"):

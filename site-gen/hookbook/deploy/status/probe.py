@@ -13,7 +13,7 @@ from hookbook.clients.claude_code.matchers import firing
 from hookbook.clients.claude_code.settings import Json, table
 from hookbook.clients.claude_code.shell_form import without_patches
 from hookbook.deploy.status.survey import Installation
-from hookbook.evidence.calls import Asked, Played, Probe, play
+from hookbook.evidence.calls import Asked, Played, Probe, as_documented, play
 from hookbook.evidence.doubts import doubt_of_reach
 from hookbook.evidence.expectations import shows_at_work, unmet_in_scene
 from hookbook.staging.interpreters import past_shim
@@ -60,16 +60,20 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
         answer, problem = played.answer, unmet_in_scene(rule, example, played)
         if problem and answer.verdict != "error":
             # An example describes the defaults. If it holds there, the hook works, and the team chose the difference.
-            problem = unmet_in_scene(
-                rule, example, _play(installation, hook, registrations, registration, example, "defaults")
-            )
-            if not policy.get("trial") and shows_at_work(rule, example):
+            played = _play(installation, hook, registrations, registration, example.under(), as_documented(rule))
+            problem = unmet_in_scene(rule, example, played)
+            if not is_silenced(policy) and shows_at_work(rule, example):
                 overridden[rule.id] = answer.verdict
         if problem:
             return Probed(f"on its example `{example.label}`, {problem}")
     is_seen = any(shows_at_work(*case) and not _unreal(case[1]) for _, case in trials)
     untried = "" if is_seen else next((_unreal(case[1]) for case in every if shows_at_work(*case)), "")
     return Probed("", is_seen, untried, tuple(overridden.items()))
+
+
+def is_silenced(policy: Json) -> bool:
+    """Whether the hook as a whole decides nothing. Its row says that, so no single rule need be named."""
+    return bool(policy.get("trial") or policy.get("off"))
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-217"])

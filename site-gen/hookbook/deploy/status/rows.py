@@ -51,7 +51,7 @@ class HookRows:
         marks = Marks(deployed.marks, name)
         if registered and marks.has_recent_error(deployed.folder / filename):
             self._report_error(marks)
-        here = self._policy.status_of(name)
+        here = self._policy.entry_of(name)
         return Row(
             set=layout.name,
             scope=layout.scope,
@@ -59,8 +59,8 @@ class HookRows:
             hook=name,
             registered=registered,
             left_out=not deployed.choice.takes(name),
-            trial=here == "trial" if here else table(deployed.policy, "hooks", name).get("trial") is True,
-            off_here=here == "off",
+            trial=here.get("trial") is True,
+            off_here=self._policy.status_of(name) == "off",
             paused_until=self._pauses.get(name),
             paused_rules={
                 key.partition("/")[2]: end for key, end in self._pauses.items() if key.startswith(f"{name}/")
@@ -103,7 +103,8 @@ class HookRows:
             rules = [rule for rule in deployed.reference.rules_of(header) if not header.is_on_trial(rule)]
             header = replace(header, rules=tuple(rules))
         run = partial(probe_in, deployed.client) if deployed.client else probe
-        probed = run(deployed.installation, header, table(deployed.policy, "hooks", name)) if header else Probed()
+        here = self._policy
+        probed = run(deployed.installation, here.placed(header), here.entry_of(name)) if header else Probed()
         # A lost module explains the failure, and is reported already.
         if probed.problem and not deployed.copy.missing:
             fix = f"Run `hookbook test {name}`, and mend the hook or the policy if that fails too. {deployed.redeploy}"

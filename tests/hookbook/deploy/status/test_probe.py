@@ -52,6 +52,17 @@ def test_what_the_policy_changes_is_shown_and_is_no_problem(team, unproven, poli
     assert report["problems"] == []
 
 
+@pytest.mark.traces("REQ-055-603")
+@pytest.mark.parametrize(("is_there", "live"), [(True, False), (False, True)])
+def test_a_hook_is_tried_under_the_overrides_of_this_folder(team, unproven, home, monkeypatch, is_there, live):
+    (folder := home / ("project" if is_there else "shop")).mkdir(exist_ok=True)
+    monkeypatch.chdir(folder)
+    # `~/project` is also where an example runs, in its own home.
+    projects = folder if is_there else "~/project"
+    report = status_under(team, f'[[override]]\nprojects = ["{projects}"]\nhook.guard.settings.longest = 0')
+    assert report["hooks"][0]["live"] is live
+
+
 @pytest.mark.traces("REQ-030-169")
 def test_a_rule_that_is_off_does_not_excuse_a_hook_that_is_broken(team, unproven):
     team.repo.guard().hooklib().write("hooks/policy.toml", '[hook.guard]\nverdicts.delete = "off"')
