@@ -113,6 +113,7 @@ class _Phrases:
 
     def __call__(self, call: Call, parsed: Parsed) -> None:
         command = _Command(parsed)
+        call.spend_on(self.approves + self.lookups, 50)
         if not self._approve(call, command):
             call.unknown(f"`{' '.join([call.name, *command.words[:3]])}` is not known to be read-only")
         if wrapper := command.first_fitting(self.wraps):

@@ -26,7 +26,8 @@ def _hazard_in(call: Call, sql: str) -> str:
     """A backslash in a string is read both ways."""
     for text in (sql, sql.replace("\\'", "'")):
         code = re.sub(_SQL_TEXT, lambda match: " " if match[0][0] in "-/" else " _ ", text)
-        if any(map(_changes_every_row, code.split(";"))) or any(
+        statements = set(code.split(";"))
+        if any(map(_changes_every_row, statements)) or any(
             re.search(shape, code) for shape in (_SQL_DROPS, _DROPS_COLUMN, _EMPTIES_GRAPH)
         ):
             return Hazard.DROP_DATABASE
