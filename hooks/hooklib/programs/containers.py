@@ -57,7 +57,9 @@ _CONTAINERS = f"{_LIST} -a|--all -s|--size -l|--latest -n|--last="
 _IMAGES = f"{_LIST} -a|--all --digests"
 _PRUNE = dangerous("prune", Hazard.TEARDOWN)
 _HISTORY = query("history", "-q|--quiet -H|--human --format=")
-_REMOVE = changing("rm rmi kill stop", "-a|--all", _on_all, note="Doing so to all of them falls under `teardown`.")
+_REMOVE = changing(
+    "rm rmi kill stop", "-a|--all -f|--force", _on_all, note="Doing so to all of them falls under `teardown`."
+)
 _ON_A_CONTAINER = (
     _REMOVE,
     query("logs", _LOGS),

@@ -123,7 +123,12 @@ PROGRAMS = [
             _data("status", "-c|--conflict-status"),
             _data("checks", "--required --watch --fail-fast -i|--interval="),
             _remote("diff", "--name-only --patch --color= -e|--exclude="),
-            dangerous("merge", Hazard.GIT_PUSH, "-b|--body= -t|--subject=", unless="--disable-auto"),
+            dangerous(
+                "merge",
+                Hazard.GIT_PUSH,
+                "-b|--body= -t|--subject= -s|--squash -r|--rebase -m|--merge",
+                unless="--disable-auto",
+            ),
             _WITH_BODY,
         ),
         _topic(

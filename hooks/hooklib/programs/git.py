@@ -115,7 +115,7 @@ _QUERIES = [
     Program(
         "tag",
         f"{_REF_FILTERS} --list|-l -n=? --column=? --no-column --ignore-case|-i",
-        "--message|-m=",
+        "--message|-m= --delete|-d --force|-f --annotate|-a --sign|-s",
         then=checks.list_refs,
         note="Listing tags.",
     ),
@@ -184,6 +184,7 @@ _QUERIES = [
         "stash",
         Program("list", _LOG, _OUTPUT, then=checks.stashes),
         Program("show", _DIFF + " --include-untracked --only-untracked", _OUTPUT, then=checks.stashes),
+        changing("push save", "--include-untracked|-u --all|-a --keep-index|-k --patch|-p --message|-m="),
         changing("clear drop", hazard=Hazard.DISCARD_WORK, unless="--help|-h"),
     ),
     _group(

@@ -136,7 +136,9 @@ CHANGES = [
         _runs_hooks,
         note=_SKIPPING,
     ),
-    changing("merge pull am cherry-pick revert", "--no-verify --message|-m=", _runs_hooks, note=_SKIPPING),
+    changing("pull", "--no-verify --rebase|-r=? --force|-f --strategy-option|-X=", _runs_hooks, note=_SKIPPING),
+    changing("fetch", "--prune|-p --force|-f --tags|-t"),
+    changing("merge am cherry-pick revert", "--no-verify --message|-m=", _runs_hooks, note=_SKIPPING),
     changing("rebase", "--no-verify --exec|-x= --interactive|-i", _runs_hooks, note=_SKIPPING),
     changing(
         "checkout",

@@ -93,7 +93,9 @@ PROGRAMS = [
         group("adm", _change("policy", Hazard.GRANT_ACCESS), _change("drain cordon upgrade")),
         dangerous("view-secret extract", Hazard.PRINT_SECRET),
         dangerous("whoami", Hazard.PRINT_SECRET, when="-t|--show-token"),
-        changing("delete", operands="text*", hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"),
+        changing(
+            "delete", "-A|--all-namespaces", operands="text*", hazard=Hazard.TEARDOWN, unless=f"--help {_DRY_RUN}"
+        ),
         dangerous("drain", Hazard.TEARDOWN, unless=_DRY_RUN),
         changing("exec", "-c|--container=", _exec),
         safe="-n|--namespace= --context= --request-timeout=",
@@ -116,7 +118,7 @@ PROGRAMS = [
         group("search", query("repo", "-l|--versions --version= --devel -r|--regexp -o|--output="), lookup("hub")),
         group("repo plugin", query("list ls", "-o|--output=")),
         dangerous("uninstall delete del un", Hazard.TEARDOWN, unless=_DRY_RUN),
-        _change("install upgrade rollback", other="-f|--values= --set="),
+        _change("install upgrade rollback", other="-f|--values= --set= -i|--install"),
         dangerous("push", Hazard.PUBLISH, unless="--dry-run"),
         safe="-n|--namespace= --kube-context=",
         other=f"--kubeconfig= {_DRY_RUN}",

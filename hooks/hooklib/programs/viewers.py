@@ -6,7 +6,7 @@ from .call import is_live_target
 from .declaration import Call, Hazard, Parsed, Program, changing
 
 _CONNECTION = "-i= -o= -F= -J= -c= -l= -S="
-_SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b="
+_SSH_OPTIONS = f"{_CONNECTION} -p= -L= -R= -D= -W= -E= -b= -T -q -n -4 -6"
 
 
 def _copy_between_hosts(call: Call, parsed: Parsed) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _SHELLS = frozenset(("sh", "bash", "dash", "zsh", "ksh"))
 _INTERPRETERS = frozenset(("source", ".", "python", "node", "ruby", "perl", "php"))
 # By convention these take no word as their value, in whichever program.
-_FLAGS = frozenset("verbose quiet silent debug info stacktrace offline dry-run".split())
+_FLAGS = frozenset("verbose quiet silent info stacktrace offline dry-run".split())
 _ALL_BRANCHES = ("--all", "--mirror")
 
 
@@ -82,7 +82,7 @@ def _may_push(line: Parsed, wanted: list[Arg], run: Run) -> bool:
     remote, *branches = line.operands[1:] or line.values("--repo") or [Arg("origin")]
     if not wanted or not fits(wanted[0], remote):
         return not wanted
-    if line.has(*_ALL_BRANCHES) or "*" in branches:
+    if line.has(*_ALL_BRANCHES) or "*" in branches or ":" in branches:
         return True
     pushed: list[str] = [*branches]
     if "HEAD" in branches or "@" in branches or not (branches or line.has("--tags")):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     Limits = dict[str, Any]  # a team rule, which may have the keys `options` and `operands`
 
 # An option whose name ends like this usually names a program to start: `go test -exec`, `git fetch --upload-pack`.
-_STARTS_A_PROGRAM = ("exec", "command", "cmd", "shell", "-pack", "tool", "editor", "pager", "wrapper")
+_STARTS_A_PROGRAM = tuple("exec command cmd shell -pack tool editor pager wrapper rsh rsync-path".split())
 # One whose name ends like this, without its dashes, usually names a file to overwrite or a folder to empty.
 _NAMES_OUTPUT = tuple(
     """output outputfile outputpath outfile outdir outputdir outputdirectory outputfolder dest destdir destination
@@ -33,8 +33,8 @@ _BUILD_FOLDERS = frozenset("out output build dist target bin coverage htmlcov re
 _BY_PRODUCTS = (".out", ".log", ".prof", ".lcov", ".tfplan")
 _REPORTS = (".xml", ".json", ".html", ".csv", ".txt")  # A project has sources with these endings too.
 _FORMATS = frozenset("- json yaml xml html text tsv csv table wide name lcov term term-missing".split())
-# These programs and subcommands join their words into one text, which a shell then reads.
-_JOINS_WORDS = frozenset(("ssh", "autossh", "mosh", "rsh", "shell", "heroku", "watch", "parallel"))
+# These programs and subcommands hand their words to a shell, often on another host.
+_JOINS_WORDS = frozenset("ssh autossh mosh rsh scp rsync shell heroku watch parallel".split())
 _PLAIN_FOR_A_SHELL = frozenset(" _-./:,=@%+*")
 
 
@@ -65,8 +65,8 @@ class FurtherWords:
     def are_harmless(self, places: Places, set_name: str) -> bool:
         if any(self._steers(each) or self._overwrites(each) for each in self.options) or self._reaches_a_shell():
             return False
-        if self.run.program in TASK_RUNNERS and any("=" in task for task in self.operands):
-            return False  # A wildcard has matched an assignment.
+        if self.run.program in TASK_RUNNERS and any("=" in word for word in self._unnamed_words() if word[:2] != "--"):
+            return False  # An assignment, as in `-Dkey=value`, or one that a wildcard has matched.
         attached = [each.name[2:] for each in self.options if each.name[1] != "-"]  # `-oFILE`, if `-o` is undeclared
         words = {".", *self.operands, *self.values, *attached}
         paths = {path for word in words if "\n" not in word for path in (word, word.rpartition("=")[2])}
@@ -78,7 +78,7 @@ class FurtherWords:
 
     def _steers(self, given: Given) -> bool:
         value, is_early = value_of(given), given.position < self.matched_operands
-        if given.name.endswith(_STARTS_A_PROGRAM):
+        if any(name.endswith(_STARTS_A_PROGRAM) for name in (given.option.spellings if given.option else [given.name])):
             return True
         if given.name.endswith(("config", "override-ini")) and "=" in (value or given.maybe_value or ""):
             return True  # It sets a key of the program's configuration, which can name a program.
@@ -101,18 +101,23 @@ class FurtherWords:
         if not names_output or not path:
             return False
         path = os.path.normpath(path.rpartition(":")[2])  # as in `--cov-report=html:src`
-        if path in _FORMATS or path.endswith(_BY_PRODUCTS) or path.partition("/")[0] in _BUILD_FOLDERS:
+        is_format = path in _FORMATS and not name.endswith(("dir", "directory", "folder", "temp"))
+        is_built = path.partition("/")[0] in _BUILD_FOLDERS and path != "bin"  # Many projects keep scripts in bin/.
+        if is_format or is_built or path.endswith(_BY_PRODUCTS):
             return False
         return "=" in path or not path.endswith(_REPORTS) or os.path.lexists(absolute(path, self.run.cwd))
 
     def _reaches_a_shell(self) -> bool:
         if _JOINS_WORDS.isdisjoint([self.run.program, *self.pattern[1:]]):
             return False
+        return not all(each.isalnum() or each in _PLAIN_FOR_A_SHELL for each in "".join(self._unnamed_words()))
+
+    def _unnamed_words(self) -> list[str]:
         words: list[str] = [*self.run.args]
         for word in self.pattern[1:]:
             if word in words:
                 words.remove(word)
-        return not all(character.isalnum() or character in _PLAIN_FOR_A_SHELL for character in "".join(words))
+        return words
 
 
 def _is_listed(given: Given, options: list[str]) -> bool:

@@ -26,6 +26,7 @@ class ShellRules:
         self._not_read_only = {unknown.run for unknown in effects.unknowns}
         self._paths: dict[Run | None, list[Access]] | None = None
         self._words: dict[Run, list[Access]] = {}
+        self._redirected: dict[str, Fact | None] = {}  # by rule
         self._hosts: dict[Run, list[str]] = {}
 
     def decide(self, candidates: dict[Run, list[Rule]]) -> Iterator[Decision]:
@@ -100,12 +101,15 @@ class ShellRules:
 
         # It is not known which program a redirect serves. Without a `match`, the last one may as well answer for all.
         is_last = run in self.effects.runs[-1:] or not self.effects.runs
-        named = [*self._accesses(run), *(self._accesses(None) if rule["match"] or is_last else ())]
+        if rule["id"] not in self._redirected:
+            self._redirected[rule["id"]] = may_name(rule["paths"], self._accesses(None), self.places)
+        redirected = self._redirected[rule["id"]] if rule["match"] or is_last else None
+        named = [*self._accesses(run)]
         if rule["match"] or run in self._not_read_only:
             if run not in self._words:
                 self._words[run] = words_as_paths(run, self.places)
             named += [word for word in self._words[run] if word.known or rule["match"]]
-        return may_name(rule["paths"], named, self.places) if named else None
+        return (may_name(rule["paths"], named, self.places) if named else None) or redirected
 
     def _surely_names(self, rule: Rule, run: Run) -> bool:
         from .rule_paths import surely_names, words_as_paths

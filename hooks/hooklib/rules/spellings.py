@@ -41,6 +41,12 @@ def read_command(program: str, words: list[Arg]) -> Parsed:
         start = words.index(line.operands[0]) + 1
         if any(" " in word for word in words[start:]):
             return declared.read_line(words[:start] + [Arg(part) for word in words[start:] for part in word.split()])
+    if program in ("make", "gmake"):
+        # `-j 4` is `-j4`.
+        counts = [
+            each.next_word for each in line.given if each.name in ("-j", "-l") and (each.next_word or "").isdigit()
+        ]
+        line.operands = [word for word in line.operands if not any(word is count for count in counts)]
     if is_push(program, line):
         _spell_out_refspecs(line, declared)
     return line

@@ -7,7 +7,7 @@ import os
 from ..model.arguments import UNKNOWN
 from ..model.decision import Decision
 from ..model.effects import Access, Run
-from ..model.places import Places, is_within
+from ..model.places import Places
 from ..model.tags import traces
 from ..model.text import text_at
 from .conditions import Conditions, Fact, matches_any
@@ -84,9 +84,10 @@ class ToolCall:
 
     @traces(spec="055", story="US-012", reqs=["REQ-055-336"])
     def _may_approve(self, access: Access, rule: dict[str, Any], set_name: str) -> bool:
+        from ..paths.readable import Readable
         from ..paths.secret import aims_at_secret
         from .further_words import is_guarded
 
-        is_in_reach = "paths" in rule or is_within(access.resolved, self.places.real(self.places.project))
+        is_in_reach = "paths" in rule or Readable([], self.places).is_in_project(access)
         is_off_limits = is_guarded((access.location, access.resolved), self.places, set_name)
         return access.known and is_in_reach and not is_off_limits and not any(map(aims_at_secret, access.names))

@@ -87,6 +87,13 @@ def test_an_approval_covers_only_the_files_that_it_names(home, keys, path, appli
     assert team.applies(write(path)) == applies
 
 
+@pytest.mark.traces("REQ-055-336")
+def test_a_project_in_the_home_folder_does_not_take_in_its_dot_files(home):
+    team = Team(home, rule("allow", 'tools = ["Write"]'), empty=True)
+    assert team.applies(write("a.py"), project=home)
+    assert not team.applies(write(".bashrc"), project=home)
+
+
 @pytest.mark.traces("REQ-055-338")
 @pytest.mark.parametrize(
     ("call", "applies"),
