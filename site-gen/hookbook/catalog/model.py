@@ -182,7 +182,7 @@ class Rule(Struct, frozen=True):
 
     @property
     def is_team_rule(self) -> bool:
-        return bool(self.verdict)
+        return bool(self.verdict or self.match)
 
     @property
     def name(self) -> str:
