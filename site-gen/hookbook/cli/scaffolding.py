@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hookbook.cli.shared import FormatOption, RootOption, print_json, progress_bar, repository_root
-from hookbook.text import breakdown, count, first_few, hanging, visible
+from hookbook.text import breakdown, count, hanging, visible
 
 if TYPE_CHECKING:
     from hookbook.scaffold.adopt.adoption import Adoption
@@ -173,12 +173,19 @@ def upgrade(
 
 
 def _print_adoption(result: "Adoption", path: Path) -> None:
+    shown: set[str] = set()
     for hook in result.adopted:
-        files = f", with {first_few(hook.files)}" if hook.files and hook.update != "kept" else ""
+        listed = ", ".join(hook.files) if len(hook.files) <= 6 else count(len(hook.files), "other file")
+        files = f", with {listed}" if hook.files and hook.update != "kept" else ""
         said = _DONE[hook.update] if hook.earlier else "Adopted {original} as {path}"
         print(visible(said.format(original=hook.original, path=hook.path) + files))
-        for note in hook.notes:
+        # The hooks of one plugin often lack the same things.
+        repeated = [note for note in hook.notes if note in shown] if len(hook.files) > 6 else []
+        for note in (note for note in hook.notes if note not in repeated):
             print(hanging("  note: ", note))
+        if repeated:
+            print(f"  and {count(len(repeated), 'note')} as above")
+        shown.update(hook.notes)
         if hook.diff:
             print(visible(hook.diff))
     for kind, title in _LEFT.items():

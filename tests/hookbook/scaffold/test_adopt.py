@@ -85,7 +85,7 @@ def test_imported_neighbours_come_along_and_other_needs_are_named(project):
         "b": ("common.sh", "lib/tool.py"),
         "c": ("c.json", "lib/x.ts", "y/index.js"),
     }
-    for note in ("imports yaml,", "may need .env, which is not copied", "imports zod,"):
+    for note in ("imports yaml,", "may need .env. Not copied: may hold a secret", "imports zod,"):
         assert note in project.notes
     assert [text.partition("/hooks/")[2].partition(":")[0] for _, text in project.left] == ["old.sh", "utils/unused.py"]
 

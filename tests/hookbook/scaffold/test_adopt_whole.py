@@ -84,8 +84,8 @@ def test_what_is_private_is_named_and_not_copied(project):
     }
     project.files({"a.sh": script, "conf/rules.txt": "rm", **private}).register(".claude/hooks/a.sh").adopt()
     assert project.hooks["a"].files == ("conf/rules.txt",)
-    for path in ("conf/.env", "conf/slack.json", "logs/x", "../projects/"):
-        assert f"it may need {path}, which is not copied" in project.notes
+    for paths in ("conf/.env, conf/slack.json", "logs/x", "../projects/"):
+        assert f"it may need {paths}. Not copied" in project.notes
     assert "for the copy that is another folder" in project.notes
 
 
@@ -158,3 +158,12 @@ def test_a_handler_says_what_it_leaves_behind(project):
     assert "piped.sh, and so works only where that file is" in project.notes
     [(_, text)] = project.left
     assert "seems to hold a secret" in text
+
+
+@pytest.mark.traces("REQ-065-270")
+def test_a_file_is_found_in_a_folder_that_is_too_full_to_copy(project, monkeypatch):
+    monkeypatch.setattr("hookbook.scaffold.adopt.screening._MOST_IN_A_FOLDER", 2)
+    script = "import os\nprint(open(os.path.join(os.path.dirname(__file__), 'all', 'b', 'x.txt')).read())"
+    project.files({"a.py": script, "all/a/x.txt": "", "all/b/x.txt": "found"}).register(".claude/hooks/a.py").adopt()
+    assert project.output_of("a") == "found"
+    assert "it may need all/. Not copied" in project.notes

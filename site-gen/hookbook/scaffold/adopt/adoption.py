@@ -62,7 +62,10 @@ def _unadopted(path: Path, found: Found, originals: Sequence[Original], left: Se
     used = [file for each in (*originals, *others) for file in (*each.needs.files, *each.needs.withheld)]
     used += [each.script.path for each in originals if each.script] + [Path(each.where) for each in (*left, *scoped)]
     folders = [home if home.name == "hooks" else home / "hooks" for home in found.homes] or [path]
-    return [*scoped, *around.unadopted(folders, {Path(os.path.realpath(file)) for file in used}, found.registrations)]
+    return [
+        *scoped,
+        *around.unadopted(folders, {Path(os.path.realpath(file)) for file in set(used)}, found.registrations),
+    ]
 
 
 def _take(plan: Plan, originals: Sequence[Original], left: list[Left], *, update: bool) -> list[Adopted]:

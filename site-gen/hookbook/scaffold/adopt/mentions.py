@@ -4,23 +4,29 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from hookbook.catalog.python_source import parse_python
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES
 
+Listing = Callable[[Path], frozenset[str]]
+
 JS_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 _JS_IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
+_JS_STRING = re.compile(r"""'[^'\n]*'|"[^"\n]*"|`[^`\n]*`""")
 _SOURCED = re.compile(r"""(?:^|[;&|]|\bthen)\s*(?:source|\.)\s+.*?([\w./-]+)["']?\s*(?:$|[;&|#]|\d?>)""", re.MULTILINE)
 _PATH = re.compile(r"[\w./-]+")
 _QUOTED = re.compile(r"""["'`]([\w./ -]+)["'`]|/([\w. -]+\.\w+)["'`]""")  # a name with a space in it is one of these
+_PARTS = re.compile(r"""["'][\w.-]+["'](?:\s*[,/]\s*["'][\w./-]+["'])+""")  # as in join("skills", "a", "run.sh")
 _COMMENT_LINE = re.compile(r"^\s*(?:#|//|/?\*\*? ).*", re.MULTILINE)
 _NODE_MODULES = (
     "assert buffer child_process crypto events fs http https module net os path perf_hooks process readline stream "
     "timers tty url util vm worker_threads zlib bun"
 ).split()
 
+_PLUGIN_VARIABLE = re.compile(r"CLAUDE_PLUGIN_(?:ROOT|DATA|OPTION_\w+)|user_config\.\w+")
+_FIXED_PLACE = re.compile(r"\.claude/hooks/[\w./-]*\w")
 _LOADS_BY_NAME = r"""\b(?:require|import)\((?!\s*["'][^"'\n]*["']\s*\))|\b(?:import_module|__import__|pkgutil)\b"""
 _OWN_PLACE = re.compile(
     rf"__file__|__dirname|__filename|__dir__|__FILE__|import\.meta|argv\[0\]|\$\{{?0|BASH_SOURCE|FindBin|PSScriptRoot"
@@ -41,10 +47,9 @@ _BUILDS_PATHS = re.compile(
 
 
 class Mentions:
-    """`python_path` is shared by the files of one hook, and grows as they add to `sys.path`."""
-
-    def __init__(self, source: str, suffix: str, folder: Path, python_path: list[Path]) -> None:
+    def __init__(self, source: str, suffix: str, folder: Path, python_path: Sequence[Path]) -> None:
         self._folder, self._python_path = folder, python_path
+        self.added_to_path: tuple[Path, ...] = ()
         self.packages: set[str] = set()  # that have to be installed
         code = text = _COMMENT_LINE.sub("", source)
         if suffix == ".py":
@@ -53,11 +58,16 @@ class Mentions:
             text = "\n".join(f"'{each}'" for each in _strings(tree)) if tree else code
         elif suffix in JS_SUFFIXES:
             self.imported = list(self._javascript_imports(code))
+            text = "\n".join(_JS_STRING.findall(code))
         else:
             self.imported = [
                 path for word in _SOURCED.findall(code) if (path := named(word, [folder])) and path.is_file()
             ]
-        self.words = list(dict.fromkeys([*_PATH.findall(text), *map("".join, _QUOTED.findall(text))]))
+        joined = ["/".join(re.findall(r"""["']([^"']+)["']""", parts)) for parts in _PARTS.findall(code)]
+        self.words = list(dict.fromkeys([*joined, *_PATH.findall(text), *map("".join, _QUOTED.findall(text))]))
+        self.declares_packages = "# /// script" in source
+        self.plugin_variables = set(_PLUGIN_VARIABLE.findall(code))
+        self.fixed_places = set(_FIXED_PLACE.findall(code))
         self.finds_own_place = _OWN_PLACE.search(code) is not None
         self.reads_own_name = _OWN_NAME.search(code) is not None
         self.climbs = self.finds_own_place and _CLIMBS.search(_without_imports(code, suffix)) is not None
@@ -68,9 +78,9 @@ class Mentions:
         if "sys.path" in ast.unparse(tree):
             words = [word.strip("/") for word in _strings(tree) if re.fullmatch(r"[\w./-]{1,80}", word)]
             folders = [Path(os.path.normpath(folder / word)) for word in words for folder in above[:3]]
-            self._python_path += [
-                each for each in (*filter(os.path.isdir, folders), *above[:3]) if each not in self._python_path
-            ]
+            added = dict.fromkeys((*filter(os.path.isdir, folders), *above[:3]))
+            self.added_to_path = tuple(each for each in added if each not in self._python_path)
+            self._python_path = (*self._python_path, *self.added_to_path)
         for node in ast.walk(tree):
             if isinstance(node, ast.Import):
                 for alias in node.names:
@@ -79,7 +89,7 @@ class Mentions:
                 roots = above[node.level - 1 : node.level] if node.level else self._python_path
                 yield from self._python_module(node.module or "", [alias.name for alias in node.names], roots)
 
-    def _python_module(self, module: str, members: list[str], roots: list[Path]) -> list[Path]:
+    def _python_module(self, module: str, members: list[str], roots: Sequence[Path]) -> list[Path]:
         parts = module.split(".") if module else []
         if parts[:1] == ["hooklib"]:
             return []
@@ -115,12 +125,18 @@ def _strings(tree: ast.Module) -> list[str]:
     return [node.value for node in constants if isinstance(node.value, str)]
 
 
-def named(word: str, folders: Iterable[Path]) -> Path | None:
+def names_in(folder: Path) -> frozenset[str]:
+    return frozenset((".", "..", *(os.listdir(folder) if os.access(folder, os.R_OK) else ())))
+
+
+def named(word: str, folders: Iterable[Path], listing: Listing = names_in) -> Path | None:
     """What the end of a path names from one of the folders. The start is usually a variable, like `$DIR`."""
     parts = word.strip("/").split("/")[-8:]
-    tails = ["/".join(parts[start:]) for start in range(len(parts))]
-    candidates = (os.path.join(folder, tail) for tail in tails for folder in folders)
-    return next((Path(os.path.normpath(path)) for path in candidates if os.path.exists(path)), None)
+    for start, first in enumerate(parts):
+        for folder in folders:
+            if first in listing(folder) and os.path.exists(path := os.path.join(folder, *parts[start:])):
+                return Path(os.path.normpath(path))
+    return None
 
 
 def is_script(file: Path) -> bool:

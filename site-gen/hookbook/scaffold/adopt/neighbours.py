@@ -2,18 +2,22 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from hookbook import traces
 from hookbook.clients.claude_code.places import PLUGIN_ROOT, config_folder
 from hookbook.scaffold.adopt.command_line import SCRIPT_SUFFIXES
-from hookbook.scaffold.adopt.mentions import Mentions, is_script, named
+from hookbook.scaffold.adopt.mentions import Mentions, is_script, named, names_in
 from hookbook.scaffold.adopt.registrations import Registered
 from hookbook.scaffold.adopt.screening import entries_of, is_litter, why_withheld
 from hookbook.text import first_few
 
+_ROOT = "CLAUDE_PLUGIN_ROOT"
+_NEAREST = 20  # files whose answers may be the hook's own
+_UNFINISHED = re.compile(r"/[^/]*$|\.$")  # of `checks/rule-$name` or `checks.{name}`, whose rest comes at run time
 _DOCUMENTS = re.compile(r"\..*|(README|LICEN[CS]E|CHANGELOG|CONTRIBUTING).*|hooks\.json", re.IGNORECASE)
 
 
@@ -56,66 +60,105 @@ def launched_by(script: Path, arguments: Sequence[str], home: Home) -> tuple[Pat
     return tuple(found)
 
 
+class Reader:
+    """Looks at each file once, however many hooks of a large plugin share it."""
+
+    def __init__(self) -> None:
+        self.text = cache(lambda file: file.read_text("utf-8-sig", "replace"))
+        self.entries = cache(entries_of)
+        self.why_not = cache(_why_not)
+        self._listing = cache(names_in)
+        self._uses: dict[tuple[str, Path, Path, Home, tuple[Path, ...]], tuple[Mentions, list[Path]]] = {}
+
+    def uses(self, text: str, suffix: str, folder: Path, needs: "Needs") -> tuple[Mentions, list[Path]]:
+        """What the code says, and the files and folders that its words name."""
+        key = (text, folder, needs.folder, needs.home, needs.python_path if suffix == ".py" else ())
+        if key not in self._uses:
+            mentions = Mentions(text, suffix, folder, needs.python_path)
+            above = [each for each in folder.parents if each.is_relative_to(needs.home.root)] if mentions.climbs else []
+            found = self._paths(mentions, list(dict.fromkeys([folder, needs.folder, *above])))
+            around = {folder, *folder.parents, needs.folder, *needs.folder.parents}
+            self._uses[key] = mentions, [path for path in dict.fromkeys(found) if path not in around]
+        return self._uses[key]
+
+    def _paths(self, mentions: Mentions, starts: Sequence[Path]) -> Iterator[Path]:
+        """A bare word could be anything, so it counts only in code that knows its own place."""
+        for word in mentions.words:
+            path = named(word, starts, self._listing)
+            if path and (mentions.finds_own_place or (path.suffix and path.is_file())):
+                yield path
+            elif mentions.finds_own_place and (start := _UNFINISHED.sub("", word)) != word:
+                yield from filter(os.path.isdir, filter(None, [named(start, starts, self._listing)]))
+
+
+def _why_not(path: Path, home: Home, is_code: bool) -> str:
+    if not path.is_relative_to(home.root) or not (is_code or home.owns(path)):
+        return "outside the hooks' own folder"
+    return why_withheld(path, home.root, is_code=is_code, is_published=home.is_plugin)
+
+
 class Needs:
     """What the code that starts in `folder` needs."""
 
-    def __init__(self, folder: Path, home: Home) -> None:
-        self.folder, self.home = folder, home
-        self.files: dict[Path, str] = {}  # to copy, each with its text if it is code
+    def __init__(self, folder: Path, home: Home, reader: Reader) -> None:
+        self.folder, self.home, self._reader = folder, home, reader
+        self.files: dict[Path, str] = {}  # to copy, the nearest first, each with its text if it is code
         self.folders: set[Path] = set()  # that are copied whole, so the hook may use whatever is in them
         self.withheld: dict[Path, str] = {}  # each with the reason
-        self.packages: set[str] = set()  # that have to be installed
         self.climbs = self.builds_paths = self.reads_own_name = False
-        self._python_path = [folder]
+        self.python_path: tuple[Path, ...] = (folder,)  # grows as the files add to `sys.path`
+        self._read: list[Mentions] = []
         self._seen: set[Path] = set()
 
     @traces(spec="065", story="US-014", reqs=["REQ-065-008", "REQ-065-270"])
     def of_script(self, script: Path, text: str, suffix: str, launched: Sequence[Path]) -> None:
         self._seen.add(script)
-        self.reads_own_name = (mentions := self.read(text, suffix, script.parent)).reads_own_name
-        for file in launched:
-            self.add(file, is_code=True)
-        for twin in entries_of(self.folder) if mentions.reads_own_name else ():
-            if twin.stem == script.stem:
-                self.add(twin)
+        wanted = self._wanted_by(text, suffix, script.parent)
+        self.reads_own_name = self._read[-1].reads_own_name
+        twins = [(each, False) for each in entries_of(self.folder) if self.reads_own_name and each.stem == script.stem]
+        self._follow([*((file, True) for file in launched), *wanted, *twins])
         # Nothing says where the paths that it builds lead, so its whole folder comes along.
         is_for_hooks = self.home.is_plugin or (self.home.own and self.home.own.name == "hooks")
         if self.builds_paths and not (self.folders or launched) and is_for_hooks:
-            self.add(self.folder)
+            self._follow([(self.folder, False)])
 
-    def read(self, text: str, suffix: str, folder: Path) -> Mentions:
-        mentions = Mentions(text, suffix, folder, self._python_path)
-        self.packages |= mentions.packages
-        self.climbs |= (mentions.climbs and folder == self.folder) or "CLAUDE_PLUGIN_ROOT" in text
+    def of_line(self, line: str) -> None:
+        self._follow(self._wanted_by(line, ".sh", self.folder))
+
+    def _wanted_by(self, text: str, suffix: str, folder: Path) -> list[tuple[Path, bool]]:
+        """Each path, and whether it is known to be code."""
+        mentions, paths = self._reader.uses(text, suffix, folder, self)
+        self._read.append(mentions)
+        self.python_path += mentions.added_to_path
+        self.climbs |= (mentions.climbs and folder == self.folder) or _ROOT in mentions.plugin_variables
         self.builds_paths |= mentions.builds_paths
-        for path in mentions.imported:
-            self.add(Path(os.path.normpath(path)), is_code=True)
-        above = [each for each in folder.parents if each.is_relative_to(self.home.root)] if mentions.climbs else []
-        starts = list(dict.fromkeys([folder, self.folder, *above]))
-        for path in _paths(mentions, starts):
-            if not folder.is_relative_to(path) and not self.folder.is_relative_to(path):
-                self.add(path)
-        return mentions
+        return [
+            *((Path(os.path.normpath(path)), True) for path in mentions.imported),
+            *((each, False) for each in paths),
+        ]
 
-    def add(self, path: Path, *, is_code: bool = False) -> None:
-        if path in self._seen or not (path.is_file() or path.is_dir()) or (is_litter(path.name) and not is_code):
-            return
-        self._seen.add(path)
-        is_code = is_code or is_script(path)
-        if why := self._why_not(path, is_code=is_code):
-            self.withheld[path] = why
-        elif path.is_dir():
-            self.folders.add(path)
-            for entry in entries_of(path):
-                self.add(entry)
-        else:
-            self.files[path] = path.read_text("utf-8-sig", "replace") if is_code and path.suffix != ".json" else ""
-            self.read(self.files[path], path.suffix, path.parent)
+    def _follow(self, waiting: list[tuple[Path, bool]]) -> None:
+        for path, is_imported in waiting:  # The list grows.
+            if path in self._seen or (is_litter(path.name) and not is_imported):
+                continue
+            self._seen.add(path)
+            is_code, is_folder = is_imported or is_script(path), path.is_dir()
+            if not (is_folder or path.is_file()):
+                continue
+            if why := self._reader.why_not(path, self.home, is_code):
+                self.withheld[path] = why
+            elif is_folder:
+                self.folders.add(path)
+                waiting += [(entry, False) for entry in self._reader.entries(path)]
+            elif is_code and path.suffix != ".json":
+                self.files[path] = self._reader.text(path)
+                waiting += self._wanted_by(self.files[path], path.suffix, path.parent)
+            else:
+                self.files[path] = ""
 
-    def _why_not(self, path: Path, *, is_code: bool) -> str:
-        if not path.is_relative_to(self.home.root) or not (is_code or self.home.owns(path)):
-            return "it lies outside the hooks' own folder"
-        return why_withheld(path, self.home.root, is_code=is_code)
+    @property
+    def nearest_code(self) -> str:
+        return "\n".join(list(filter(None, self.files.values()))[:_NEAREST])
 
     @property
     def stays_below(self) -> bool:
@@ -127,9 +170,11 @@ class Needs:
     @traces(spec="065", story="US-014", reqs=["REQ-065-270"])
     def notes(self, registered: Collection[Path]) -> Iterator[str]:
         """On what is not copied. `registered` are the scripts that become hooks themselves."""
-        for path, why in sorted(self.withheld.items()):
-            yield f"it may need {self._shown(path)}, which is not copied, since {why}"
-        if self.builds_paths and (rest := self._rest(self.folder, registered)):
+        for why in dict.fromkeys(self.withheld.values()):
+            paths = [self._shown(path) for path, reason in self.withheld.items() if reason == why]
+            yield f"it may need {', '.join(paths)}. Not copied: {why}"
+        at_root = self.climbs and self.home.is_plugin and self.folder == self.home.root
+        if self.builds_paths and not at_root and (rest := self._rest(self.folder, registered)):
             yield f"it builds a path at run time, so it may also need these, which are not copied: {first_few(rest)}"
         if self.climbs and not self.home.is_plugin:
             yield (
@@ -139,22 +184,25 @@ class Needs:
         elif self.climbs and (rest := self._rest(self.home.root, registered)):
             yield f"it uses the plugin's root, so it may also need these, which are not copied: {first_few(rest)}"
 
+    def notes_on_code(self) -> Iterator[str]:
+        def found(pick: Callable[[Mentions], set[str]]) -> list[str]:
+            return sorted({name for mentions in self._read for name in pick(mentions)})
+
+        if (packages := found(lambda each: each.packages)) and not any(each.declares_packages for each in self._read):
+            yield f"it imports {first_few(packages)}, which must be installed wherever the hook runs"
+        if names := [
+            name for name in found(lambda each: each.plugin_variables) if name != _ROOT or not self.home.is_plugin
+        ]:
+            yield f"it reads {first_few(names)}, which only a plugin of its own gets from the client"
+        if (places := found(lambda each: each.fixed_places)) and not self.home.is_plugin:
+            yield f"it names {first_few(places)} by the original's path; have it find its files from its own path"
+
     def _rest(self, folder: Path, registered: Collection[Path]) -> list[str]:
-        taken = [*self.files, *self.folders, *self.withheld, *registered]
+        depth, paths = len(folder.parts), (*self.files, *self.folders, *self.withheld, *registered)
+        taken = {path.parts[depth] for path in paths if path.parts[:depth] == folder.parts and path != folder}
         entries = (entry for entry in entries_of(folder) if not _DOCUMENTS.fullmatch(entry.name))
-        rest = (entry for entry in entries if not any(path.is_relative_to(entry) for path in taken))
+        rest = (entry for entry in entries if entry.name not in taken)
         return [self._shown(entry) for entry in rest if not self.folder.is_relative_to(entry)]
 
     def _shown(self, path: Path) -> str:
         return os.path.relpath(path, self.folder) + ("/" if path.is_dir() else "")
-
-
-def _paths(mentions: Mentions, starts: Iterable[Path]) -> Iterator[Path]:
-    """A bare word could be anything, so it counts only in code that knows its own place."""
-    for word in mentions.words:
-        if (path := named(word, starts)) and (mentions.finds_own_place or (path.suffix and path.is_file())):
-            yield path
-        elif mentions.finds_own_place:
-            # The rest is added at run time, as in `checks/rule-$name` or `checks.{name}`.
-            start = re.sub(r"/[^/]*$|\.$", "", word)
-            yield from [path for path in (named(start, starts),) if start != word and path and path.is_dir()]

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,14 +15,14 @@ from hookbook.clients.claude_code.places import MANIFEST, PLUGIN_ROOT, PROJECT_D
 from hookbook.clients.claude_code.settings import Json, read_json
 from hookbook.scaffold.adopt.command_line import CannotTake, HasNoScript, Invocation, files_named, read_invocation
 from hookbook.scaffold.adopt.draft import Draft, Script, guess_type, handler_of, trigger_of
-from hookbook.scaffold.adopt.neighbours import Home, Needs, home_of, launched_by
+from hookbook.scaffold.adopt.neighbours import Home, Needs, Reader, home_of, launched_by
 from hookbook.scaffold.adopt.registrations import Left, Registered
 from hookbook.scaffold.adopt.screening import holds_secret
 from hookbook.scaffold.writing import render, slug
 from hookbook.text import shortened
 
+_LONGEST_SUMMARY = 160  # characters
 _KNOWN_PLACES = re.compile(f"({re.escape(PLUGIN_ROOT)}|{re.escape(PROJECT_DIR)})")
-_PLUGIN_ONLY = re.compile(r"CLAUDE_PLUGIN_(?:DATA|OPTION_\w+)|user_config\.\w+")
 _NOT_A_NAME = (
     "jq",
     "cat",
@@ -116,16 +116,17 @@ def find_originals(registrations: Sequence[Registered], left: list[Left], only: 
                 scripts.setdefault(_use_of(invocation), []).append(invocation)
             else:
                 left.append(Left("missing", registration.where, f"{invocation.script} does not exist"))
+    reader = Reader()
     makers: list[tuple[str, Callable[[], Original]]] = [
-        (str(uses[0].script), partial(_of_script, uses[0].script, use, uses, scripts))
+        (str(uses[0].script), partial(_of_script, uses[0].script, use, uses, scripts, reader))
         for use, uses in scripts.items()
         if only is None or any(map(only.samefile, (use.script, *use.launched)))
     ]
     if only is None:
-        makers += [(alike[0].where, partial(_of_handler, alike)) for alike in handlers.values()]
+        makers += [(alike[0].where, partial(_of_handler, alike, reader)) for alike in handlers.values()]
     else:
         left.clear()
-        makers = makers or [(str(only), partial(_of_script, only, _Use(only, only.name, (), ()), [], scripts))]
+        makers = makers or [(str(only), partial(_of_script, only, _Use(only, only.name, (), ()), [], scripts, reader))]
     originals = []
     for where, make in makers:
         try:
@@ -141,15 +142,17 @@ def _use_of(invocation: Invocation) -> _Use:
     return _Use(script.resolve(), script.name, launched, args if PLUGIN_ROOT in "".join(args) else ())
 
 
-def _of_script(path: Path, use: _Use, uses: Sequence[Invocation], every_use: Collection[_Use]) -> Original:
+def _of_script(
+    path: Path, use: _Use, uses: Sequence[Invocation], every_use: Collection[_Use], reader: Reader
+) -> Original:
     first = uses[0].registration if uses else None
     # A script that is linked into place, as from a folder of dotfiles, has its neighbours where it really is.
     is_linked = path.is_symlink() and path.resolve().name == path.name and not use.launched
     script = Script(path.resolve() if is_linked else path, uses)
     home = home_of(script.path, first)
-    needs = Needs(script.path.parent, home)
+    needs = Needs(script.path.parent, home, reader)
     if PLUGIN_ROOT in (words := " ".join((*script.runner, *use.fixed_args))):
-        needs.read(words, ".sh", needs.folder)
+        needs.of_line(words)
     needs.of_script(script.path, script.text, script.suffix, use.launched)
     is_launcher = sum(each[:2] == use[:2] for each in every_use) > 1
     notes = script.notes
@@ -159,19 +162,19 @@ def _of_script(path: Path, use: _Use, uses: Sequence[Invocation], every_use: Col
     own = [script.text, *(needs.files.get(file, "") for file in use.launched)]
     type = guess_type("\n".join(own), on)
     if type == "observe" and not is_launcher:
-        type = guess_type("\n".join(needs.files.values()), on)
+        type = guess_type(needs.nearest_code, on)
     notes += needs.notes({path for each in every_use for path in (each.script, *each.launched)})
-    notes += _notes_on_code([script.text, *needs.files.values()], needs)
+    notes += needs.notes_on_code()
     for invocation in uses:
         words = " ".join((*invocation.runner, *invocation.args))
-        notes += _notes_on_places(invocation.registration, words)
+        notes += _notes_on_places(files_named(invocation.registration, words))
     place = script.path.relative_to(home.root).as_posix()
     line = [*map(_shell_word, script.runner), f'"$root"/{shlex.quote(place)}', *map(_shell_word, use.fixed_args)]
     launched = [file.relative_to(home.root).as_posix() for file in use.launched]
     return Original(
         shown=" ".join([str(path), *(uses[0].args if is_launcher else ())]),
         collection=_collection(home),
-        origin=" ".join([place, *(launched or (use.fixed_args if is_launcher else ()))]),
+        origin=" ".join([place, *launched, *(word for word in use.fixed_args if PLUGIN_ROOT not in word)]),
         stem=subject.stem,
         draft=Draft(path.name, subject.summary(notes), type, on),
         notes=notes,
@@ -182,7 +185,7 @@ def _of_script(path: Path, use: _Use, uses: Sequence[Invocation], every_use: Col
     )
 
 
-def _of_handler(alike: Sequence[Registered]) -> Original:
+def _of_handler(alike: Sequence[Registered], reader: Reader) -> Original:
     """One that has no script of its own. A command that uses its plugin's files is put into one."""
     first = alike[0]
     notes: list[str] = []
@@ -197,22 +200,28 @@ def _of_handler(alike: Sequence[Registered]) -> Original:
     )
     uses_plugin = "CLAUDE_PLUGIN_" in line
     root = first.plugin_root or first.base
-    needs = Needs(root, Home(root, first.plugin_root, is_plugin=uses_plugin))
+    needs = Needs(root, Home(root, first.plugin_root, is_plugin=uses_plugin), reader)
     if uses_plugin:
-        needs.read(line, ".sh", root)
-        notes += [*needs.notes(()), *_notes_on_code([line, *needs.files.values()], needs)]
-    notes += _notes_on_places(first, line)
+        needs.of_line(line)
+        notes += [*needs.notes(()), *needs.notes_on_code()]
+    named = files_named(first, line)
+    notes += _notes_on_places(file for file in named if file not in needs.files)
     what = " ".join(str(handler.get("prompt") or handler.get("url") or handler.get("tool") or line).split())
+    what = named[-1].name if named and len(what) > _LONGEST_SUMMARY else what
     verb = {"prompt": "Asks a model:", "agent": "Asks an agent:", "command": "Runs"}.get(handler["type"], "Calls")
-    run = [file.read_text("utf-8", "replace") for file in files_named(first, line) if os.access(file, os.R_OK)]
-    type = guess_type("\n".join([line, *needs.files.values(), *run]), on, handler["type"])
-    stem = f"{re.sub(r'(?<=.)(?=[A-Z])', '_', first.event).lower()}_{_subject(handler, line)}"
+    run = [file.read_text("utf-8", "replace") for file in named if os.access(file, os.R_OK)]
+    type = guess_type("\n".join([line, needs.nearest_code, *run]), on, handler["type"])
+    stem = (
+        f"{re.sub(r'(?<=.)(?=[A-Z])', '_', first.event).lower()}_{named[-1].stem if named else _subject(handler, line)}"
+    )
     return Original(
         shown=f"the {handler['type']} handler in {first.where}",
         collection=_collection(needs.home),
         origin=stem,
         stem=stem,
-        draft=Draft(first.file.name, shortened(f"{verb} {what}", 160), type, on, {} if uses_plugin else handler),
+        draft=Draft(
+            first.file.name, shortened(f"{verb} {what}", _LONGEST_SUMMARY), type, on, {} if uses_plugin else handler
+        ),
         notes=notes,
         needs=needs,
         start=line,
@@ -242,22 +251,6 @@ def _shell_word(word: str) -> str:
     return "".join(parts) or "''"
 
 
-def _notes_on_code(texts: Sequence[str], needs: Needs) -> Iterator[str]:
-    code = "\n".join(texts)
-    if needs.packages and "# /// script" not in code:
-        yield f"it imports {', '.join(sorted(needs.packages))}, which must be installed wherever the hook runs"
-    if names := sorted(set(_PLUGIN_ONLY.findall(code))):
-        yield f"it reads {', '.join(names)}, which the client gave only to the original plugin"
-    if "CLAUDE_PLUGIN_ROOT" in code and not needs.home.is_plugin:
-        yield "it reads CLAUDE_PLUGIN_ROOT, which only a plugin gets; have it find its files from its own path"
-    if places := sorted(set(re.findall(r"\.claude/hooks/[\w./-]*\w", _code_lines(code)))):
-        yield f"it names {', '.join(places)} by the original's path; have it find its files from its own path"
-
-
-def _code_lines(code: str) -> str:
-    return re.sub(r"(?m)^\s*(?:#|//).*", "", code)
-
-
-def _notes_on_places(registration: Registered, line: str) -> Iterator[str]:
-    for file in files_named(registration, line):
+def _notes_on_places(files: Iterable[Path]) -> Iterator[str]:
+    for file in files:
         yield f"its command names {file}, and so works only where that file is; a script can bring it along in `files`"

@@ -1,6 +1,7 @@
 """Finding room in hooks/ for each new hook, and then writing all of them."""
 
 import os
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -41,20 +42,20 @@ class Plan:
         self.files: dict[str, bytes] = {}
         self.removed: set[str] = set()
         self._programs: set[str] = set()
+        # The hooks of a large plugin share most of their files.
+        self.read, self.digest = cache(Path.read_bytes), cache(code_digest)
+        self._on_disk = cache(lambda path: _content_of(self.folder / path))
         self._names = {name.lower() for name in catalog.hooks}
 
     def content(self, path: str) -> bytes | None:
-        """What the file will hold. Whatever else is in its place reads as a byte that no script has."""
-        file = self.folder / path
-        if path in self.files or not (os.path.lexists(file) or any(map(os.path.isfile, file.parents))):
-            return self.files.get(path)
-        return file.read_bytes() if file.is_file() else b"\0"
+        """What the file will hold."""
+        return self.files[path] if path in self.files else self._on_disk(path)
 
     def holds(self, path: str, source: Path) -> bool:
-        return (there := self.content(path)) is not None and code_digest(there) == code_digest(source.read_bytes())
+        return (there := self.content(path)) is not None and self.digest(there) == self.digest(self.read(source))
 
     def copy(self, path: str, source: Path, content: bytes | None = None) -> None:
-        self.files[path] = source.read_bytes() if content is None else content
+        self.files[path] = self.read(source) if content is None else content
         if os.access(source, os.X_OK):
             self._programs.add(path)
 
@@ -65,7 +66,7 @@ class Plan:
             folders = (f"{_LAYOUTS}/{original.collection}{f'-{number}' if number > 1 else ''}" for number in count(1))
             form = next(each for each in map(original.form_in, folders) if self._takes(each))
         filename = self._filename(original, form)
-        require_sound(filename, form)
+        self.require_sound(filename, form)
         for path, source in form.support.items():
             if self.content(path) is None:
                 self.copy(path, source)
@@ -88,7 +89,7 @@ class Plan:
         self.provenance.enter(
             Entry(original.collection, original.origin, filename, code, form.folder, files), replacing
         )
-        self.provenance.files |= {path: code_digest(source.read_bytes()) for path, source in form.support.items()}
+        self.provenance.files |= {path: self.digest(self.read(source)) for path, source in form.support.items()}
 
     def _has_room(self, original: Original, form: Form) -> bool:
         """Whether the script can stand among the other hooks, with its files under their own names."""
@@ -121,6 +122,18 @@ class Plan:
                 break
         return filename
 
+    def require_sound(self, filename: str, form: Form) -> None:
+        """One flawed file in hooks/ would stop the whole repository from being tested and deployed."""
+        unseen = {
+            path: source for path, source in form.support.items() if not (form.folder and self.holds(path, source))
+        }
+        files = {path: self.read(source) for path, source in unseen.items()} | {filename: form.content}
+        with temporary_folder() as folder:
+            create_files(folder / "hooks", files)
+            (folder / "hooks" / form.folder).mkdir(parents=True, exist_ok=True)
+            if findings := load_catalog(folder, Config("draft", copied=("hooks",))).findings:
+                raise CannotTake(f"`check` would reject it: {str(findings[0]).removeprefix('hooks/')}")
+
     def write(self) -> None:
         """The record comes last. After an interruption, the next run finds that the files are as it wants them."""
         new = {path: content for path, content in self.files.items() if not os.path.lexists(self.folder / path)}
@@ -135,16 +148,14 @@ class Plan:
         self.provenance.write(self.catalog.root)
 
 
+def _content_of(file: Path) -> bytes | None:
+    """Whatever else is in a file's way reads as a byte that no script has."""
+    if file.is_file():
+        return file.read_bytes()
+    return b"\0" if os.path.lexists(file) or any(map(os.path.isfile, file.parents)) else None
+
+
 def is_reserved(path: str) -> bool:
     """Whether a support file there would be taken for something else, or hide a module from every hook."""
     module = f"{path.removesuffix('/__init__.py')}.py" if "/" in path else path
     return path.partition("/")[0] in _OURS or path.endswith(HEADER_ALONE) or bool(hidden_module(module))
-
-
-def require_sound(filename: str, form: Form) -> None:
-    """One flawed file in hooks/ would stop the whole repository from being tested and deployed."""
-    files = {path: source.read_bytes() for path, source in form.support.items()} | {filename: form.content}
-    with temporary_folder() as folder:
-        create_files(folder / "hooks", files)
-        if findings := load_catalog(folder, Config("draft", copied=("hooks",))).findings:
-            raise CannotTake(f"`check` would reject it: {str(findings[0]).removeprefix('hooks/')}")

@@ -33,21 +33,23 @@ def holds_secret(text: str) -> bool:
     return _SECRET_TEXT.search(text) is not None
 
 
-def why_withheld(path: Path, root: Path, *, is_code: bool) -> str:
-    """Why a file or a folder is only named; empty if it may be copied."""
+def why_withheld(path: Path, root: Path, *, is_code: bool, is_published: bool) -> str:
+    """Why a file or a folder is only named; empty if it may be copied. A plugin `is_published`."""
     parts = path.relative_to(root).parts
     if any(map(is_litter, parts[:-1])):
-        return "it is installed, or part of a test"
+        return "installed, or part of a test"
     if any(map(_SECRET_NAME.fullmatch, (*parts[-1 if is_code else 0 :], Path(os.path.realpath(path)).name))):
-        return "it may hold a secret"
-    if any(map(_RECORDS.fullmatch, parts)) and not is_code:
-        return "it looks like something that the hook writes"
+        return "may hold a secret"
+    # Deeper in a plugin, a folder such as `state` holds code.
+    if any(map(_RECORDS.fullmatch, parts[:1] if is_published else parts)) and not is_code:
+        return "looks like something that the hook writes"
     if path.is_dir():
         is_unfit = path.is_symlink() or _is_too_full(path)
-        return f"it is a link to a folder, or holds more than {_MOST_IN_A_FOLDER} files" if is_unfit else ""
+        return f"a link to a folder, or a folder of more than {_MOST_IN_A_FOLDER} files" if is_unfit else ""
     if not os.access(path, os.R_OK) or path.stat().st_size > LARGEST_FILE:
-        return f"it cannot be read, or is larger than {LARGEST_FILE:,} bytes"
-    return "it may hold a secret" if not is_code and holds_secret(path.read_text("utf-8", "replace")) else ""
+        return f"unreadable, or larger than {LARGEST_FILE:,} bytes"
+    is_screened = not (is_code or (is_published and path.suffix == ".md"))
+    return "may hold a secret" if is_screened and holds_secret(path.read_text("utf-8", "replace")) else ""
 
 
 def entries_of(folder: Path) -> list[Path]:

@@ -16,7 +16,7 @@ from hookbook.clients.claude_code.places import MANIFEST
 from hookbook.scaffold.adopt.command_line import CannotTake
 from hookbook.scaffold.adopt.draft import with_header
 from hookbook.scaffold.adopt.originals import Form, Original
-from hookbook.scaffold.adopt.plan import Adopted, Plan, is_reserved, require_sound
+from hookbook.scaffold.adopt.plan import Adopted, Plan, is_reserved
 from hookbook.scaffold.adopt.provenance import Entry, code_digest, split_header
 from hookbook.text import diff, first_few, toml
 
@@ -126,10 +126,10 @@ def compare(plan: Plan, original: Original, earlier: Earlier) -> Update:
         )
         return update
     copied = {**plan.provenance.files, hook.filename: entry.code if entry else None}
-    offered = {path: source.read_bytes() for path, source in form.support.items()} | {hook.filename: form.content}
+    offered = {path: plan.read(source) for path, source in form.support.items()} | {hook.filename: form.content}
     for path, content in offered.items():
-        there = None if (ours := plan.content(path)) is None else code_digest(ours)
-        if code_digest(content) not in (there, copied.get(path)):
+        there = None if (ours := plan.content(path)) is None else plan.digest(ours)
+        if plan.digest(content) not in (there, copied.get(path)):
             update.newer[path] = content
             update.contested += [path] if there != copied.get(path) else []
     if update.contested:
@@ -137,7 +137,7 @@ def compare(plan: Plan, original: Original, earlier: Earlier) -> Update:
         update.obstacle = f"the original differs, and {doubt} {first_few(update.contested)}; merge the diff by hand"
     elif update.newer:
         try:
-            require_sound(f"draft{form.suffix}", form)
+            plan.require_sound(f"draft{form.suffix}", form)
         except CannotTake as why:
             update.obstacle = str(why)
     return update
