@@ -133,7 +133,7 @@ class HookbookPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         return Renderer(site, self.config.home)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        """The navigation lists no rules. While the page of one is open, it marks the rule's hook."""
+        """The navigation lists no rules. While the page of one is open, it shows the section of the rule's hook."""
         pages: dict[str | None, Any] = {file.src_uri: file.page for file in files}
         catalog, links = self.renderer.site.catalog, self.renderer.links("")
         for rule in catalog.rules:

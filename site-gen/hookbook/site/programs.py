@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from itertools import takewhile
+from functools import cache
+from itertools import groupby, takewhile
+from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
@@ -17,19 +19,25 @@ _UNKNOWN = {"family": "policy", "approved": False, "options": [], "note": "hookl
 class Entry(Struct, frozen=True):
     program: dict[str, Any]  # as hooklib's `introspect` lists it
     words: list[list[str]]  # the spellings of each word of its name, as in [["git"], ["branch", "tag"]]
-    patterns: list[tuple[Rule, str]]  # those of the team's rules that may match a use of it
+    patterns: list[tuple[Rule, list[str]]]  # the team's rules, each with its patterns that may match a use of it
     changed: list[Rule]  # the rules that it falls under, and whose verdict the team has changed
 
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-452"])
 def entries(programs: list[dict[str, Any]], rules: list[Rule]) -> Iterator[Entry]:
     """By name. A program that only the policy names has an entry too."""
-    patterns = [(rule, pattern, _leading_words(pattern)) for rule in rules for pattern in rule.patterns]
+    patterns = [(index, each, _leading_words(each)) for index, rule in enumerate(rules) for each in rule.patterns]
     known = {name for program in programs for name in _spellings(program["name"])[0]}
     unknown = {words[0] for _, _, words in patterns if words} - known
+
+    @cache  # A preset has a thousand patterns, and a program may have a hundred entries.
+    def naming(*names: str) -> list[tuple[int, str, list[str]]]:
+        return [each for each in patterns if not each[2] or each[2][0] in names or "*" in each[2][0]]
+
     for program in sorted([*programs, *({"name": name, **_UNKNOWN} for name in unknown)], key=lambda p: p["name"]):
         spellings = _spellings(program["name"])
-        matching = [(rule, pattern) for rule, pattern, words in patterns if _may_agree(words, spellings)]
+        agreeing = ((index, each) for index, each, words in naming(*spellings[0]) if _may_agree(words, spellings))
+        matching = [(rules[index], [each for _, each in own]) for index, own in groupby(agreeing, itemgetter(0))]
         changed = [rule for rule in rules if rule.team_verdict and f"the rule `{rule.id}`" in program["note"]]
         yield Entry(program, spellings, matching, changed)
 

@@ -109,7 +109,7 @@
       const [names, ...commands] = (row.querySelector("[data-words]")?.dataset.words ?? "").split(" ").map((word) => word.split(","));
       let next = 0;
       const follows = (spellings) => (next = operands.findIndex((word, index) => index >= next && spellings.includes(word)) + 1);
-      return program && names.includes(program.split("/").at(-1)) && commands.every(follows) ? 1 + commands.length : 0;
+      return program && [program, program.split("/").at(-1)].some((name) => names.includes(name)) && commands.every(follows) ? 1 + commands.length : 0;
     };
     const depths = rows.map(depthOf);
     const deepest = Math.max(1, ...depths);
