@@ -1,5 +1,6 @@
 """Testing that a registered hook is live, by running its exact command on its own examples."""
 
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -49,7 +50,7 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
     if hook.untestable:
         return Probed(untried=f"{hook.untestable}, which only the client can do")
     every = [(rule, example) for rule in hook.rules for example in rule.examples]
-    cases = sorted((case for case in every if not case[1].scene.settings), key=lambda case: bool(_unreal(case[1])))
+    cases = sorted((case for case in every if not case[1].scene.settings), key=lambda case: bool(unreal(*case)))
     cases = [(rule, example) for rule, example in cases if not doubt_of_reach(hook, example.call)]
     trials = [(each, case) for each in registrations for case in _chosen(each, cases, policy)]
     if not trials and any(shows_at_work(*case) for case in cases):
@@ -66,8 +67,8 @@ def probe(installation: Installation, hook: Hook, policy: Json) -> Probed:
                 overridden[rule.id] = answer.verdict
         if problem:
             return Probed(f"on its example `{example.label}`, {problem}")
-    is_seen = any(shows_at_work(*case) and not _unreal(case[1]) for _, case in trials)
-    untried = "" if is_seen else next((_unreal(case[1]) for case in every if shows_at_work(*case)), "")
+    is_seen = any(shows_at_work(*case) and not unreal(*case) for _, case in trials)
+    untried = "" if is_seen else next((unreal(*case) for case in every if shows_at_work(*case)), "")
     return Probed("", is_seen, untried, tuple(overridden.items()))
 
 
@@ -77,10 +78,13 @@ def is_silenced(policy: Json) -> bool:
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-217"])
-def _unreal(example: Example) -> str:
+def unreal(rule: Rule, example: Example) -> str:
     """Why passing the example would not show that the deployed hook works on this machine."""
     if example.scene.settings:
         return "its examples need other settings than the deployed ones"
+    # In a team rule, a variable is a condition that the team wrote down. In a script it may be the main switch.
+    if not rule.is_team_rule and (unset := [name for name in example.scene.env if name not in os.environ]):
+        return f"its examples set the variable `{unset[0]}`, which is not set in this shell"
     missing = [stub.name for stub in example.scene.stubs if not shutil.which(stub.name)]
     return f"its examples have a stub for `{missing[0]}`, which is not installed here" if missing else ""
 

@@ -17,6 +17,7 @@ TELLS = "if grep -q Stop; then : > ~/stopped; elif [ -e ~/stopped ]; then {} hi;
         ("cat", "", True, ""),
         ("no-such", "", None, "its examples have a stub for `no-such`, which is not installed here"),
         ("cat", ", settings.a = 2", None, "its examples need other settings than the deployed ones"),
+        ("cat", ', env.WATCH = "1"', None, "its examples set the variable `WATCH`, which is not set in this shell"),
     ],
 )
 def test_an_effect_shows_a_hook_live_where_it_is_real(team, unproven, program, keys, live, untried):
