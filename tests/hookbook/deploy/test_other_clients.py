@@ -11,7 +11,7 @@ from hookbook.clients.claude_code.shell_form import in_exec_form, in_shell_form
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.routes.json_text import rewrite
 from hookbook.deploy.status.probe import Probed
-from support.repos import HEADER
+from support.repos import GUARD, HEADER
 
 FILES = {"codex": ".codex/hooks.json", "gemini": ".gemini/settings.json", "copilot": ".copilot/settings.json"}
 THEIRS = '{\r\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "exec true"}]}]}\r\n}'
@@ -200,3 +200,21 @@ def test_a_hook_that_a_client_would_ignore_is_neither_live_nor_passing(team, unp
     run = team.run("test", "--client", "copilot")
     assert run.status == 1
     assert "1 failed" in run.stdout
+
+
+@pytest.mark.traces("REQ-080-526")
+def test_another_client_s_probe_tries_each_rule_that_a_setting_may_break(team, unproven):
+    second = '\n[[rule]]\nid = "long"\nsummary = "S."\nblocks = ["ls"]\n[settings.most]\nsummary = "S."\ndefault = 1'
+    body = GUARD.replace("return None", 'return deny("long", "No.") if 1 / settings["most"] else None')
+    team.repo.hooklib().guard().hook("guard.py", HEADER + second, body)
+    team.repo.write("hooks/policy.toml", "[hook.guard]\nsettings.most = 0")
+    team.ok("deploy", "--client", "copilot")
+    assert "ZeroDivisionError" in causes(team, "copilot")
+
+
+@pytest.mark.traces("REQ-015-217")
+def test_a_stub_for_a_missing_program_shows_no_hook_live_in_another_client(team, unproven):
+    header = HEADER.replace('blocks = ["rm x"]', 'blocks = [{ command = "rm x", stubs.no-such = {} }]')
+    team.repo.hooklib().guard().hook("guard.py", header, GUARD)
+    team.ok("deploy", "--client", "copilot")
+    assert [row["live"] for row in status(team, "copilot")["hooks"]] == [None]

@@ -6,7 +6,7 @@ from hookbook.catalog.other_clients import own_registrations
 from hookbook.catalog.registration import PORTABLE_PYTHON
 from hookbook.clients.claude_code.settings import Json
 from hookbook.clients.client import Client
-from hookbook.deploy.status.probe import Probed, as_started, is_silenced, probe
+from hookbook.deploy.status.probe import Probed, as_started, is_silenced, may_be_changed, probe, unreal
 from hookbook.deploy.status.survey import Installation
 from hookbook.evidence.calls import Probe, as_documented
 from hookbook.evidence.dialects import Comparison, compare, documented, play_in
@@ -15,7 +15,7 @@ from hookbook.evidence.expectations import shows_at_work
 
 @traces(spec="080", story="US-493", reqs=["REQ-080-526"])
 def probe_in(client: Client, installation: Installation, hook: Hook, policy: Json) -> Probed:
-    """Try one example that shows the hook at work for each event and tool. `policy` is the hook's entry in it."""
+    """Try one example that shows the hook at work for each event and tool, and for each rule that `policy` changes."""
     found = installation.registrations_of(hook.filename, hook)
     if problem := _registration_problem(client, installation, hook, policy):
         return Probed(problem)
@@ -28,11 +28,13 @@ def probe_in(client: Client, installation: Installation, hook: Hook, policy: Jso
         return compare(client, example, documented(rule, example, is_named=hook.uses_hooklib), runs)
 
     shown: set[tuple[str, str]] = set()
+    shown_rules: set[str] = set()
     overridden = {}
     cases = [(rule, example) for rule in hook.rules for example in rule.examples]
     for rule, example in cases:
         kind = (example.event, example.tool)
-        if kind in shown or example.scene.settings or not shows_at_work(rule, example):
+        is_covered = kind in shown and (rule.id in shown_rules or not may_be_changed(rule, policy))
+        if is_covered or unreal(rule, example) or not shows_at_work(rule, example):
             continue
         outcome = tried(rule, example, "deployed")
         if outcome.outcome == "failed" and outcome.answer and outcome.answer.verdict != "error":
@@ -43,8 +45,9 @@ def probe_in(client: Client, installation: Installation, hook: Hook, policy: Jso
             return Probed(f"on its example `{example.label}`, {outcome.remark}")
         if outcome.answer and (outcome.outcome == "same" or outcome.answer.verdict != "passthrough"):
             shown.add(kind)
-    is_unheard = not shown and any(shows_at_work(*case) for case in cases)
-    untried = f"{client.title} takes none of the answers that its examples show" if is_unheard else ""
+            shown_rules.add(rule.id)
+    unheard = f"{client.title} takes none of the answers that its examples show"
+    untried = "" if shown else next((unreal(*case) or unheard for case in cases if shows_at_work(*case)), "")
     return Probed("", bool(shown), untried, tuple(overridden.items()))
 
 

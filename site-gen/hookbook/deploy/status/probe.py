@@ -124,5 +124,8 @@ def _chosen(registration: Registration, cases: list[Case], policy: Json) -> list
     passing = [case for case in fired if case[1].kind == "passes"][:1]
     if not showing or policy.get("settings"):
         return showing + passing  # A setting can break any rule, and the path on which none applies.
-    changed = {*table(policy, "verdicts"), *policy.get("trial_rules", ())}
-    return [showing[0], *(case for case in showing[1:] if case[0].id in changed)]
+    return [showing[0], *(case for case in showing[1:] if may_be_changed(case[0], policy))]
+
+
+def may_be_changed(rule: Rule, policy: Json) -> bool:
+    return bool(policy.get("settings")) or rule.id in {*table(policy, "verdicts"), *policy.get("trial_rules", ())}
