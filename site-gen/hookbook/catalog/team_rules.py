@@ -55,6 +55,14 @@ def _check_patterns(table: Table, rule: Rule) -> None:
             problems = ((each, _problem(rule, each, key)) for each in rule.conditions.alternatives(pattern))
             if found := next((f"`{visible(each)}` can never match: {why}" for each, why in problems if why), None):
                 table.report(found, key, index)
+            elif key == "match" and _is_exempt(rule.conditions, pattern):
+                table.report(f"`{visible(pattern)}` can never match: `except` exempts all of it", key, index)
+
+
+def _is_exempt(conditions: Conditions, pattern: str) -> bool:
+    """Further words match anyway, so an exception covers each pattern that starts with its words."""
+    starts = tuple(f"{each} " for exception in conditions.exceptions for each in conditions.alternatives(exception))
+    return bool(starts) and all(f"{each} ".startswith(starts) for each in conditions.alternatives(pattern))
 
 
 def _problem(rule: Rule, pattern: str, key: str) -> str | None:

@@ -25,6 +25,7 @@ MAKE = 'match = ["make"]\n'
         ("deny", MAKE + 'env = { "$CI" = "1" }', "not the name of a variable"),
         ("deny", MAKE + 'tools = ["Write"]', "never holds for Write"),
         ("deny", MAKE + 'except = ["make | tail"]', "without shell operators"),
+        ("deny", 'except = ["make a"]\nmatch = ["make ab", "make a b"]', "`make a b` can never match: `except`"),
         ("deny", 'match = ["make test*"]', "`wildcards = true`"),
         ("allow", 'wildcards = true\nmatch = ["* --help"]', "must spell out the name"),
         ("deny", "match = []", "`match` is empty"),
