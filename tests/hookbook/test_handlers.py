@@ -93,7 +93,16 @@ def test_a_mistake_is_reported_with_its_line(repo, old, new, line, words):
 
 
 @pytest.mark.traces("REQ-012-273")
-@pytest.mark.parametrize(("path", "words"), [("wise.toml", "wise.hook.toml"), ("old/wise.hook.toml", "subfolder")])
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        *(
+            (name, "like wise.hook.toml")
+            for name in ("wise.toml", "wise.hooks.toml", "wise.hook.TOML", "wise.hook.toml.txt")
+        ),
+        ("old/wise.hook.toml", "subfolder"),
+    ],
+)
 def test_a_header_that_is_not_read_is_reported(repo, path, words):
     [finding] = repo.write(f"hooks/{path}", WISE).findings()
     assert words in finding

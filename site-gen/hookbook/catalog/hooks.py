@@ -39,6 +39,7 @@ _NOT_SCRIPTS = (".md", ".json", ".toml", ".txt", ".bak", ".orig", ".rej", "~")
 _NOT_THE_TEAM_S = ("hooklib", "node_modules", "__pycache__")
 _RETIRED = re.compile(r"""^\s*status\s*=\s*["']retired["']""", re.MULTILINE)
 _HAS_HANDLER = re.compile(r"^[ \t]*(handler\s*[=.]|\[handler\])", re.MULTILINE)
+_ANY_TOML = re.compile(r"(?i)(.+?)(\.hooks?)?\.toml(\.txt)?")  # An editor may add `.txt`.
 _ADOPTED_FROM = re.compile(r"# Adopted from (.+)\.$", re.MULTILINE)  # as `adopt` writes it in a header
 
 
@@ -88,10 +89,14 @@ def _in_subfolders(root: Path, support: set[str]) -> Iterator[Finding]:
 
 @traces(spec="012", story="US-027", reqs=["REQ-012-273"])
 def _misnamed(root: Path, support: set[str]) -> Iterator[Finding]:
-    for file in sorted(root.glob("hooks/[!.]*.toml")):
+    for file in sorted(root.glob("hooks/[!.]*")):
         is_unread = not file.name.endswith(HEADER_ALONE) and f"hooks/{file.name}" not in support and file.is_file()
-        if is_unread and _HAS_HANDLER.search(file.read_text("utf-8-sig", "replace")):
-            message = f"this file is not read; a hook with no script is named like {file.stem}{HEADER_ALONE}"
+        if (
+            is_unread
+            and (named := _ANY_TOML.fullmatch(file.name))
+            and _HAS_HANDLER.search(file.read_text("utf-8-sig", "replace"))
+        ):
+            message = f"this file is not read; a hook with no script is named like {named[1]}{HEADER_ALONE}"
             yield Finding(Location(f"hooks/{file.name}", 1), message)
 
 
