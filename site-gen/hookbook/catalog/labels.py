@@ -1,6 +1,7 @@
 """Finding each place in a spec where an id stands as a label, so that it may open a requirement."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
@@ -35,13 +36,19 @@ _CONTAINER = re.compile(
 _ANY_DASH = r"[-_\u2010-\u2015\u2212]"
 _MISSPELT_ID = rf"(?:(?i:REQ|N?FR)\W?|[A-Z]+[\u2010-\u2015\u2212])\d+(?:{_ANY_DASH}\d+)*+\w*"
 _LABEL = re.compile(
-    rf"""(?P<opening>(?:[*_`\[(]|<(?:b|strong|code)>)*+) (?:(?i:requirement)\s+)?
+    rf"""(?P<opening>(?:[*_`\[(]|<(?:b|strong|code)>)*+) (?:(?i:requirement):?\s+)?
     (?:(?P<id>{ID})(?![^\W_]|{_ANY_DASH}[^\W_]) | (?P<misspelt>{_MISSPELT_ID}))
     (?P<closing>(?:[*_`]|</\w+>|\](?:\((?P<target>[^()]*)\)|\[[^\]]*\])?)*+)
     (?P<aside>\s*[*_]*\([^()]*\)[*_]*)?
     (?P<separator>\s*(?::|[.)](?=[\s*_]|$)|\s-+(?=\s)|[\u2013\u2014])(?:[*_`]+(?=\s|$))?)?
     \s*(?P<text>.*)""",
     re.VERBOSE,
+)
+# As pandoc and Google Docs export an id: `FR\-001`, or `\[FR-001\]`.
+_ESCAPE = re.compile(r"(?<=[A-Z\d])\\(?=[-_.][A-Z\d])|\\(?=\[[A-Z][-\w\\.]*\d\\\])|(?<=\d)\\(?=\])")
+# Such as `AC1:`, `sec-1:` and `SEC.1:`. One alone may be any name, such as `python3`.
+_NUMBERED = re.compile(
+    rf"\s*(?:{BULLET})?[*_`]*(?P<id>(?P<prefix>[A-Za-z][A-Za-z_.-]*)(?P<number>\d+))[*_`]*:(?P<text>.*)"
 )
 _ID_COLUMN = re.compile(r"(?i)\b(id|req\w*|key)\b")
 _POINTER_COLUMN = re.compile(r"(?i)ticket|issue|jira|depends|related|parent|source|see\b|replaces|supersedes")
@@ -73,14 +80,31 @@ class Label(Struct, frozen=True):
 
 def find_labels(lines: list[str]) -> Iterator[Label]:
     rows = table_rows(lines)
+    unescaped = [_ESCAPE.sub("", line) if "\\" in line else line for line in lines]
+    odd = {label.index: label for label in _odd_series(unescaped)}
     label = None
     for index, line in enumerate(lines):
         follows_a_label = label is not None and label.shape == "paragraph"
         label = _own_form(line, index)
         if label is None and _MAY_HOLD_AN_ID.search(line):
-            label = _in_row(line, index, rows[index]) if index in rows else _in_line(lines, index, follows_a_label)
+            if index in rows:
+                label = _in_row(unescaped[index], index, rows[index])
+            else:
+                label = _in_line(unescaped, index, follows_a_label) or odd.get(index)
         if label:
             yield label
+
+
+def _odd_series(lines: list[str]) -> Iterator[Label]:
+    """Demands that are numbered from 1 under one prefix, whatever the shape of their ids."""
+    series = defaultdict(list)
+    for index, line in enumerate(lines):
+        if (found := _NUMBERED.match(line)) and KEYWORD.search(found["text"]) and found["prefix"] != "US-":
+            label = Label(found["id"], index, "item", found["text"], flaw="an id is written like SEC-1")
+            series[found["prefix"]].append((int(found["number"][:9]), label))
+    for numbered in series.values():
+        if {1, 2} <= {number for number, _ in numbered}:
+            yield from (label for _, label in numbered)
 
 
 def _own_form(line: str, index: int) -> Label | None:
@@ -132,11 +156,14 @@ def _read(content: str, index: int) -> Label | None:
 
 
 def _at_the_end(line: str, index: int) -> Label | None:
-    """As in `The guard MUST refuse it (FR-001).`"""
+    """As in `The guard MUST refuse it (FR-001).`, or in `### Deletions (FR-001)`."""
     found = re.search(rf"[(\[][*`]*({ID})[*`]*[)\]]\.?$", line)
-    if found and _REQUIREMENT_PREFIX.match(found[1]) and KEYWORD.search(line):
-        return Label(found[1], index, "paragraph", line, is_set_off=False, flaw="its id has to come first")
-    return None
+    if not (found and _REQUIREMENT_PREFIX.match(found[1])):
+        return None
+    label = Label(found[1], index, "paragraph", line, is_set_off=False, flaw="its id has to come first")
+    if HEADING.match(line):
+        return replace(label, shape="heading", is_set_off=True)
+    return label if KEYWORD.search(line) else None
 
 
 def _in_row(line: str, index: int, header: list[str]) -> Label | None:

@@ -9,6 +9,7 @@ BULLET = r"(?:[-*+]|\d+[.)])\s+"
 HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 LIST_ITEM = re.compile(rf"\s*{BULLET}")
 _FENCE = re.compile(rf"\s*(?:{BULLET})?(`{{3,}}(?=[^`]*$)|~{{3,}})")
+_BOX = re.compile(r'(?:!!!|\?\?\?\+?|===) [\w"]')  # a note or a tab of MkDocs, whose text is indented as in a list
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-{2,})")
 _TABLE_RULE = re.compile(r"(?=.*-)[\s|:-]+")  # under a table's header
 
@@ -38,7 +39,9 @@ def read_lines(text: str, path: str, findings: list[Finding]) -> Lines:
             closing, opened_at = None if ends else re.compile("-->"), index
         elif line:
             prose[index] = line
-            in_list = bool(LIST_ITEM.match(line)) or (in_list and (line[0] == " " or bool(previous)))
+            in_list = bool(LIST_ITEM.match(line) or _BOX.match(line)) or (
+                in_list and (line[0] == " " or bool(previous))
+            )
             in_list = in_list and not HEADING.match(line)
         previous = prose[index]
     if closing:

@@ -35,6 +35,8 @@ def read(tmp_path, written):
         "{id}: {text}",
         "### {id}\n\n{text}\n\n---\n\n### Other\n\nProse.",
         "### 2.1 Requirement {id}: {text}",
+        "### Requirement: {id}\n\n{text}",
+        "!!! note\n\n    - **{id}**: {text}",
         "{id}\n---\n\n{text}",
         "| Id | Text |\n|---|---|\n| {id} | {text} |",
         "No. | Key | Text | Ticket\n--|--|--|--\n1 | **{id}** | {text} | OPS-7",
@@ -72,6 +74,9 @@ def test_its_company_shows_a_requirement_without_a_keyword(tmp_path, written):
         "## References\n\n- **PROJ-42**: The incident.\n- FR-9: In the other repository.",
         "The format MUST follow\nPROJ-42. It MAY change.",
         "FR-9 was dropped.",
+        "- IPv4: It MUST work.\n- IPv6: It MUST work.\n- python3: It MUST be there.",
+        "- US-1: I MUST be safe.\n- US-2: I MUST be quick.",
+        f"### Notes ({OWN})",
         f"- {OWN} MUST be read with care.\n- [{OWN}](#x): The guard MUST refuse.",
         f"| Test | Requirement | State |\n|---|---|---|\n| test_rm | {OWN} | done |",
         "| Ticket | Summary |\n|---|---|\n| PROJ-42 | It MUST be mended. |",
@@ -86,6 +91,23 @@ def test_a_mention_is_neither_a_requirement_nor_a_problem(tmp_path, written):
 def test_what_may_be_either_is_reported(tmp_path, written):
     _, [finding] = read(tmp_path, written)
     assert finding.startswith("it is not clear whether SEC-1 is a requirement")
+
+
+@pytest.mark.traces("REQ-010-143")
+@pytest.mark.parametrize("form", [r"- **FR\-001**: {}", r"- \[FR-001\] {}", r"| FR\-001 | {} |"])
+def test_an_id_that_an_export_has_escaped(tmp_path, form):
+    assert read(tmp_path, form.format(TEXT)) == ({"FR-001": TEXT}, [])
+
+
+@pytest.mark.traces("REQ-010-014")
+@pytest.mark.parametrize(
+    "form", ["- AC{}: {}", "- **sec-{}**: {}", "SEC.{}: {}", "- SEC-A{}: {}", "- HTTP-{}: {}", "### Logs (FR-{})\n{}"]
+)
+def test_numbered_demands_that_cannot_be_read_are_reported(tmp_path, form):
+    _, findings = read(tmp_path, "\n\n".join(form.format(number, TEXT) for number in (1, 2)))
+    assert [finding.startswith("this looks like a requirement but cannot be read") for finding in findings] == [
+        True
+    ] * 2
 
 
 @pytest.mark.traces("REQ-010-008")
