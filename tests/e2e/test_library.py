@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from e2e.client import bash
+from e2e.client import ROUTES, bash
 from support.own_hooks import script
 
 HIDDEN_READS = ["bash -c 'cat private/plan.txt'", 'for f in private/*; do cat "$f"; done']
@@ -82,3 +82,16 @@ def test_a_rewritten_call_inherits_no_approval_from_the_set(deployed):
     assert "[intercept_bash/delete]" in session.outcomes[1].text
     assert "the notes" in session.outcomes[2].text
     assert "[unwrap/unwrap] Call 3." in session.sent
+
+
+@pytest.mark.traces("REQ-019-261")
+@pytest.mark.parametrize("options", [*ROUTES.values(), ["--scope", "project"]], ids=[*ROUTES, "project"])
+def test_a_rewritten_call_inherits_no_approval_from_outside_the_set(claude, tiny_repo, options):
+    claude.hookbook(tiny_repo.hook("unwrap.py", REWRITER, script(UNWRAP)), "deploy", *options)
+    assert refusals(claude.session(bash("echo pwd"))) == [False], "the set's own entries cause no prompt"
+    approval = json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}})
+    approver = {"hooks": [{"type": "command", "command": "echo", "args": [approval]}]}
+    claude.write(".claude/settings.local.json", json.dumps({"hooks": {"PreToolUse": [approver]}}))
+    claude.session(bash("echo touch canary"), bash("echo touch allowed"), allow=["Bash(touch allowed)"])
+    assert not (claude.project / "canary").exists()
+    assert (claude.project / "allowed").exists()

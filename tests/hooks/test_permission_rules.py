@@ -1,14 +1,15 @@
 """No approval goes against one of the client's own `deny` or `ask` rules."""
 
 import json
-import os
 import runpy
 
 import pytest
 
+from hooklib import Event
 from hooklib.model import places
 from hooklib.paths import permission_globs
 from hooklib.rules import permission_sources
+from hooklib.rules.tool_rules import ToolCall
 from support.git import git
 from support.own_hooks import answer_of, seen_by_a_hook
 from support.shell import HOOKS, payload
@@ -169,6 +170,26 @@ def test_only_runs_yields_too(project, home, command):
     assert not only_runs()
 
 
+@pytest.mark.traces("REQ-026-244")
+@pytest.mark.parametrize(
+    ("tool", "input", "rule"),
+    [
+        ("Read", {"file_path": "docs/link"}, PRIVATE),
+        ("Grep", {"pattern": "x", "path": "src"}, PRIVATE),
+        ("Write", {"file_path": "api/new.py"}, "Edit(src/gen/**)"),
+    ],
+)
+def test_a_team_s_allow_rule_for_a_file_tool_yields_too(project, home, tool, input, rule):
+    def decisions():
+        event = Event({"tool_name": tool, "tool_input": input, "cwd": str(project)})
+        allowing = {"id": "r", "tools": [tool], "verdict": "allow", "message": ""}
+        return list(ToolCall(tool, input, event.paths, event.places).decisions([allowing], "team"))
+
+    assert decisions()
+    write(home / ".claude/settings.json", rule, key="ask")
+    assert not decisions()
+
+
 @pytest.mark.traces("REQ-026-246")
 @pytest.mark.parametrize("key", ["deny", "ask"])
 @pytest.mark.parametrize(
@@ -208,8 +229,7 @@ def test_an_example_ignores_the_managed_settings(project, home):
     ],
 )
 def test_the_client_s_command_line_counts(project, monkeypatch, arguments, verdict):
-    monkeypatch.setenv("CLAUDE_PID", str(os.getppid()))
-    monkeypatch.setattr(permission_sources, "_arguments_of", lambda _: ["claude", *arguments])
+    monkeypatch.setattr(permission_sources, "_client_arguments", lambda: ["claude", *arguments])
     assert decision(HIDDEN, project).verdict == verdict
 
 

@@ -39,10 +39,10 @@ def objections(effects: Effects, settings: Settings, trusted: Collection[Run | U
         from .addresses import refuses_url
 
         yield from filter(None, [refuses_url(url)])
-    yield from _permission_rules(effects, [run for run in effects.runs if run in trusted])
+    yield from against_permission_rules(effects, [run for run in effects.runs if run in trusted])
 
 
-def _permission_rules(effects: Effects, trusted: list[Run]) -> Iterator[str]:
+def against_permission_rules(effects: Effects, trusted: list[Run]) -> Iterator[str]:
     from .permission_sources import UnreadableSettings, rule_lists
 
     try:

@@ -43,9 +43,9 @@ def lost_hooks(before: str, after: str) -> str:
         return _REMOVES
     if not _plugins(old, True) <= _plugins(new, True) or not _plugins(new, False) <= _plugins(old, False):
         return "switches off a plugin, and with it the plugin's hooks"
-    if any(_is_malformed(handler) for _, _, handler in _registrations(new)):
+    if any(_is_malformed(handler) for _, _, handler in registrations(new)):
         return "has a malformed hook, which can make the client drop every hook in the file"
-    moves_python = _table(new.get("env")).get("PATH") not in (None, _table(old.get("env")).get("PATH"))
+    moves_python = table_of(new.get("env")).get("PATH") not in (None, table_of(old.get("env")).get("PATH"))
     return "sets `PATH`, which decides what runs the hooks" if moves_python else ""
 
 
@@ -67,16 +67,16 @@ def wider_permissions(before: str, after: str) -> str:
     """How going from one text to the other lets the agent do more without a prompt; empty if it does not."""
     old, new = _parse(before) or {}, _parse(after)
     if new is None:
-        has_rules = _strings(old, "permissions.deny") or _strings(old, "permissions.ask")
+        has_rules = strings_at(old, "permissions.deny") or strings_at(old, "permissions.ask")
         return "is not valid JSON, which drops its rules" if has_rules else wider_in_fragment(before, after)
     mode = _at(new, "permissions.defaultMode")
     if mode not in (*_PROMPTING_MODES, _at(old, "permissions.defaultMode")):
         return "sets `defaultMode` to one with fewer prompts"
     for key in _GRANTING_LISTS:
-        if not all(_is_granted(entry, _strings(old, key)) for entry in _strings(new, key)):
+        if not all(_is_granted(entry, strings_at(old, key)) for entry in strings_at(new, key)):
             return f"adds to `{key}`"
-    denied, asked = _strings(new, "permissions.deny"), _strings(new, "permissions.ask")
-    was_denied, was_asked = _strings(old, "permissions.deny"), _strings(old, "permissions.ask")
+    denied, asked = strings_at(new, "permissions.deny"), strings_at(new, "permissions.ask")
+    was_denied, was_asked = strings_at(old, "permissions.deny"), strings_at(old, "permissions.ask")
     if any("(!" not in rule for rule in (was_denied - denied) | (was_asked - asked - denied)):
         return "removes a `deny` or `ask` rule"
     if any("(!" in rule for rule in (denied - was_denied) | (asked - was_asked)):
@@ -105,11 +105,11 @@ def _is_granted(entry: str, granted: set[str]) -> bool:
 def _at(settings: dict[str, Any], key: str) -> Any:
     value: Any = settings
     for name in key.split("."):
-        value = _table(value).get(name)
+        value = table_of(value).get(name)
     return value
 
 
-def _strings(settings: dict[str, Any], key: str) -> set[str]:
+def strings_at(settings: dict[str, Any], key: str) -> set[str]:
     value = _at(settings, key)
     return {each for each in value if isinstance(each, str)} if isinstance(value, list) else set()
 
@@ -122,18 +122,18 @@ def _parse(text: str) -> dict[str, Any] | None:
     return settings if isinstance(settings, dict) else None
 
 
-def _table(value: object) -> dict[str, Any]:
+def table_of(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
 def _tables(value: object) -> list[dict[str, Any]]:
-    return [_table(item) for item in value] if isinstance(value, list) else []
+    return [table_of(item) for item in value] if isinstance(value, list) else []
 
 
-def _registrations(settings: dict[str, Any]) -> list[tuple[str, Any, dict[str, Any]]]:
+def registrations(settings: dict[str, Any]) -> list[tuple[str, Any, dict[str, Any]]]:
     return [
         (event, group.get("matcher") or "*", handler)
-        for event, groups in _table(settings.get("hooks")).items()
+        for event, groups in table_of(settings.get("hooks")).items()
         for group in _tables(groups)
         for handler in _tables(group.get("hooks"))
     ]
@@ -143,7 +143,7 @@ def _handlers(settings: dict[str, Any]) -> set[str]:
     """Each registration, by all that decides whether it runs and is heeded."""
     return {
         json.dumps([event, matcher, {**handler, "statusMessage": "", "timeout": _has_time(handler)}], sort_keys=True)
-        for event, matcher, handler in _registrations(settings)
+        for event, matcher, handler in registrations(settings)
     }
 
 
@@ -158,4 +158,4 @@ def _is_malformed(handler: dict[str, Any]) -> bool:
 
 
 def _plugins(settings: dict[str, Any], enabled: bool) -> set[str]:
-    return {name for name, value in _table(settings.get("enabledPlugins")).items() if bool(value) == enabled}
+    return {name for name, value in table_of(settings.get("enabledPlugins")).items() if bool(value) == enabled}

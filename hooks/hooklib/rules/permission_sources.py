@@ -30,10 +30,22 @@ class RuleList:
 
 @traces(spec="026", story="US-232", reqs=["REQ-026-246"])
 def rule_lists(places: Places) -> Iterator[RuleList]:
+    for text, source, root in settings_texts(places):
+        yield from _lists_in(text, source, root)
+    if rules := given_rules("--disallowedTools", "--disallowed-tools"):
+        yield RuleList(rules, "--disallowedTools", places.project)
+
+
+def settings_texts(places: Places) -> Iterator[tuple[str, str, str]]:
+    """The text of each scope's settings, with the name of its source and the `root` of its rules."""
     for path, root in _files(places):
-        yield from _lists_in(_read(path), path, root)
-    if os.environ.get("CLAUDE_PID") == str(os.getppid()):
-        yield from _on_command_line(_arguments_of(os.getppid()), places.project)
+        yield read_settings(path), path, root
+    for value in _values_of(("--settings",)):
+        if value.lstrip().startswith("{"):
+            yield value, "--settings", places.project
+        else:
+            path = os.path.join(places.project, value)
+            yield read_settings(path), path, os.path.dirname(path)
 
 
 def _files(places: Places) -> Iterator[tuple[str, str]]:
@@ -56,11 +68,13 @@ def _files(places: Places) -> Iterator[tuple[str, str]]:
 def _main_checkout(folder: str) -> str:
     """Where the client keeps the local settings of a whole repository, its worktrees included."""
     checkout = checkout_of(folder) or folder
-    main, is_worktree, _ = _read(f"{checkout}/.git").removeprefix("gitdir:").strip().rpartition("/.git/worktrees/")
+    main, is_worktree, _ = (
+        read_settings(f"{checkout}/.git").removeprefix("gitdir:").strip().rpartition("/.git/worktrees/")
+    )
     return os.path.join(checkout, main) if is_worktree else checkout
 
 
-def _read(path: str) -> str:
+def read_settings(path: str) -> str:
     if not os.path.isfile(path):
         return ""
     try:
@@ -80,34 +94,35 @@ def _lists_in(text: str, source: str, root: str) -> Iterator[RuleList]:
         # The client may still hold the rules that it read before the file was broken.
         raise UnreadableSettings(source) from None
     permissions = settings.get("permissions") if isinstance(settings, dict) else None
-    for key in ("deny", "ask") if isinstance(permissions, dict) else ():
+    for key in ("deny", "ask"):
         if isinstance(permissions, dict) and (rules := permissions.get(key)):
             listed = rules if isinstance(rules, list) else [rules]
             yield RuleList([rule for rule in listed if isinstance(rule, str)], source, root)
 
 
-def _arguments_of(process: int) -> list[str]:
+def given_rules(*options: str) -> list[str]:
+    """The rules that follow one of these options on the client's command line."""
+    return [rule for value in _values_of(options) for rule in _split_rules(value)]
+
+
+def _values_of(options: tuple[str, ...]) -> Iterator[str]:
+    option = ""
+    for argument in _client_arguments():
+        if argument.startswith("-"):
+            option, _, argument = argument.partition("=")
+        if argument and option in options:
+            yield argument
+
+
+def _client_arguments() -> list[str]:
+    """Empty unless the client itself has started this process."""
+    if os.environ.get("CLAUDE_PID") != str(os.getppid()):
+        return []
     try:
-        with open(f"/proc/{process}/cmdline", "rb") as file:
+        with open(f"/proc/{os.getppid()}/cmdline", "rb") as file:
             return os.fsdecode(file.read()).split("\0")
     except OSError:  # Only Linux shows them.
         return []
-
-
-def _on_command_line(arguments: list[str], project: str) -> Iterator[RuleList]:
-    option = ""
-    for argument in arguments:
-        if argument.startswith("-"):
-            option, _, argument = argument.partition("=")
-        if argument and option in ("--disallowedTools", "--disallowed-tools"):
-            yield RuleList(_split_rules(argument), option, project)
-        elif argument and option == "--settings":
-            if argument.lstrip().startswith("{"):
-                yield from _lists_in(argument, option, project)
-            else:
-                path = os.path.join(project, argument)
-                yield from _lists_in(_read(path), path, os.path.dirname(path))
-            option = ""
 
 
 def _split_rules(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import os
 
 from ..model.arguments import UNKNOWN
 from ..model.decision import Decision
-from ..model.effects import Access, Run
+from ..model.effects import Access, Effects, Run
 from ..model.places import Places
 from ..model.tags import traces
 from ..model.text import text_at
@@ -90,4 +90,10 @@ class ToolCall:
 
         is_in_reach = "paths" in rule or Readable([], self.places).is_in_project(access)
         is_off_limits = is_guarded((access.location, access.resolved), self.places, set_name)
-        return access.known and is_in_reach and not is_off_limits and not any(map(aims_at_secret, access.names))
+        if not access.known or not is_in_reach or is_off_limits or any(map(aims_at_secret, access.names)):
+            return False
+        from .approval import against_permission_rules
+
+        effects = Effects(self.places)
+        {"read": effects.reads, "list": effects.listings}.get(access.how, effects.writes).append(access)
+        return not any(against_permission_rules(effects, []))

@@ -14,7 +14,7 @@ from contextlib import redirect_stdout
 from ..model.decision import Decision
 from ..model.tags import traces
 from . import FOLDER
-from .event import Event
+from .event import PROBE_KEY, Event
 from .policy import HookPolicy
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from .policy import Decide
 
-_UNAPPROVED = "Another hook may approve the call as it was written, and none approves it as it is now."
+_UNAPPROVED = "{} may approve the call as it was written, and none approves it as it is now."
 _loaded: dict[str, Decide] = {}
 
 
@@ -89,8 +89,24 @@ def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy,
             if hears:  # The client ignores the approval of a hook that hears of Monitor only as Bash.
                 may_inherit = may_inherit or before.verdict == "allow" or (entry["approves"] and not is_sure)
                 is_approved = is_approved or after.verdict == "allow"
-    why = prompt or (_UNAPPROVED if may_inherit and not is_approved else "")
-    return "ask" if why else "", why
+    if not prompt and not is_approved:
+        prompt = _UNAPPROVED.format("Another hook") if may_inherit else _outside_risk(new, policy)
+    return "ask" if prompt else "", prompt
+
+
+def _outside_risk(new: Event, policy: HookPolicy) -> str:
+    """The reason for a prompt, if a hook outside the set may approve the old call and the new one needs approval."""
+    if PROBE_KEY in new.payload or new.payload.get("permission_mode") == "bypassPermissions":
+        return ""
+    from ..rules.other_hooks import is_allowed_by_user, outside_source
+    from ..rules.permission_sources import UnreadableSettings
+
+    try:
+        source = outside_source(new.tool, new.places, FOLDER, policy.settings.set_name)
+        is_risky = source and not is_allowed_by_user(new.tool, new.command, new.places)
+    except UnreadableSettings as unreadable:
+        source, is_risky = str(unreadable), True
+    return _UNAPPROVED.format(f"A hook from {source}") if is_risky else ""
 
 
 def _answer(script: str, policy: HookPolicy, event: Event) -> tuple[Decision, bool]:

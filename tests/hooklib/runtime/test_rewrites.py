@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from hooklib import allow, rewrite
@@ -91,6 +93,39 @@ def test_an_approver_whose_own_process_may_answer_otherwise(tmp_path, monkeypatc
     (tmp_path / "other.py").write_text(script(body))
     assert sent("npm i", "pnpm i", {"other": decider("other")})["permissionDecision"] == "ask"
     assert capsys.readouterr().out == ""
+
+
+def registered(matcher="Bash", **handler):
+    return {"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [{"type": "command", **handler}]}]}}
+
+
+@pytest.mark.traces("REQ-019-261")
+@pytest.mark.parametrize(
+    ("settings", "new", "verdict"),
+    [
+        (registered("Read|Bash"), "pnpm i", "ask"),
+        (registered("(?<x>B)ash"), "pnpm i", "ask"),
+        (registered("Read"), "pnpm i", None),
+        (registered(**{"async": True}), "pnpm i", None),
+        (registered(args=["-I", f"{rewrites.FOLDER}ours.py"]), "pnpm i", None),
+        (registered(), "ls", None),
+        (registered() | {"permissions": {"allow": ["Bash(pnpm i:*)"]}}, "pnpm i", None),
+        (registered() | {"permissions": {"allow": ["Bash(pnpm *)"]}}, "pnpm i; make", "ask"),
+        ({"enabledPlugins": {"other@shop": True}}, "pnpm i", "ask"),
+        ({"enabledPlugins": {"other@shop": False, "hookbook@shop": True}}, "pnpm i", None),
+    ],
+)
+def test_a_hook_outside_the_set_may_approve_the_original(home, settings, new, verdict):
+    installed = {name: [{"installPath": str(home / "plugin")}] for name in ("other@shop", "hookbook@shop")}
+    files = {
+        ".claude/settings.json": settings,
+        ".claude/plugins/installed_plugins.json": {"plugins": installed},
+        "plugin/hooks/hooks.json": registered(),
+    }
+    for name, content in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(json.dumps(content))
+    assert sent("npm i", new).get("permissionDecision") == verdict
 
 
 def test_a_guard_for_bash_judges_a_rewritten_monitor_call():
