@@ -1,10 +1,13 @@
 """What a guard advises is possible, and does no harm when the model follows it."""
 
+import runpy
 import sys
 
 import pytest
 
-from support.shell import HOME, PROJECT, answer, answer_to, payload, verdict
+from hooklib.runtime.policy import load_policy
+from support.own_hooks import answer_of
+from support.shell import HOME, HOOKS, PROJECT, answer, answer_to, payload, verdict
 
 
 def advice_on_writing(path):
@@ -109,3 +112,16 @@ def test_a_link_does_not_put_scratch_in_the_checkout(tmp_path, monkeypatch):
     (tmp_path / "link").symlink_to("repo/lib")
     monkeypatch.setenv("CLAUDE_CODE_TMPDIR", str(tmp_path / "link"))
     assert verdict("echo > ../lib/claude-sdk/a.py", "intercept_bash", tmp_path / "repo/app") == "deny"
+
+
+@pytest.mark.traces("REQ-020-135")
+@pytest.mark.parametrize(
+    ("source", "rule"), [("a.py", None), ("$name", None), ("/tmp/a.py", "copy-in"), ('"/tmp/$name"', "copy-in")]
+)
+def test_a_project_in_a_scratch_folder_may_copy_its_own_files(source, rule):
+    decide = runpy.run_path(str(HOOKS / "intercept_bash.py"))["decide"]
+    hooks = load_policy()["hooks"]
+    hooks["intercept_bash"]["settings"] = {"scratch": ["/tmp"]}
+    said = answer_of(decide, payload(f"cp {source} b.py", "/tmp/project"), "intercept_bash", hooks=hooks)
+    assert said.error is None
+    assert (said.decision and said.decision.rule) == rule

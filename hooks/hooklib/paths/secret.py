@@ -146,8 +146,9 @@ def is_secret(path: str) -> bool:
 
 def secret_read(access: Access) -> str:
     """The secret file that reading `access` shows, or the empty string. A folder called `.env` is no such file."""
-    if name := next((glob for glob in access.names if is_secret_name(glob) or is_secret_name(glob.strip("*"))), None):
-        return name
+    for glob in access.names:
+        if any(is_secret_name(name) or is_secret(f"{access.location}/{name}") for name in (glob, glob.strip("*"))):
+            return glob
     is_named_like_one = is_secret(access.location) or is_secret(access.resolved)
     if is_named_like_one and (in_secret_folder(access.resolved) or not os.path.isdir(access.resolved)):
         return str(access)

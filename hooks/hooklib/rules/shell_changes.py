@@ -9,7 +9,7 @@ from ..model.effects import Access, Effects
 from ..model.places import is_within
 from ..model.settings import Settings
 from ..model.tags import traces
-from ..paths.patterns import enclosing_folder, in_scratch, matches_file, scratch_folders
+from ..paths.patterns import in_scratch, matches_file, scratch_folders
 from ..paths.protected import belongs_to_client, protection
 
 TYPE_CHECKING = False
@@ -153,5 +153,7 @@ def shell_changes(
 
 
 def _from_scratch(source: Access, effects: Effects, settings: Settings) -> bool:
-    folders = scratch_folders(settings["scratch"], effects.places)
-    return enclosing_folder(source.resolved, folders, effects.places) is not None
+    """Unlike a target, a source counts even if an unknown part of its name could lead out."""
+    places = effects.places
+    sample = Access(source.resolved.replace(UNKNOWN, "x"), places.cwd, source.how, source.run, places)
+    return source.location.startswith("/") and in_scratch(sample, settings["scratch"], places)

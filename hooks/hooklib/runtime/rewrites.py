@@ -61,7 +61,8 @@ def stopped_by_set(
     verdict, why = _verdict_of_set(event, new_input, policy, is_approved=said.verdict == "allow")
     if not verdict:
         return None
-    stop = Decision(verdict, said.rule, said.found or f"{policy.hook} changes the call.", why)
+    found = said.found or f"{policy.hook} changes the call."
+    stop = Decision(verdict, said.rule, f"{found} {why}")
     stop.input = None if verdict == "deny" else new_input
     return stop
 

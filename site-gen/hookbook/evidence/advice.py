@@ -55,4 +55,6 @@ def judge_rewrite(result: Result, of_new_call: Judgement) -> Result:
             return replace(result, outcome="failed", problem=problem)
     if result.answer and result.answer.verdict == "allow":
         return replace(result, warning="the hook also approves the rewritten call, so it runs without a prompt")
+    if result.answer and result.answer.verdict == "ask":
+        return replace(result, warning=f"the user is asked about the rewritten call ({result.answer.message})")
     return result

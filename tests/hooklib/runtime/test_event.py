@@ -110,3 +110,13 @@ def test_only_runs_is_false_for_what_a_team_rule_denies():
 def test_without_the_authorizer_only_the_project_is_readable():
     assert only_runs(payload("cat a"), hooks={})
     assert not only_runs(payload("cat /etc/hosts"), hooks={})
+
+
+@pytest.mark.traces("REQ-019-239")
+@pytest.mark.parametrize(
+    ("tool", "input"), [("Read", {"file_path": "conf/vault.x"}), ("Grep", {"path": "conf", "glob": "vault.*"})]
+)
+def test_is_secret_knows_the_team_s_additions(tool, input):
+    call = {"tool_name": tool, "tool_input": input, "cwd": PROJECT}
+    assert seen_by_a_hook(lambda event: is_secret(event.paths[0]), call, secrets=["conf/vault.*"])
+    assert not seen_by_a_hook(lambda event: is_secret(event.paths[0]), call)
