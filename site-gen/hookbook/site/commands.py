@@ -4,7 +4,6 @@ import errno
 import logging
 import os
 import signal
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +21,7 @@ from hookbook.evidence.digest import EXPORT_MARK
 from hookbook.evidence.runner import Progress
 from hookbook.files import write_file
 from hookbook.site.plugin import HookbookPlugin
+from hookbook.staging.workspace import temporary_folder
 from hookbook.trace.matrix import Row
 
 _MINIMAL_CONFIG = "site_name: Our hooks\ntheme: material\nplugins: [search, hookbook]"
@@ -86,12 +86,12 @@ def serve_site(root: Path, port: int) -> None:
         config.site_url = address
         return config, plugin
 
-    with _mkdocs(logging.INFO), tempfile.TemporaryDirectory(prefix="hookbook-site-") as scratch:
+    with _mkdocs(logging.INFO), temporary_folder() as scratch:
         config, _ = _load(root, [], None, strict=False)
         mount = urlsplit(config.site_url or "/").path.rstrip("/") + "/"
         address = f"http://{HOST}:{port}{mount}"
         try:
-            server = Server(Preview(root, load, Path(scratch)), port, unquote(mount))
+            server = Server(Preview(root, load, scratch), port, unquote(mount))
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise
