@@ -20,6 +20,9 @@ from hookbook.catalog.python_source import FUNCTIONS, dotted_name, parse_python
 from hookbook.catalog.tags import read_mark
 
 _MENTION = re.compile(r"\bmark\.traces\b|[@.]traces\s*\(")
+_OTHER_MARK = re.compile(
+    r"""^[ \t]*(?:@|pytestmark\b.*)\S*\bmark\.(?!traces\b|skip|xfail)(\w+)\([\s\[]*["']([-\w.]+)["']""", re.MULTILINE
+)
 _IMPORT = re.compile(r"^[ \t]*(?:from \S+ import \([^)]*|(?:from|import) .*|pytest_plugins\b[^\])]*)", re.MULTILINE)
 
 
@@ -60,6 +63,15 @@ class Sources:
                 # A syntax error must not make a file's tests vanish, so each id in it is taken for a mark.
                 named = [id for id in self._requirements if id in text]
                 yield from (Mark(id, _place(path, text, text.index(id))) for id in named or [""])
+
+    @traces(spec="045", story="US-008", reqs=["REQ-045-600"])
+    def other_marks(self) -> Iterator[tuple[str, Citation]]:
+        """Each misspelt mark, or another tool's, that names a requirement which no `traces` in its file does."""
+        traced = {(tag.location.path, citation.id) for tag in self._tags for citation in tag.reqs}
+        for path, text in self._texts.items():
+            for found in _OTHER_MARK.finditer(text) if "mark." in text else ():
+                if found[2] in self._requirements and (path, found[2]) not in traced:
+                    yield found[1], Citation(found[2], _place(path, text, found.start()))
 
     @traces(spec="045", story="US-008", reqs=["REQ-045-104"])
     def reach(self, path: str) -> set[str]:

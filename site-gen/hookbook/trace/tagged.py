@@ -48,6 +48,10 @@ def tagged_tests(catalog: Catalog, results: TestResults) -> dict[str, Tagged]:
             doubt = f"pytest has not run all of {listed(sorted(unseen))}, where a test may carry a mark from "
             for id in [mark.id] if mark.id else found:
                 found[id].doubts.append(doubt + mark.location.path)
+    for name, cited in sources.other_marks():
+        found[cited.id].doubts.append(
+            f"not counted: the test at {cited.location}, whose mark is `{name}`, not `traces`"
+        )
     for case, outcome in results.foreign.items():
         for id in found.keys() & case.traces if outcome != "passed" else ():
             found[id].doubts.append(f"{outcome}: {listed([full_name(case)])}, which is no part of this repository")

@@ -272,3 +272,16 @@ def test_a_failing_test_from_elsewhere_is_reported_and_not_outvoted(repo):
     assert row(repo).status == PARTLY
     [notice] = read_results(repo.root).notices
     assert notice.endswith("match no test of this repository: …/test_elsewhere.py::test_bad.")
+
+
+@pytest.mark.traces("REQ-045-600")
+@pytest.mark.parametrize("form", ["@pytest.mark.trace('{}')", "pytestmark = [pytest.mark.requirement(['{}'])]"])
+def test_a_test_with_another_mark_is_missed_aloud(repo, form):
+    found = row(write(repo, test_a=f"{form.format(ID)}\n{BAD}"))
+    assert found.status == PARTLY
+    assert found.missing[0].startswith("not counted: the test at tests/test_a.py:2")
+
+
+@pytest.mark.traces("REQ-045-600")
+def test_another_mark_beside_ours_is_no_doubt(repo):
+    assert row(write(repo, test_a=f"@pytest.mark.requirement('{ID}')\n{GOOD}")).missing == ("not run: test_good",)
