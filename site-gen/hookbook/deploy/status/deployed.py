@@ -77,6 +77,8 @@ class DeployedSet:
             market = plugin.id.partition("@")[2]
             verb = "update" if self.installation.folder else "install"
             return f"Run `claude plugin marketplace update {market}`, then `claude plugin {verb} {plugin.id}`."
+        if self.reference and not self.reference.deployable_hooks:
+            return f"No hook of the repository is active or on trial, so {self.installation.removal}."
         name, source, elsewhere = self.layout.name, self.source, self.installation.elsewhere
         command = self.layout.command("deploy", self.installation.route)
         if self.layout.scope is Scope.managed:

@@ -73,9 +73,9 @@ def _not_loading(reach: dict[Installation, Reach], files: list[SettingsFile], st
 def repository_problems(source: Source, layout: Layout, sets: list[DeployedSet]) -> Iterator[Problem]:
     name = source.catalog.name
     if not any(source.shipped or each.layout.name == name for each in sets):
-        yield Problem(
-            f"{name} is not deployed in any scope.", f"Run `hookbook deploy{layout.scope_option}{source.root_option}`."
-        )
+        first = "Run" if source.catalog.deployable_hooks else "No hook is active or on trial. Make one so, then run"
+        fix = f"{first} `hookbook deploy{layout.scope_option}{source.root_option}`."
+        yield Problem(f"{name} is not deployed in any scope.", fix)
     if source.catalog.findings:
         cause = f"The repository has mistakes, so nothing was compared with it: {source.catalog.findings[0]}"
         yield Problem(cause, f"Run `hookbook check{source.root_option}`.")

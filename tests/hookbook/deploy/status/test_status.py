@@ -199,6 +199,15 @@ def test_nothing_deployed_is_a_problem(team):
     assert "team is not deployed in any scope" in run.stdout
 
 
+@pytest.mark.traces("REQ-030-015")
+def test_the_fix_is_no_deploy_when_every_hook_is_off(team, unproven):
+    team.ok("deploy")
+    team.repo.write("hooks/policy.toml", "".join(f'hook.{name}.status = "off"\n' for name in team.repo.catalog().hooks))
+    assert "so run `hookbook undeploy" in team.run("status").stdout
+    team.ok("undeploy")
+    assert "No hook is active or on trial." in team.run("status").stdout
+
+
 @pytest.mark.traces("REQ-030-012", "REQ-030-014", "REQ-030-015")
 def test_a_plugin_from_a_git_url(team, unproven):
     install_from_git(team)
