@@ -64,6 +64,7 @@ def test(
     from hookbook.catalog.other_clients import gaps
     from hookbook.clients.known import OTHER_CLIENTS
     from hookbook.evidence.dialects import run_examples_in
+    from hookbook.evidence.doubts import untried_events
     from hookbook.evidence.runner import run_examples
 
     catalog = load_hooks(repository_root(root))
@@ -81,6 +82,8 @@ def test(
         for each in catalog.deployable_hooks:
             if each.untestable and name in (None, each.name):
                 print(f"{each.location}: note: {each.name} cannot be tested, since {each.untestable}")
+            elif name in (None, each.name) and (events := untried_events(each, catalog.rules_of(each))):
+                print(f"{each.location}: note: no example tries {each.name} on {', '.join(events)}")
         _print_results(results)
     raise typer.Exit(1 if any(result.outcome == "failed" for result in results) else 0)
 

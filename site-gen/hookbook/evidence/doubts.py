@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from hookbook import traces
-from hookbook.catalog.model import Hook
+from hookbook.catalog.model import Hook, Rule
 from hookbook.evidence.hook_set import Judgement
 
 _LAX_TO_STRICT = ("passthrough", "allow", "ask", "deny")
@@ -36,3 +36,11 @@ def doubt_of_verdict(hooks: Iterable[Hook], call: Mapping[str, Any], judgement: 
         if may_change and any(trigger.reaches(call) is not False for trigger in hook.on):
             return f"{hook.name} may change this verdict, and cannot be run here: {hook.untestable}"
     return ""
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-600"])
+def untried_events(hook: Hook, rules: Iterable[Rule]) -> list[str]:
+    """The events that the hook is registered for, and on which no example of these rules starts it."""
+    examples = [example for rule in rules for example in rule.examples]
+    tried = {call.event for example in examples for call in (example.own_call, *example.scene.before)}
+    return [event for event in dict.fromkeys(trigger.event for trigger in hook.on) if event not in tried]

@@ -133,3 +133,9 @@ def test_a_comparison_without_git_says_so(repo, monkeypatch):
     run = hookbook("replay", repo.write("a.jsonl", '{"command": "ls"}').root / "a.jsonl", "--against", "main")
     assert run.status == 2
     assert "needs git" in run.stderr
+
+
+@pytest.mark.traces("REQ-015-600")
+def test_an_event_that_no_example_tries_is_named(tmp_path):
+    repo = Repo(tmp_path).guard().hooklib().edit("hooks/guard.py", "10 }]", '10 }, { event = "UserPromptSubmit" }]')
+    assert "note: no example tries guard on UserPromptSubmit\n" in hookbook("test", "--root", repo.root).stdout
