@@ -6,7 +6,9 @@ import shlex
 import pytest
 
 from e2e.client import ROUTES, bash
+from e2e.occasions import OF_EVENT, occasions
 from hookbook.clients.claude_code.conditions import lets_through
+from hookbook.clients.claude_code.events import ASK_A_MODEL, handler_problem
 from support.conditions import COMMAND_CONDITIONS, COMMANDS, PATH_CONDITIONS, PATHS
 from support.repos import Repo
 
@@ -27,7 +29,7 @@ summary = "Has a model look at each mkdir."
 type = "block"
 status = "active"
 on = [{ event = "PreToolUse", matcher = "Bash", if = "Bash(mkdir *)" }]
-handler = { type = "prompt", prompt = "The scripted model refuses this. $ARGUMENTS", timeout = 5 }
+handler = { type = "prompt", prompt = "<ask refuse> $ARGUMENTS", timeout = 5, continueOnBlock = true }
 """
 
 
@@ -71,8 +73,9 @@ def test_a_condition_lets_through_what_it_is_said_to(claude, monkeypatch):
 def test_hooks_with_no_script_work_once_deployed(claude, tmp_path, route):
     repo = Repo(tmp_path / "repo").write("hooks/no_touch.hook.toml", ONE_LINER).write("hooks/wise.hook.toml", PROMPT)
     claude.hookbook(repo, "deploy", *ROUTES[route])
-    touch, _, echo = claude.session(bash("touch a"), bash("mkdir b"), bash("echo c"), allow=["Bash"]).outcomes
+    touch, mkdir, echo = claude.session(bash("touch a"), bash("mkdir b"), bash("echo c"), allow=["Bash"]).outcomes
     assert f"[no_touch/touch] Not in {claude.project}." in touch.text
+    assert "The scripted model says so." in mkdir.text
     assert echo.text == "c"
     rows = json.loads(claude.hookbook(repo, "status", "--format", "json"))["hooks"]
     assert [(row["hook"], row["loaded"], row["live"]) for row in rows] == [
@@ -82,3 +85,17 @@ def test_hooks_with_no_script_work_once_deployed(claude, tmp_path, route):
 
     claude.hookbook(repo, "undeploy")
     assert not any(each.refused for each in claude.session(bash("touch a"), bash("mkdir b"), allow=["Bash"]).outcomes)
+
+
+@pytest.mark.traces("REQ-012-272")
+def test_a_model_is_asked_on_the_events_where_it_is_said_to_be(claude):
+    events = [event for event in OF_EVENT if event != "WorktreeCreate"]  # A hook there replaces the creation.
+    handlers = {event: [{"type": kind, "prompt": f"<ask {kind}-{event}>"} for kind in ASK_A_MODEL] for event in events}
+    groups = [
+        (event, {"matcher": "watched" * (event == "FileChanged"), "hooks": own}) for event, own in handlers.items()
+    ]
+    with occasions(claude, groups) as running:
+        for event in {OF_EVENT[event]: event for event in events}.values():
+            running.fire(event)
+    expected = {f"{kind}-{event}" for event in events for kind in ASK_A_MODEL if not handler_problem(event, kind)}
+    assert set((claude.scratch / "asked").read_text().split()) == expected

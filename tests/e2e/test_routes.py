@@ -174,7 +174,9 @@ def test_a_teammate_installs_from_a_git_url_and_follows_its_commits(claude, tiny
 
     tiny_repo.edit("hooks/guard.py", "deletes a file", "loses a file")
     commit()
-    assert "is outdated" in claude.hookbook(tiny_repo, "status", status=1)
+    said = claude.hookbook(tiny_repo, "status", status=1)
+    assert "is outdated" in said
+    assert "That is 1 commit behind" in said
     claude.run("plugin", "marketplace", "update", "team")
     claude.run("plugin", "update", "team@team")
     assert "loses a file" in guard_answers(claude)[0]

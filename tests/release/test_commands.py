@@ -97,6 +97,12 @@ def test_the_site_builds(team):
     assert ("source/hooks/hooklib/programs/git_changes.py/#L" in page) == is_upgraded
 
 
+def test_outside_the_repository_the_release_s_deployment_answers(released, monkeypatch):
+    monkeypatch.chdir(released.root.parent)
+    assert "Verdict: deny, by bash_authorize/git-push" in ok("explain", "git push").stdout
+    assert [call["verdict"] for call in ok("replay", "calls.jsonl", "--format", "json").json["calls"]] == VERDICTS
+
+
 def test_explain_and_replay_answer_under_the_team_s_policy(team):
     assert "Verdict: deny, by bash_authorize/git-push" in ok("explain", "git push").stdout
     assert "Verdict: deny, by no_big_logs/cat-log" in ok("explain", "cat a.trace").stdout

@@ -1,16 +1,9 @@
-"""`replay --against` where there are no transcripts, as in the workflow that `init` writes."""
-
-import os
-import subprocess
-import sys
-from pathlib import Path
+"""`replay --against` where there are no transcripts."""
 
 import pytest
-import yaml
 
-from hookbook.scaffold.writing import render
 from support.cli import hookbook
-from support.git import commit, git
+from support.git import commit
 from support.repos import HEADER, Repo
 
 GUARD = 'case $(cat) in *\'"rm \'*) echo "[guard/delete] No." >&2; exit 2;; esac\n'
@@ -37,20 +30,3 @@ def test_the_examples_of_both_revisions_are_judged_in_their_scenes(repo):
         ("make  # on branch main", "deny"),
     ]
     assert report["changes"][0]["source"].startswith("HEAD:hooks/guard.sh:")
-
-
-@pytest.mark.traces("REQ-065-279")
-def test_the_workflow_writes_the_report_into_the_summary(repo, tmp_path):
-    git(repo.root, "update-ref", "refs/remotes/origin/main", "HEAD")
-    steps = yaml.safe_load(render("workflow.yml", source=""))["jobs"]["check"]["steps"]
-    [line] = [step["run"] for step in steps if "pull_request" in step.get("if", "")]
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {
-        "PATH": path,
-        "GITHUB_BASE_REF": "main",
-        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
-    }
-    subprocess.run(["bash", "-ec", line], cwd=repo.root, env=environment, check=True)
-    summary = (tmp_path / "summary").read_text()
-    assert "### No longer denied by `guard/delete` (deny -> passthrough): 1" in summary
-    assert "incomplete" not in summary

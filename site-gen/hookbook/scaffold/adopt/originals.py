@@ -23,23 +23,7 @@ from hookbook.text import shortened
 
 _LONGEST_SUMMARY = 160  # characters
 _KNOWN_PLACES = re.compile(f"({re.escape(PLUGIN_ROOT)}|{re.escape(PROJECT_DIR)})")
-_NOT_A_NAME = (
-    "jq",
-    "cat",
-    "echo",
-    "printf",
-    "xargs",
-    "sh",
-    "bash",
-    "read",
-    "if",
-    "then",
-    "do",
-    "case",
-    "cd",
-    "npx",
-    "test",
-)
+_NOT_A_NAME = "bash case cat cd do echo if jq npx printf read sh test then xargs".split()
 
 
 class Form(NamedTuple):
