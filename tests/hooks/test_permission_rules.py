@@ -8,7 +8,7 @@ import pytest
 from hooklib import Event
 from hooklib.model import places
 from hooklib.paths import permission_globs
-from hooklib.rules import permission_sources
+from hooklib.rules import permission_rules, permission_sources
 from hooklib.rules.tool_rules import ToolCall
 from support.git import git
 from support.own_hooks import answer_of, seen_by_a_hook
@@ -253,6 +253,7 @@ def test_settings_as_people_save_them(project, home, content, found):
     assert found in decision("cat x", project).found
 
 
-def test_a_search_that_is_too_large_to_check_is_not_approved(project, home, monkeypatch):
-    monkeypatch.setattr(permission_globs, "MAX_SEARCHED", 3)
+@pytest.mark.parametrize("limit", [(permission_globs, "MAX_SEARCHED", 3), (permission_rules, "MAX_SECONDS", -1)])
+def test_a_search_that_is_too_large_to_check_is_not_approved(project, home, monkeypatch, limit):
+    monkeypatch.setattr(*limit)
     assert is_withheld("grep -r x .", "Read(absent)", project, home)

@@ -7,6 +7,7 @@ prompt away, so whatever they cover is not approved.
 from __future__ import annotations
 
 import os
+import time
 
 from ..model.arguments import SOME_NAME, UNKNOWN, is_known
 from ..model.effects import Access, Effects, Run
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 
     from ..paths.permission_globs import PathGlob
     from .permission_sources import RuleList
+
+MAX_SECONDS = 2.0  # A hook that times out would lose its denials too.
+_TOO_SLOW = "it takes too long to check against the permission rules"
 
 
 class _Rule:
@@ -39,7 +43,11 @@ class _Rule:
 def covered(effects: Effects, lists: list[RuleList], trusted: list[Run]) -> Iterator[str]:
     """Each rule that covers a part of the line, in words. `trusted` are the runs whose effects are not all known."""
     rules = [_Rule(text, each.source) for each in lists for text in each.rules]
+    deadline = time.monotonic() + MAX_SECONDS
     for rule in rules:
+        if time.monotonic() > deadline:
+            yield _TOO_SLOW
+            return
         if rule.is_for("Bash"):
             runs = (run for run in effects.runs if _covers_run(rule.specifier, run, effects.places.home))
             yield from (f"{rule.name} covers `{run}`" for run in runs)
@@ -49,9 +57,9 @@ def covered(effects: Effects, lists: list[RuleList], trusted: list[Run]) -> Iter
             )
     changes = [*effects.writes, *effects.deletions, *(path for run in trusted for path in _named_by(run, effects))]
     if reads := [*_reads(effects), *effects.listings]:
-        yield from _covered_paths(reads, _globs(lists, ("Read",), effects))
+        yield from _covered_paths(reads, _globs(lists, ("Read",), effects), deadline)
     if changes:  # The client lets nothing be edited that may not be read.
-        yield from _covered_paths(changes, _globs(lists, ("Read", "Edit"), effects))
+        yield from _covered_paths(changes, _globs(lists, ("Read", "Edit"), effects), deadline)
 
 
 def _fits(pattern: str, text: str) -> bool:
@@ -142,9 +150,12 @@ def _tree(path: str, cwd: str, run: Run, effects: Effects) -> Access:
     return access
 
 
-def _covered_paths(accesses: list[Access], globs: list[PathGlob]) -> Iterator[str]:
+def _covered_paths(accesses: list[Access], globs: list[PathGlob], deadline: float) -> Iterator[str]:
     distinct = {(each.location, each.how, each.recursive, each.names, each.run): each for each in accesses if globs}
     for access in distinct.values():
+        if time.monotonic() > deadline:
+            yield _TOO_SLOW
+            return
         paths = {access.location, access.resolved}
         yield from (f"{glob.rule} covers {access}" for glob in globs if any(map(glob.covers, paths)))
         if access.recursive:
