@@ -17,7 +17,7 @@ site: .venv/.installed
 
 test: .venv/.installed
 	$(BIN)/hookbook check
-	$(BIN)/pytest -q -n auto --junitxml=build/junit.xml
+	$(BIN)/pytest -q -n auto --dist loadfile --junitxml=build/junit.xml
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

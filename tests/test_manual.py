@@ -103,8 +103,11 @@ def test_a_glob_matches_as_the_table_says(glob, path):
 def test_the_policy_samples_pass_their_own_examples(team):
     with_rules = [sample for sample in samples("policy.md", "toml") if "[[rule]]" in sample]
     (team / "hooks/policy.toml").write_text("\n".join(with_rules), "utf-8")
-    tested = hookbook("test", "--root", team, "bash_authorize")
-    assert tested.status == 0, tested.stdout
+    catalog = load_hooks(team)
+    with staged_runner(catalog) as runner:
+        results = list(runner.run_all(catalog.team_rules))
+    assert len(results) > 10
+    assert [result.problem for result in results if result.outcome != "passed"] == []
 
 
 @pytest.mark.traces("REQ-055-120")

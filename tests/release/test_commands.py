@@ -85,18 +85,6 @@ def test_a_stored_fingerprint_covers_a_code_block_once_it_is_reviewed(released):
     assert "REQ-100-002 is suspect" in hookbook("check").stdout
 
 
-@pytest.mark.traces("REQ-045-050")
-def test_the_site_builds(team):
-    ok("build")
-    page = team.read("site/hooks/intercept_bash/index.html")
-    assert "@security" in page
-    page = team.read("site/hooks/bash_authorize/index.html")
-    assert "kubectl get" in page
-    is_upgraded = (team.root / "hooks/hooklib/runtime").exists()
-    page = team.read("site/hooks/bash_authorize/git-push/index.html")
-    assert ("source/hooks/hooklib/programs/git_changes.py/#L" in page) == is_upgraded
-
-
 def test_outside_the_repository_the_release_s_deployment_answers(released, monkeypatch):
     monkeypatch.chdir(released.root.parent)
     assert "Verdict: deny, by bash_authorize/git-push" in ok("explain", "git push").stdout
@@ -226,6 +214,6 @@ def test_an_upgrade_that_would_break_an_edited_hook_changes_nothing(released):
 
 
 def test_no_command_is_left_out():
-    """`serve` needs a port, so the end-to-end tests try it."""
+    """`serve` needs a port and `build` is slow, so the end-to-end tests try them."""
     tried = set(re.findall(r'(?:ok|hookbook)\("(\w+)"', Path(__file__).read_text("utf-8")))
-    assert {command.__name__ for command in COMMANDS} - tried == {"serve"}
+    assert {command.__name__ for command in COMMANDS} - tried == {"build", "serve"}
