@@ -106,3 +106,20 @@ def test_a_layout_follows_the_files_of_its_original(tmp_path):
 def test_a_new_registration_is_pointed_out(project):
     [note] = update(project.register(".claude/hooks/a.sh", matcher="Write"))["notes"]
     assert 'matcher = "Write" }, which the header\'s `on` lacks' in note
+
+
+@pytest.mark.traces("REQ-065-275")
+def test_a_module_that_came_with_another_hook_is_listed_too(project):
+    project.files({"b.sh": '. "$(dirname "$0")/more.sh"', "more.sh": "WORD=more"}).register(
+        ".claude/hooks/b.sh"
+    ).adopt()
+    update(change(project, "a.sh", "echo", '. "$(dirname "$0")/more.sh"; echo'))
+    assert project.output_of("a") == "more one"
+
+
+@pytest.mark.traces("REQ-065-276")
+def test_one_script_is_not_updated_under_another_that_shares_its_module(project):
+    project.files({"b.sh": SCRIPT + "# b\n"}).register(".claude/hooks/b.sh").adopt()
+    change(project, "lib.sh", "old", "new").adopt(".claude/hooks/a.sh", "--update")
+    assert "update both at once" in project.notes
+    assert project.output_of("b") == "old one"

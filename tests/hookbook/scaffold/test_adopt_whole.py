@@ -53,6 +53,7 @@ def test_a_projects_script_finds_its_neighbours(project, files):
         ("${CLAUDE_PLUGIN_ROOT}/hooks/a.sh", 'R="$(cd "$(dirname "$0")/.." && pwd)"\ncat "${R}/data/intro.md"'),
         ("${CLAUDE_PLUGIN_ROOT}/hooks/a.sh", 'cd "$(dirname "$(dirname "$0")")"; n=intro; cat data/$n.md'),
         ('sh ${CLAUDE_PLUGIN_ROOT}/hooks/a.sh "${CLAUDE_PLUGIN_ROOT}/data/intro.md"', 'cat "$1"'),
+        ('cd "${CLAUDE_PLUGIN_ROOT}" && sh hooks/a.sh', "cat data/intro.md"),
         ('cat "${CLAUDE_PLUGIN_ROOT}/data/intro.md" | sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"', "cat"),
     ],
 )

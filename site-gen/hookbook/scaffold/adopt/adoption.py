@@ -72,7 +72,7 @@ def _take(plan: Plan, originals: Sequence[Original], left: list[Left], *, update
     """The hooks that are known come first, so that a new one finds their files as they are going to be."""
     before, earlier = list(plan.provenance.hooks), recognise(plan, originals, update=update)
     updates = {index: compare(plan, originals[index], each) for index, each in earlier.items()}
-    hold_together(list(updates.values()))
+    hold_together(plan, list(updates.values()))
     adopted = {index: settle_update(plan, each, take=update) for index, each in updates.items()}
     for index, original in enumerate(originals):
         try:

@@ -69,6 +69,8 @@ def read_invocation(registration: Registered) -> Invocation:
         raise CannotTake("`args` is not a list of strings")
     if len(words) == 3 and PurePosixPath(words[0]).name in _SHELLS and words[1] in ("-c", "-lc"):
         folder, words = _split(words[2], notes)
+    if PLUGIN_ROOT in folder:
+        raise HasNoScript("a line that works in its plugin's folder")
     index = _script_index(words)
     script = _locate(registration, folder, words[index], notes)
     if _INSTALLED.search(str(script)) and script.suffix not in SCRIPT_SUFFIXES:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from hookbook import traces
 from hookbook.catalog.hooks import HEADER_ALONE
+from hookbook.catalog.schema import TRIGGER_FIELDS
 from hookbook.clients.claude_code.places import MANIFEST, PLUGIN_ROOT, PROJECT_DIR
 from hookbook.clients.claude_code.settings import Json, read_json
 from hookbook.scaffold.adopt.command_line import CannotTake, HasNoScript, Invocation, files_named, read_invocation
@@ -92,7 +93,8 @@ def find_originals(registrations: Sequence[Registered], left: list[Left], only: 
         try:
             invocation = read_invocation(registration)
         except HasNoScript:
-            handlers.setdefault((registration.plugin_root, registration.action), []).append(registration)
+            own = sorted(item for item in registration.handler.items() if item[0] not in TRIGGER_FIELDS)
+            handlers.setdefault((registration.plugin_root, repr(own)), []).append(registration)
         except CannotTake as why:
             left.append(Left("unsupported", registration.where, str(why)))
         else:
@@ -177,11 +179,9 @@ def _of_handler(alike: Sequence[Registered], reader: Reader) -> Original:
     if holds_secret(" ".join(map(str, handler.values()))):
         raise CannotTake("it seems to hold a secret; have it read that from a variable, then adopt it")
     on = [trigger_of(each, (), notes) for each in alike]
-    line = (
-        " ".join(map(_shell_word, (handler["command"], *handler["args"])))
-        if "args" in handler
-        else handler.get("command", "")
-    )
+    line = handler.get("command", "")
+    if "args" in handler:
+        line = " ".join(map(_shell_word, (line, *handler["args"])))
     uses_plugin = "CLAUDE_PLUGIN_" in line
     root = first.plugin_root or first.base
     needs = Needs(root, Home(root, first.plugin_root, is_plugin=uses_plugin), reader)
@@ -195,9 +195,8 @@ def _of_handler(alike: Sequence[Registered], reader: Reader) -> Original:
     verb = {"prompt": "Asks a model:", "agent": "Asks an agent:", "command": "Runs"}.get(handler["type"], "Calls")
     run = [file.read_text("utf-8", "replace") for file in named if os.access(file, os.R_OK)]
     type = guess_type("\n".join([line, needs.nearest_code, *run]), on, handler["type"])
-    stem = (
-        f"{re.sub(r'(?<=.)(?=[A-Z])', '_', first.event).lower()}_{named[-1].stem if named else _subject(handler, line)}"
-    )
+    event = re.sub(r"(?<=.)(?=[A-Z])", "_", first.event).lower()
+    stem = f"{event}_{named[-1].stem if named else _subject(handler, line)}"
     return Original(
         shown=f"the {handler['type']} handler in {first.where}",
         collection=_collection(needs.home),

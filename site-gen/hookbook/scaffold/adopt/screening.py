@@ -67,5 +67,7 @@ def _is_too_full(folder: Path) -> bool:
     while waiting and number <= _MOST_IN_A_FOLDER:
         entries = entries_of(waiting.pop())
         number += len(entries)
-        waiting += [entry for entry in entries if entry.is_dir() and not _RECORDS.fullmatch(entry.name)]
+        waiting += [
+            entry for entry in entries if entry.is_dir() and not (entry.is_symlink() or _RECORDS.fullmatch(entry.name))
+        ]
     return number > _MOST_IN_A_FOLDER

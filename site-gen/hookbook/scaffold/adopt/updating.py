@@ -111,6 +111,7 @@ class Update:
     earlier: Earlier
     form: Form | None
     newer: dict[str, bytes] = field(default_factory=dict)  # each file that the original has changed, or added
+    unlisted: list[str] = field(default_factory=list)  # what it needs now, and the header's `files` lacks
     obstacle: str = ""
     contested: list[str] = field(default_factory=list)  # those of them that the team has changed too
 
@@ -132,6 +133,9 @@ def compare(plan: Plan, original: Original, earlier: Earlier) -> Update:
         if plan.digest(content) not in (there, copied.get(path)):
             update.newer[path] = content
             update.contested += [path] if there != copied.get(path) else []
+    known = (*hook.files, *(entry.files if entry else ()))  # What the team has unlisted stays so.
+    needed = form.listed if not form.folder or not (entry and entry.files) else []
+    update.unlisted = [path for path in needed if not any(f"{path}/".startswith(f"{each}/") for each in known)]
     if update.contested:
         doubt = "you have changed" if entry else "nothing records whether you have changed"
         update.obstacle = f"the original differs, and {doubt} {first_few(update.contested)}; merge the diff by hand"
@@ -144,8 +148,16 @@ def compare(plan: Plan, original: Original, earlier: Earlier) -> Update:
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-276"])
-def hold_together(updates: Sequence[Update]) -> None:
+def hold_together(plan: Plan, updates: Sequence[Update]) -> None:
     """A hook that stays as it is must keep the files that it shares, so the others that use them stay too."""
+    covered = {each.earlier.hook.name for each in updates}
+    others = [each for each in _with_entries(plan) if each.hook.name not in covered and each.hook.status != "retired"]
+    for update in updates:
+        for hook, entry in others:
+            if not update.obstacle and (shared := sorted(update.newer.keys() & set(entry.files if entry else ()))):
+                update.obstacle = (
+                    f"it shares {first_few(shared)} with {hook.path}; update both at once, or retire that one"
+                )
     held = [each for each in updates if each.obstacle]
     for one in held:  # The list grows.
         for other in updates:
@@ -158,19 +170,19 @@ def hold_together(updates: Sequence[Update]) -> None:
 def settle_update(plan: Plan, update: Update, *, take: bool) -> Adopted:
     original, (hook, entry), form = update.original, update.earlier, update.form
     dropped = [path for path in entry.files if path not in form.support] if entry and form else []
-    notes, outcome, difference = list(_lacking_triggers(original, hook)), "", ""
-    if update.obstacle and (take or not update.newer):
-        notes, outcome, difference = [update.obstacle, *notes], "kept", _diff(plan, update)
-    elif (update.newer or dropped) and not take:
-        notes, outcome = (
-            ["the original differs from this copy; `hookbook adopt --update` takes that in", *notes],
-            "available",
-        )
+    has_changed = bool(update.newer or update.unlisted or dropped)
+    notes, outcome = list(_lacking_triggers(original, hook)), ""
+    if update.obstacle:
+        notes, outcome = [update.obstacle, *notes], "kept"
+    elif has_changed and not take:
+        notes, outcome = ["the original has changed; `hookbook adopt --update` takes that in", *notes], "available"
     elif form and not hook.handler:
-        notes += _take(plan, update, form) if update.newer else ()
+        if has_changed:
+            notes, outcome = [*notes, *_take(plan, update, form)], "taken"
+        if has_changed or entry is None:  # The first release gave fewer notes.
+            notes += original.notes
         plan.enter(original, hook.filename, form, entry)
-        outcome = "taken" if update.newer or dropped else ""
-        notes += original.notes if outcome else ()
+    difference = _diff(plan, update) if take else ""
     files = list(update.newer.keys() - {hook.filename}) if outcome == "taken" else hook.files
     return Adopted(original.shown, hook.path, sorted(files), list(dict.fromkeys(notes)), True, outcome, difference)
 
@@ -185,12 +197,11 @@ def _take(plan: Plan, update: Update, form: Form) -> Iterator[str]:
             plan.copy(path, form.support[path], joined)
         else:
             plan.files[path] = joined
-    needed = [path for path in form.listed if any(each == path or each.startswith(f"{path}/") for each in update.newer)]
-    if unlisted := [path for path in needed if not any(f"{path}/".startswith(f"{each}/") for each in hook.files)]:
+    if unlisted := update.unlisted:
         source = plan.content(hook.filename) or b""
         header = split_header(source)[0]
         plan.files[hook.filename] = source.replace(header, _listing(header, unlisted), 1)
-        yield f"{first_few(unlisted)} is new, and was added to `files` in the header"
+        yield f"the header's `files` now lists {first_few(unlisted)} too"
     if not form.folder and update.original.script and hook.runner not in ((), runner := update.original.script.runner):
         yield f"the original is run with `{' '.join(runner)}`, and the header's `runner` says otherwise"
 
