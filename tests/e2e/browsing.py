@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)  # A busy machine takes long to compile Pyodide.
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
@@ -33,9 +33,9 @@ def tab(browser, address):
     is_elsewhere = lambda url: not url.startswith((address, "blob:"))  # noqa: E731
     context.route(is_elsewhere, lambda route: (problems.append(route.request.url), route.abort()))
     page = context.new_page()
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("console", lambda said: said.type == "error" and problems.append(f"{said.text} {said.location['url']}"))
     page.on("pageerror", problems.append)
     page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
     yield page
     context.close()
-    assert problems == []
+    assert problems == [], problems
