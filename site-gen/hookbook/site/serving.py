@@ -78,6 +78,8 @@ class _Request(BaseHTTPRequestHandler):
             return self._send_page(content, version)
         if not path.endswith("/") and preview.read(f"{address}/index.html")[0] is not None:
             return self._redirect(f"{quote(self._mount + address)}/" + (url.query and f"?{url.query}"))
+        if preview.is_broken and posixpath.basename(address).startswith("favicon."):
+            return self._send(b"", "text/plain", HTTPStatus.NO_CONTENT)  # An open tab asks for its icon at any time.
         if not preview.is_broken or "." in posixpath.basename(address).removesuffix(".html"):
             return self._send_page(_BARE_PAGE.format("No such page").encode(), version, HTTPStatus.NOT_FOUND)
         return self._send_page(_BARE_PAGE.format("The site has a mistake").encode(), version)
