@@ -83,6 +83,8 @@ def test_hooks_with_no_script_work_once_deployed(claude, tmp_path, route):
         ("wise", True, None),
     ]
 
+    assert "Verdict: deny, by no_touch/touch" in claude.tool("hookbook", "explain", "touch a", "--hook", "no_touch")
+
     claude.hookbook(repo, "undeploy")
     assert not any(each.refused for each in claude.session(bash("touch a"), bash("mkdir b"), allow=["Bash"]).outcomes)
 

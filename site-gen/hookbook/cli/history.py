@@ -167,5 +167,6 @@ def _catalog(root: Path | None, *, with_documents: bool = False) -> "Catalog":
 
     source = Source.at(optional_root(root), with_documents=with_documents)
     if source.shipped:
-        print("This is not a hook repository, so the shipped hooks answer. --root names your own.", file=sys.stderr)
+        why = "This is not a hook repository, and no team's set is deployed here"
+        print(f"{why}, so the shipped hooks answer. --root names your own.", file=sys.stderr)
     return source.catalog
