@@ -55,7 +55,7 @@ def translate(payload: Json) -> list[Json]:
 def _calls(payload: Json) -> list[Json]:
     tool = text_at(payload, "tool_name")
     if patch := text_at(payload, "tool_input"):
-        return patch_calls(patch, payload)
+        return patch_calls(patch, payload, is_lenient=True)
     fields = renamed(table_at(payload, "tool_input"), FIELDS.get(tool, {}))
     if tool in FIELDS:
         fields["file_path"] = absolute(text_at(fields, "file_path"), payload)

@@ -12,26 +12,36 @@ if TYPE_CHECKING:
     from .calls import Json
 
 _ADD, _UPDATE, _DELETE, _MOVE = "*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"
+# What both clients trim from a heading. Python's own idea of white space is wider, and would name another file.
+_BLANKS = " \t\r\v\f\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 
 @traces(spec="080", story="US-490", reqs=["REQ-080-492"])
-def patch_calls(patch: str, payload: Json) -> list[Json]:
-    """A new file is a Write, each hunk is an Edit, and a deletion or a move is also an `rm` or an `mv`."""
+def patch_calls(patch: str, payload: Json, *, is_lenient: bool = False) -> list[Json]:
+    """A new file is a Write, each hunk is an Edit, and a deletion or a move is also an `rm` or an `mv`.
+
+    Copilot CLI `is_lenient`: it ends a line at a carriage return too, and trims more from a name than Codex does.
+    """
     return [
         call(payload, tool, tool_input)
-        for action, name, lines in _sections(patch)
+        for action, name, lines in _sections(patch, is_lenient)
         for tool, tool_input in _calls(action, absolute(name, payload), lines, payload)
     ]
 
 
-def _sections(patch: str) -> list[tuple[str, str, list[str]]]:
+def _sections(patch: str, is_lenient: bool) -> list[tuple[str, str, list[str]]]:
     sections: list[tuple[str, str, list[str]]] = []
-    for line in patch.replace("\r\n", "\n").split("\n"):
+    patch, blanks = patch.replace("\r\n", "\n"), _BLANKS + ("\ufeff" if is_lenient else "\x85")
+    for line in (patch.replace("\r", "\n") if is_lenient else patch).split("\n"):
         # A heading may be indented, but in a hunk that makes it a line of the file.
-        text = line.rstrip() if sections and sections[-1][0] == _UPDATE else line.strip()
-        if text.startswith((_ADD, _UPDATE, _DELETE)):
-            action, _, name = text.partition(":")
-            sections.append((f"{action}:", name.strip(), []))
+        is_update = bool(sections) and sections[-1][0] == _UPDATE
+        text = line.rstrip(blanks) if is_update and sections[-1][2] else line.strip(blanks)
+        action, _, name = text.partition(":")
+        name = name.lstrip(blanks) if is_lenient else name.removeprefix(" ")
+        if text.startswith((_ADD, _UPDATE, _DELETE)) and not (is_update and line.startswith(" ")):
+            sections.append((f"{action}:", name, []))
+        elif is_update and text.startswith(_MOVE):
+            sections[-1][2].append(_MOVE + name)
         elif text == "*** End Patch":
             sections.append(("", "", []))
         elif sections:
@@ -46,7 +56,7 @@ def _calls(action: str, path: str, lines: list[str], payload: Json) -> Iterator[
         yield from _removal(path, f"rm -- {_quoted(path)}", payload)
     elif action == _UPDATE:
         for line in [each for each in lines if each.startswith(_MOVE)]:
-            source, path = path, absolute(line.removeprefix(_MOVE).strip(), payload)
+            source, path = path, absolute(line.removeprefix(_MOVE), payload)
             yield from _removal(source, f"mv -- {_quoted(source)} {_quoted(path)}", payload)
         for hunk in _hunks(lines):
             yield "Edit", {"file_path": path, "old_string": _text(hunk, " -"), "new_string": _text(hunk, " +")}

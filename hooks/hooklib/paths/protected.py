@@ -43,8 +43,13 @@ _LOCK_CAVEATS = {"poetry.lock": " Before Poetry 2, add `--no-update`."}
 _SETTINGS_FILES = ("settings.json", "settings.local.json")
 # Every client's folders are protected in every client, so that no agent can switch off another's guards.
 _OTHER_FOLDERS = ("/.codex/", "/.gemini/", "/.copilot/", "/.github/copilot/", "/etc/codex/", "/etc/gemini-cli/")
-# They hold trust, or hooks whose trust any change can end. One is TOML, which Python 3.9 cannot read.
-_SWITCH_FILES = ("config.toml", "hooks.json", "config.json", "trustedFolders.json", "trusted_hooks.json")
+_OTHER_FILES = {
+    "settings": (*_SETTINGS_FILES, "system-defaults.json"),
+    # They hold trust, or hooks whose trust any change can end. One is TOML, which Python 3.9 cannot read.
+    "hooks": ("config.toml", "hooks.json", "config.json", "trustedFolders.json", "trusted_hooks.json"),
+    "permissions": ("permissions-config.json",),
+}
+_RULE_FOLDERS = ("rules/", "policies/")  # Codex's and Gemini CLI's lists of what runs without a prompt
 _SET_FOLDERS = ("hooks", "hook-sets")
 _INSTALLED = (*_SET_FOLDERS, "hookbook", "plugins", "installed-plugins", "extensions")
 
@@ -173,17 +178,22 @@ def is_project_hook(path: str, places: Places) -> bool:
 
 @traces(spec="080", story="US-491", reqs=["REQ-080-505"])
 def other_client_file(paths: tuple[str, ...], places: Places) -> str:
-    """For a file that decides whether another client runs hooks, `settings` or `switch`. Empty for any other."""
+    """What a file decides in another client: `hooks`, `permissions`, or both as `settings`. Empty for neither."""
     homes = set(filter(None, client_homes(places).values()))
     is_in_a_folder = any(client_path(path, places) for path in paths)
     below = {_below(path, _OTHER_FOLDERS, _spellings(homes, places)) for path in paths if is_in_a_folder}
     folders = [*homes, *(places.project + each for each in _OTHER_FOLDERS[:4] if places.project)]
     folders = [folder for folder in folders if os.access(folder, os.F_OK)]
-    for kind, names in (("settings", _SETTINGS_FILES), ("switch", _SWITCH_FILES)):
+    for kind, names in _OTHER_FILES.items():
         # Such a file is often a link into someone's dotfiles, which can be edited under its own name.
         files = (f"{folder}/{name}" for folder in folders for name in names)
         if below.intersection(map(str.lower, names)) or any(_leads_to(file, paths) for file in files):
             return kind
+    for name in filter(None, below):
+        if name.startswith(_RULE_FOLDERS):
+            return "permissions"
+        if name.endswith(".toml") and "/" not in name:  # Codex's profiles, and what an administrator requires
+            return "hooks"
     return ""
 
 

@@ -118,7 +118,7 @@ class Call:
         self.recorder.effects.listings.append(self._access(path, "list", recursive))
 
     def writes(self, path: str, how: str = "output", *, source: str | None = None, recursive: bool = False) -> None:
-        """`how` is tee, append, in-place, overwrite, copy, move (away), code, attributes, folder or output."""
+        """`how` is tee, append, in-place, overwrite, patch, copy, move, code, attributes, folder or output."""
         if path in SAFE_STREAMS:
             return
         access = self.recorder.access(path, self.cwd, how, self.run)

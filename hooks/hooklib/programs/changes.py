@@ -77,6 +77,20 @@ def _patch(call: Call, parsed: Parsed) -> None:
         call.writes(parsed.operands[0])
 
 
+def _apply_patch(call: Call, parsed: Parsed) -> None:
+    """Codex puts it on the PATH. Inside a longer command it is no call of its tool, so no file guard hears of it."""
+    updated = ""
+    for line in "\n".join(parsed.operands or [call.stdin]).split("\n"):
+        heading, _, name = (part.strip() for part in line.partition(":"))
+        if heading == "*** Delete File":
+            call.deletes(name)
+        elif heading in ("*** Add File", "*** Update File"):
+            call.writes(updated := name, "patch")
+        elif heading == "*** Move to":
+            call.writes(updated, "move")
+            call.writes(name, "patch")
+
+
 def _sd(call: Call, parsed: Parsed) -> None:
     if not parsed.has("-p"):
         for file in parsed.operands[2:]:
@@ -158,6 +172,7 @@ PROGRAMS = [
     _utility("mktemp", "-p= --tmpdir=? --suffix= -t -d|--directory", _mktemp),
     _utility("dd gdd", "", _dd, note="Writing to a disk falls under the rule `erase-disk`."),
     _utility("patch", "-i|--input=read -o|--output=write -d|--directory=cwd -p|--strip= -F= -r= --dry-run", _patch),
+    _utility("apply_patch applypatch", "", _apply_patch),
     _utility("sd", "-p|--preview -f|--flags= -n|--max-replacements=", _sd),
     _utility(
         "chmod chown chgrp gchmod gchown",

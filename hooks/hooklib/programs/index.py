@@ -25,7 +25,7 @@ FAMILIES = {
     "builtins": "echo printf true false : pwd test [ type hash wait sleep",
     "changes": (
         "rm grm unlink rmdir shred gshred cp gcp ditto mv gmv ln gln install ginstall rsync tee gtee sponge truncate "
-        "gtruncate touch mkdir mktemp dd gdd patch sd chmod chown chgrp gchmod gchown"
+        "gtruncate touch mkdir mktemp dd gdd patch apply_patch applypatch sd chmod chown chgrp gchmod gchown"
     ),
     "client": "claude codex gemini copilot hookbook",
     "clouds": "aws gcloud az gsutil bq",

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ENOUGH_SECONDS = 2  # a hook that times out lets the call through
-_DECIDING_KEYS = "hooks hooksConfig disableAllHooks security admin trustedFolders enabledPlugins extensions".split()
+# The keys of other clients' settings that bear on each topic.
+_DECIDING_KEYS = {
+    "hooks": "hooks hooksConfig disableAllHooks security admin trustedFolders enabledPlugins extensions".split(),
+    "permissions": "tools general.defaultApprovalMode policyPaths allowedUrls deniedUrls sandbox".split(),
+}
 _PROMPTING_MODES = (None, "default", "manual", "plan", "dontAsk")
 # Each setting that restrains the agent, with the value at which it does.
 _RESTRAINTS = {
@@ -49,10 +53,10 @@ def lost_hooks(before: str, after: str) -> str:
     return "sets `PATH`, which decides what runs the hooks" if moves_python else ""
 
 
-def touches_hooks(before: str, after: str) -> bool:
+def touches(topic: str, before: str, after: str) -> bool:
     """For another client's settings, where a number or the order of the entries can be enough to lose a hook."""
     old, new = _parse(before), _parse(after)
-    return old is None or new is None or any(old.get(key) != new.get(key) for key in _DECIDING_KEYS)
+    return old is None or new is None or any(_at(old, key) != _at(new, key) for key in _DECIDING_KEYS[topic])
 
 
 def lost_hooks_in_fragment(old: str, new: str) -> str:

@@ -13,9 +13,12 @@ from .credentials import find_credentials, mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 MAX_READ = 5_000_000
+# Claude Code rejects such an edit. The other clients apply it where it fits best, or at the end of the file.
+_UNPLACED = "cannot be checked, since the old text is not found at exactly one place"
 
 
 def changed_path(tool_input: dict[str, Any], places: Places) -> str:
@@ -38,6 +41,7 @@ class FileChange:
         self.is_project_hook = any(is_project_hook(each, places) for each in self._paths)
         given = tool_input.get("edits")
         edits = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else [tool_input]
+        self._is_whole = "content" in tool_input
         self._edits = [
             (
                 text_at(edit, "old_string"),
@@ -60,35 +64,49 @@ class FileChange:
 
     def lost_hooks(self) -> str:
         """How the change would switch hooks off; empty if it would not."""
-        kind = other_client_file(self._paths, self._places)
-        if not (kind or is_client_settings(self._paths, self._places)):
+        if kind := other_client_file(self._paths, self._places):
+            return "may switch off hooks, or change which are trusted" if self._touches(kind, "hooks") else ""
+        if not is_client_settings(self._paths, self._places):
             return ""
-        from .client_settings import lost_hooks, lost_hooks_in_fragment, touches_hooks
+        from .client_settings import lost_hooks, lost_hooks_in_fragment
 
         before = _read(self._paths[1])
-        after = self._applied_to(before)
-        if kind:
-            is_harmless = kind == "settings" and after is not None and not touches_hooks(before, after)
-            return "" if is_harmless else "may switch off hooks, or change which are trusted"
-        if after is None:
-            return next(filter(None, (lost_hooks_in_fragment(old, new) for old, new, _ in self._edits)), "")
+        if (after := self._applied_to(before)) is None:
+            return self._in_fragments(lost_hooks_in_fragment, before)
         return lost_hooks(before, after)
 
     def wider_permissions(self) -> str:
         """How the change would let the agent do more without a prompt; empty if it would not."""
+        if kind := other_client_file(self._paths, self._places):
+            return "may let more run without a prompt" if self._touches(kind, "permissions") else ""
         if not is_client_settings(self._paths, self._places):
             return ""
         from .client_settings import wider_in_fragment, wider_permissions
 
         before = _read(self._paths[1])
         if (after := self._applied_to(before)) is None:
-            return next(filter(None, (wider_in_fragment(old, new) for old, new, _ in self._edits)), "")
+            return self._in_fragments(wider_in_fragment, before)
         return wider_permissions(before, after)
 
+    def _touches(self, kind: str, topic: str) -> bool:
+        """Whether the change to another client's file of that `kind` may bear on its hooks, or on its permissions."""
+        if kind != "settings":
+            return kind == topic
+        from .client_settings import touches
+
+        before = _read(self._paths[1])
+        return (after := self._applied_to(before)) is None or touches(topic, before, after)
+
+    def _in_fragments(self, judge: Callable[[str, str], str], before: str) -> str:
+        found = (judge(old, new) for old, new, _ in self._edits)
+        return next(filter(None, found), _UNPLACED if before else "")
+
     def _applied_to(self, text: str) -> str | None:
-        """None if an edit does not fit."""
+        """None if an edit has no certain place in the text."""
         for old, new, replace_all in self._edits:
-            if old and old not in text:
+            if old and not (old in text if replace_all else text.count(old) == 1):
+                return None
+            if new and text.strip() and not (old or self._is_whole):
                 return None
             text = text.replace(old, new, -1 if replace_all else 1) if old else new
         return text

@@ -26,7 +26,7 @@ _BINARY_SUFFIXES = """png jpg jpeg gif webp avif ico bmp tiff pdf zip gz tgz xz 
     wav ogg aiff mov webm docx xlsx pptx sqlite db bin""".split()
 _KINDS = {
     "code": "inline-code",
-    **{how: how for how in ("redirect", "tee", "append", "in-place", "overwrite", "delete")},
+    **{how: how for how in ("redirect", "tee", "append", "in-place", "overwrite", "patch", "delete")},
 }
 
 

@@ -133,6 +133,54 @@ def test_a_patch_is_split_into_calls():
     ]
 
 
+@pytest.mark.traces("REQ-080-492")
+@pytest.mark.parametrize(
+    ("payload", "name"),
+    [
+        (copilot("Edit", patch("*** Update File: a", "  *** Move to: b", "@@", "+x")), "b"),
+        (copilot("Edit", patch("\ufeff*** Add File: \ufeffb\ufeff", "+x")), "b"),
+        (copilot("Edit", patch("*** Add File: a", "+x\r*** Add File: b\r+x")), "b"),
+        (codex("apply_patch", patch("*** Add File: a", "+x\r*** Add File: b\r+x")), "a"),
+        (codex("apply_patch", patch("*** Add File: \x1f/../b", "+x")), "b"),
+        (codex("apply_patch", patch("*** Add File:  /../b", "+x")), "b"),
+    ],
+)
+def test_a_heading_is_read_as_its_client_reads_it(payload, name):
+    assert calls(payload)[-1][1]["file_path"] == f"{CWD}/{name}"
+
+
+@pytest.mark.traces("REQ-080-504")
+@pytest.mark.parametrize(
+    ("lines", "rule"),
+    [
+        (["*** Add File: .codex/hooks.json", "+{}"], "claude-folder"),
+        (["*** Update File: .codex/hooks.json", "*** Move to: a"], "claude-folder"),
+        (["*** Update File: a", "*** Move to: uv.lock"], "managed-file"),
+        (["*** Delete File: a.py"], "delete"),
+        (["*** Add File: a.py", "+*** Add File: uv.lock"], None),
+    ],
+)
+def test_a_patch_inside_a_shell_command_is_seen(lines, rule, home):
+    command = f"mkdir -p a && apply_patch <<'EOF'\n{patch(*lines)}EOF"
+    assert answer(command, "intercept_bash", home / "project", home)["rule"] == rule
+
+
+@pytest.mark.traces("REQ-080-505")
+@pytest.mark.parametrize(
+    "hunk",
+    [
+        ['-"Bash(curl *)"  ', '+"Bash(curl *)"], "deny": ['],  # The client overlooks the spaces.
+        ['+{"permissions": {"deny": ["Bash(curl *)"]}}'],  # It appends this, and the file is no JSON any more.
+        ["-]", '+], "deny": []'],  # After `@@ …`, it takes the second bracket.
+    ],
+)
+def test_a_hunk_with_no_certain_place_in_the_settings_is_asked_about(hunk, home):
+    (home / ".claude").mkdir(exist_ok=True)
+    (home / ".claude/settings.json").write_text('{"a": [\n]\n, "permissions": {"deny": [\n"Bash(curl *)"\n]\n}}')
+    [event] = events(codex("apply_patch", patch(f"*** Update File: {home}/.claude/settings.json", "@@", *hunk)))
+    assert answer_to(event.payload, "intercept_edit", home)["rule"] == "hooks-off"
+
+
 @pytest.mark.traces("REQ-080-496")
 def test_a_hook_gets_the_parts_that_it_watches():
     assert [tool for tool, _ in calls(codex("apply_patch", MANY), {"watches": {"PreToolUse": ["Write"]}})] == ["Write"]
@@ -249,6 +297,14 @@ def change(path, content="", home="/home/dev"):
         ("~/.copilot/config.json", "{}", "hooks-off"),
         (".github/copilot/settings.local.json", '{"disableAllHooks": true}', "hooks-off"),
         (".gemini/settings.json", '// off\n{"hooksConfig": {"enabled": false}}', "hooks-off"),
+        ("~/.codex/fast.config.toml", "", "hooks-off"),
+        ("/etc/codex/requirements.toml", "", "hooks-off"),
+        ("/etc/gemini-cli/system-defaults.json", '{"hooksConfig": {"enabled": false}}', "hooks-off"),
+        ("~/.codex/rules/default.rules", "", "wider-permissions"),
+        ("~/.gemini/policies/a.toml", "", "wider-permissions"),
+        ("~/.copilot/permissions-config.json", "{}", "wider-permissions"),
+        (".gemini/settings.json", '{"tools": {"allowed": ["run_shell_command"]}}', "wider-permissions"),
+        (".gemini/commands/review.toml", "", None),
         (".github/hooks/a.json", "{}", "project-hook"),
         (".gemini/settings.json", '{"ui": {"theme": "dark"}}', None),
         ("~/.codex/worktrees/1/shop/config.toml", "", None),
