@@ -28,7 +28,8 @@ class Codex(Client):
     name, title = "codex", "Codex"
     project_folder, settings_name, allows_comments = ".codex", "hooks.json", False
     # It sets no variable for the project, and starts a hook in whichever folder it was started in itself.
-    project_word = '"$(git rev-parse --show-toplevel 2>/dev/null || pwd)"'
+    # Git is not asked for the root: after `git config core.worktree DIR`, it would name a folder with other scripts.
+    project_word = """"$(sh -c 'until [ -e .git ]; do [ . -ef .. ] && exit 1; cd -P .. || exit; done; pwd' || pwd)\""""
     transcripts = "sessions/**/rollout-*.jsonl"
     events = {event: (event,) for event in f"{_EVENTS} PostCompact SubagentStart SubagentStop".split()}
     values = {"SessionStart": ("startup", "resume", "clear", "compact"), "SessionEnd": ("other",)}

@@ -63,22 +63,28 @@ def ask_process(registration: Registration, payload: str, space: Workspace, proj
 @traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009", "REQ-015-206"])
 def play(firing: Firing, example: Example, probe: Probe) -> Played:
     """Hand the example's earlier events, and then its own, to the hooks in one new home. It is never executed."""
-    own = firing(example.call)
+
+    def answers(call: Call, space: Workspace) -> list[Answer]:
+        return [_ask(*asked, call, example, probe, space) for asked in firing(call.matched)]
+
+    return play_scene(example, answers, len(firing(example.call)))
+
+
+def play_scene(example: Example, answers: Callable[[Call, Workspace], list[Answer]], count: int = 1) -> Played:
+    """`answers` puts one call to the hooks. A failure before the example's own call is given `count` times."""
     try:
         with workspace() as space:
             set_scene(space, example.scene)
             for call in example.scene.before:
                 let_happen(call, space)
-                for hook, registration in firing(call.matched):
-                    if (answer := _ask(hook, registration, call, example, probe, space)).verdict == "error":
-                        failure = Answer("error", f"failed on `{call.text}` in `before`, where it {answer.message}")
-                        return Played([failure] * len(own))
+                if crash := next((each for each in answers(call, space) if each.verdict == "error"), None):
+                    failure = Answer("error", f"failed on `{call.text}` in `before`, where it {crash.message}")
+                    return Played([failure] * count)
             take_started(space)
             let_happen(example.own_call, space)
-            answers = [_ask(*asked, example.own_call, example, probe, space) for asked in own]
-            return Played(answers, unmet_effects(example.effects, space))
+            return Played(answers(example.own_call, space), unmet_effects(example.effects, space))
     except HookbookError as error:
-        return Played([_not_run(error)] * len(own))
+        return Played([_not_run(error)] * count)
 
 
 def call_each(asked: Asked, example: Example, probe: Probe) -> list[Answer]:

@@ -29,18 +29,17 @@ from hookbook.evidence.calls import (
     Played,
     Probe,
     answer_in,
-    let_happen,
     payload_of,
+    play_scene,
     scene_of,
     start,
 )
-from hookbook.evidence.effects import unmet_effects
 from hookbook.evidence.expectations import changed_fields
 from hookbook.evidence.results import Result
 from hookbook.evidence.runner import Progress, run_examples
 from hookbook.staging.copy import compile_bytecode, copy_with_settings, temporary_copy
-from hookbook.staging.scenery import environment_of, set_scene, take_started
-from hookbook.staging.workspace import SHOWN_HOME, Workspace, workspace
+from hookbook.staging.scenery import environment_of
+from hookbook.staging.workspace import SHOWN_HOME, Workspace
 from hookbook.worker.batches import Batch, Start
 from hookbook.worker.repeatable import is_repeatable, own_modules
 
@@ -167,25 +166,19 @@ def _verdict(example: Example, answer: Answer) -> str:
 
 def play_in(client: Client, own: Sequence[Registration], example: Example, probe: Probe) -> Played | None:
     """Hand the example to those of the client's `own` registrations that fire. None if it has no such call."""
-    try:
-        with workspace() as space:
-            set_scene(space, example.scene)
-            environment = environment_of(space, example.scene)
+    is_absent = False
 
-            def answers(call: Call) -> list[Answer] | None:
-                let_happen(call, space)
-                if (questions := _questions(client, own, call, probe, space)) is None:
-                    return None
-                exits = (start(each.registration, each.text, space.project, environment) for each in questions)
-                return [_heard(client, space, *pair) for pair in zip(questions, exits, strict=True)]
+    def answers(call: Call, space: Workspace) -> list[Answer]:
+        nonlocal is_absent
+        if (questions := _questions(client, own, call, probe, space)) is None:
+            is_absent = call == example.own_call
+            return []
+        environment = environment_of(space, example.scene)
+        exits = (start(each.registration, each.text, space.project, environment) for each in questions)
+        return [_heard(client, space, *pair) for pair in zip(questions, exits, strict=True)]
 
-            for call in example.scene.before:
-                answers(call)
-            take_started(space)
-            heard = answers(example.own_call)
-            return None if heard is None else Played(heard, unmet_effects(example.effects, space))
-    except HookbookError as error:
-        return Played([Answer("error", f"was not run: {error}")])
+    played = play_scene(example, answers)
+    return None if is_absent else played
 
 
 def _play_all(

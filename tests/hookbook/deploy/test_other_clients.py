@@ -11,7 +11,9 @@ from hookbook.clients.claude_code.shell_form import in_exec_form, in_shell_form
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.routes.json_text import rewrite
 from hookbook.deploy.status.probe import Probed
-from support.repos import GUARD, HEADER
+from hookbook.evidence.dialects import play_in
+from support.git import git
+from support.repos import GUARD, HEADER, Repo
 
 FILES = {"codex": ".codex/hooks.json", "gemini": ".gemini/settings.json", "copilot": ".copilot/settings.json"}
 THEIRS = '{\r\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "exec true"}]}]}\r\n}'
@@ -44,6 +46,17 @@ def test_a_shell_line_starts_the_same_words_and_reads_back(tmp_path):
     done = subprocess.run(line.handler["command"], shell=True, env=variables, cwd=tmp_path, capture_output=True)
     assert done.stdout.decode().splitlines() == [*words[1:5], "/p '\"$q/a $b", "--at=/r"]
     assert in_exec_form(line) == exec_form
+
+
+@pytest.mark.traces("REQ-080-504")
+@pytest.mark.parametrize(("start", "project"), [("a repo/src", "a repo"), ("no repo", "no repo")])
+def test_git_s_settings_cannot_send_codex_to_other_scripts(tmp_path, start, project):
+    for folder in ("a repo/src", "no repo"):
+        (tmp_path / folder).mkdir(parents=True)
+    git(tmp_path / "a repo", "init")
+    git(tmp_path / "a repo", "config", "core.worktree", str(tmp_path))
+    line = f"printf %s {OTHER_CLIENTS['codex'].project_word}"
+    assert subprocess.check_output(line, shell=True, cwd=tmp_path / start, text=True) == str(tmp_path / project)
 
 
 @pytest.mark.traces("REQ-080-511")
@@ -218,3 +231,12 @@ def test_a_stub_for_a_missing_program_shows_no_hook_live_in_another_client(team,
     team.repo.hooklib().guard().hook("guard.py", header, GUARD)
     team.ok("deploy", "--client", "copilot")
     assert [row["live"] for row in status(team, "copilot")["hooks"]] == [None]
+
+
+@pytest.mark.traces("REQ-080-530")
+def test_a_crash_on_an_earlier_event_fails_the_example_in_a_dialect(tmp_path):
+    header = HEADER.partition("blocks")[0] + 'blocks = [{ command = "rm a", before = ["ls"] }]'
+    [rule] = Repo(tmp_path).hook("guard.sh", header, "").catalog().hooks["guard"].rules
+    crashing = Registration("PreToolUse", "", {"type": "command", "command": "grep -q 'rm a'"})
+    played = play_in(OTHER_CLIENTS["codex"], [crashing], rule.examples[0], "defaults")
+    assert "failed on `ls` in `before`" in played.answer.message
