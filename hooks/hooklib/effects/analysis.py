@@ -12,7 +12,7 @@ from ..model.places import Places
 from ..model.tags import traces
 from ..programs.call import Recorder
 from ..shell import nodes, parse
-from .world import Outcome, World, merge
+from .world import Outcome, Values, World, merge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,8 +82,13 @@ class Analysis(Recorder):
         self.walk_in(scope, body, [world])
         return stdout_of(scope, body)
 
-    def call_function(self, name: str, arguments: list[Arg] | None, worlds: list[World]) -> Outcome:
+    def call_function(
+        self, name: str, arguments: list[Arg] | None, worlds: list[World], variables: dict[str, Values] | None = None
+    ) -> Outcome:
+        """`variables` are those that are set for this call alone, as in `CI=1 build`."""
         entering = worlds if arguments is None else [world.setting({"@": tuple(arguments)}) for world in worlds]
+        if variables:
+            entering = [world.setting(variables, export=True) for world in entering]
         scope = Scope(self.scope.stdin, self.scope.parent)
         self.calling.append(name)
         outcome = self.walk_in(scope, self.functions[name], entering)

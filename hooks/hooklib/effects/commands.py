@@ -132,7 +132,7 @@ def _invoke(call: Invocation) -> Outcome:
         return outcome
     call.output = unknown_output(call.stdin)
     if name not in analysis.calling:
-        return analysis.call_function(name, call.args, [call.world])
+        return analysis.call_function(name, call.args, [call.world], call.environment)
     piped = analysis.piped_self_calls.setdefault(name, set())
     if analysis.scope.in_pipeline:
         piped.add(call.run.node)

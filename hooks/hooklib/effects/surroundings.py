@@ -18,7 +18,11 @@ def unsettled_by(run: Run) -> tuple[str, ...]:
         return _by_git(words[start], [*words[start + 1 :]]) if start < len(words) else ()
     if run.program in ("gh", "glab"):
         return () if {"checkout", "co", "clone", "fork", "merge", "develop"}.isdisjoint(words[:2]) else _CHECKOUT
-    if run.program in ("source", "."):
+    if run.program == "find":
+        return () if {"-execdir", "-okdir"}.isdisjoint(words) else _CHECKOUT  # It enters other folders.
+    if run.program in ("export", "declare", "typeset"):
+        is_changed = not all(is_known(word.partition("=")[0]) for word in words)
+    elif run.program in ("source", "."):
         is_changed = not (words and words[0].endswith("/bin/activate"))
     elif run.program == "eval":
         is_changed = not all(map(is_known, words))
@@ -29,6 +33,8 @@ def unsettled_by(run: Run) -> tuple[str, ...]:
 
 def _by_git(command: str, words: list[str]) -> tuple[str, ...]:
     if command in ("clone", "init") or not is_known(command) or (command == "worktree" and words[:1] != ["list"]):
+        return _CHECKOUT
+    if command == "submodule" and "foreach" in words:
         return _CHECKOUT
     if command == "remote":
         return () if {"add", "set-url", "rename", "remove", "rm"}.isdisjoint(words) else (Run.REMOTE,)

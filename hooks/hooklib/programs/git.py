@@ -40,11 +40,12 @@ def _query(names: str, safe: str = "", operands: str = "text*", note: str = "") 
     return Program(names, safe, operands=operands, then=checks.in_repository, note=note)
 
 
-def _group(names: str, *commands: Program, safe: str = "", alone: bool = False) -> Program:
+def _group(names: str, *commands: Program, safe: str = "", other: str = "", alone: bool = False) -> Program:
     """With `alone`, it only reads when no subcommand follows, as `git remote` does."""
-    return Program(names, safe, read_only=alone, commands=commands, then=checks.in_repository)
+    return Program(names, safe, other, read_only=alone, commands=commands, then=checks.in_repository)
 
 
+_STASH_PUSH = "--include-untracked|-u --all|-a --keep-index|-k --patch|-p --staged|-S --message|-m="
 _QUERIES = [
     Program(
         "status",
@@ -184,8 +185,9 @@ _QUERIES = [
         "stash",
         Program("list", _LOG, _OUTPUT, then=checks.stashes),
         Program("show", _DIFF + " --include-untracked --only-untracked", _OUTPUT, then=checks.stashes),
-        changing("push save", "--include-untracked|-u --all|-a --keep-index|-k --patch|-p --message|-m="),
+        changing("push save", _STASH_PUSH),
         changing("clear drop", hazard=Hazard.DISCARD_WORK, unless="--help|-h"),
+        other=_STASH_PUSH,  # Without a subcommand it pushes.
     ),
     _group(
         "worktree",

@@ -177,6 +177,7 @@ PROGRAMS = [
             group("tag", dangerous("add remove", Hazard.PUBLISH)),
         ),
         runner("exec dlx", "-p|--package="),
+        changing("add", "-D|--dev -E|--exact -P|--peer -O|--optional"),
         changing("workspace", then=_in_workspace, order="none"),
         _RUN,
         _PUBLISH,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import HELP, Call, Hazard, Parsed, Program, dangerous, group, lookup, query
+from .declaration import HELP, Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 from .runners import UV_RUN_OPTIONS, runner
 
 
@@ -37,6 +37,7 @@ _INSTALLED = (
     query("freeze", "--all -l|--local --user --exclude= --exclude-editable", operands=""),
     query("check", operands=""),
 )
+_INSTALL = changing("install", "-U|--upgrade -e|--editable= -r|--requirement= -i|--index-url= -t|--target=")
 _TREE = "-d|--depth= --package= --prune= --invert --outdated --no-dedupe --show-sizes --show-version-specifiers"
 _PYTHONS = "--only-installed --only-downloads --all-versions --output-format= --show-version --system --bin"
 
@@ -44,6 +45,8 @@ PROGRAMS = [
     group(
         "pip",
         *_INSTALLED,
+        _INSTALL,
+        changing("uninstall", "-y|--yes"),
         group("index", lookup("versions", "--pre --json")),
         group("cache", query("dir info list")),
         safe="-v|--verbose -q|--quiet --no-color --disable-pip-version-check",
@@ -52,7 +55,9 @@ PROGRAMS = [
     Program("pipdeptree", "-r|--reverse -p|--packages= --json -w|--warn=", queries=HELP),
     group(
         "uv",
-        group("pip", *_INSTALLED, query("tree", _TREE, operands="", then=_compares_with_index), safe="--system"),
+        group(
+            "pip", *_INSTALLED, _INSTALL, query("tree", _TREE, operands="", then=_compares_with_index), safe="--system"
+        ),
         group(
             "python", query("list find dir", _PYTHONS, then=_version_only, note="With a version number or no operand.")
         ),
@@ -61,6 +66,7 @@ PROGRAMS = [
         group("self", query("version", "--short", operands="")),
         query("version", "--short", operands=""),
         query("tree", f"--frozen {_GROUPS} {_TREE}", operands="", then=_frozen, note="With `--frozen`."),
+        changing("add sync lock", "-U|--upgrade -P|--upgrade-package="),
         _RUN,
         dangerous("publish", Hazard.PUBLISH, unless="--dry-run"),
         safe="--directory=cwd -q|--quiet --offline --color=",

@@ -20,6 +20,11 @@ def _other_toolchain(call: Call, parsed: Parsed) -> None:
         call.runs(["cargo", *parsed.operands[1:]])
 
 
+def _lists_installed(call: Call, parsed: Parsed) -> None:
+    if parsed.operands or not parsed.has("--list"):
+        call.unknown("`cargo install` is only approved to list what is installed")
+
+
 def _in_toolchain(call: Call, parsed: Parsed) -> None:
     call.runs(parsed.operands[1:])
 
@@ -100,7 +105,7 @@ PROGRAMS = [
         changing("clippy fmt", queries="--version"),
         lookup("search", "--limit="),
         query("version locate-project", "--workspace --message-format=", operands=""),
-        query("install", "--list", operands="", then=_needs("--list"), note="With `--list`."),
+        Program("install", "--list", "-f|--force", queries="--help", then=_lists_installed, note="With `--list`."),
         dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"),
         dangerous("yank", Hazard.PUBLISH),
         group("workspaces ws", dangerous("publish", Hazard.PUBLISH, unless="--dry-run")),

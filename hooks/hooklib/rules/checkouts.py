@@ -56,6 +56,15 @@ def remote_of(folder: str) -> str:
     return UNKNOWN if config == UNKNOWN or "[include" in config.lower() else ""
 
 
+def as_on_the_web(remote: str) -> str:
+    """Some forges have a host of their own for SSH, and Azure DevOps has other paths there too."""
+    host, _, path = remote.partition("/")
+    if host == "ssh.dev.azure.com":
+        project, _, name = path.removeprefix("v3/").rpartition("/")
+        return f"dev.azure.com/{project}/_git/{name}"
+    return remote.removeprefix("ssh.").removeprefix("altssh.")
+
+
 def _without_transport(url: str) -> str:
     if url.startswith(("/", ".", "~", "file:")):
         return ""

@@ -75,13 +75,14 @@ class Conditions:
     def _project(self, globs: list[str], remotes: list[str], run: Run) -> Fact | None:
         """Both the start folder and the command's own count, so that a `cd` leads into a project but not out."""
         from ..paths.projects import may_lie_in
-        from .checkouts import folder_for, remote_of
+        from .checkouts import as_on_the_web, folder_for, remote_of
 
         folders = list(dict.fromkeys((self._places.project or UNKNOWN, folder_for(run))))
         if globs and any(may_lie_in(folder, globs, self._places) for folder in folders if is_known(folder)):
             return Fact()
         found = [self._once(remote_of, folder) for folder in folders] if remotes else []
-        if any(remote not in ("", UNKNOWN) and matches_any(remotes, remote) for remote in found):
+        known = [remote for remote in found if remote not in ("", UNKNOWN)]
+        if any(matches_any(remotes, spelling) for spelling in (*known, *map(as_on_the_web, known))):
             return Fact()
         if all(map(is_known, [*folders, *found])) and not (remotes and Run.REMOTE in run.unsettled):
             return None

@@ -53,9 +53,10 @@ def hosts_of(run: Run, effects: Effects, *, only_reads: bool) -> list[str]:
     if only_reads and run.program not in ("git", *_HOST_FIRST):
         return []
     addresses = []
+    takes_remote_paths = run.program in _HOST_AND_PATH or (run.program == "git" and "clone" in run.args)
     for before, word in zip(["", *run.args], run.args):
         option, _, value = word.partition("=") if word.startswith("-") else (before, "", word)
-        is_remote_path = ":" in word.partition("/")[0] and ("@" in word or run.program in _HOST_AND_PATH)
+        is_remote_path = ":" in word.partition("/")[0] and ("@" in word or takes_remote_paths)
         if " " not in value and value and (option in _HOST_OPTIONS or is_url(value) or is_remote_path):
             addresses.append(value)
         elif run.program in _HOST_AND_PATH and word.startswith(UNKNOWN):

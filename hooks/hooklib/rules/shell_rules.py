@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     Rule = dict[str, Any]  # as policy.json holds it
 
 _MAY_BE_ALLOWED = (Hazard.DEPLOY, Hazard.PRINT_SECRET, Hazard.GRANT_ACCESS, Hazard.CHANGE_SYSTEM)
+_INERT = ("cd", "echo", "export", "head", "tail")  # No exported variable makes these reach anything else.
 
 
 class ShellRules:
@@ -131,7 +132,7 @@ class ShellRules:
         from .approval import objections
 
         gates = [unknown for unknown in self.effects.unknowns if not unknown.run]
-        lifted = [gate for gate in gates if _is_lifted(gate, [*trusted.values()])]
+        lifted = [gate for gate in gates if _is_lifted(gate, trusted, self.effects.runs)]
         return any(objections(self.effects, self.settings, {*trusted, *lifted}))
 
 
@@ -144,13 +145,18 @@ def _patterns(rule: Rule, key: str) -> list[list[str]]:
     return [[word.replace("*", STAR) for word in pattern] for pattern in patterns]
 
 
-def _is_lifted(gate: Unknown, rules: list[Rule]) -> bool:
-    """A rule with `env = { AWS_PROFILE = "dev" }` also means `AWS_PROFILE=dev aws …`."""
+def _is_lifted(gate: Unknown, trusted: dict[Run, Rule], runs: list[Run]) -> bool:
+    """A rule with `env = { AWS_PROFILE = "dev" }` also means `AWS_PROFILE=dev aws …`, but for no other program."""
     from .lifted_gates import is_lifted, is_plain
 
-    name, value = gate.assignment or ("", "")
-    globs = [rule["env"][name] for rule in rules if name in rule.get("env", ())]
-    return is_lifted(gate) or value in globs or (is_plain(value) and matches_any(globs, value))
+    if is_lifted(gate) or not gate.assignment:
+        return is_lifted(gate)
+    name, value = gate.assignment
+    globs = {run: rule["env"][name] for run, rule in trusted.items() if name in rule.get("env", ())}
+    meant = {run for run, glob in globs.items() if value == glob or (is_plain(value) and matches_any([glob], value))}
+    wrappers = {run.parent for run in runs}
+    receivers = (run for run in runs if run not in wrappers and run.typed not in _INERT and any(run.assigned(name)))
+    return bool(meant) and all(run in globs for run in receivers)
 
 
 @traces(spec="025", story="US-400", reqs=["REQ-025-410"])

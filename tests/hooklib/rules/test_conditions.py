@@ -43,6 +43,8 @@ def test_the_branch_is_that_of_the_command_s_folder(home, branch, command, appli
         "git --git-dir=../on-main/.git commit",
         "GIT_DIR=../on-main/.git git commit",
         "git clone https://example.com/a && cd a && git commit",
+        "git submodule foreach git commit",
+        r"find .. -name setup.py -execdir git commit \;",
     ],
 )
 def test_an_unknown_branch_counts_for_a_denial(home, command):
@@ -114,6 +116,7 @@ def test_a_push_that_names_no_branch_sends_the_current_one(home, branch, command
         ("git@github.com:acme/shop.git", True),
         ("https://user:token@github.com/Acme/shop.git/", True),
         ('"ssh://git@github.com:22/acme/shop" ; ours', True),
+        ("ssh://git@ssh.github.com:443/acme/shop.git", True),
         ("git@github.com:acme-labs/shop.git", False),
         ("https://example.com/github.com/acme/shop", False),
         ("", False),
@@ -122,6 +125,20 @@ def test_a_push_that_names_no_branch_sends_the_current_one(home, branch, command
 def test_a_remote_matches_in_every_spelling(home, glob, remote, applies):
     checkout(home / "project", remote=remote)
     assert Team(home, rule("deny", f'match = ["make"]\nprojects = ["{glob}"]')).applies("make") == applies
+
+
+@pytest.mark.traces("REQ-055-331")
+@pytest.mark.parametrize(
+    ("glob", "remote"),
+    [
+        ("dev.azure.com/acme/web/_git/shop", "git@ssh.dev.azure.com:v3/acme/web/shop"),
+        ("gitlab.com/acme/*", "ssh://git@altssh.gitlab.com:443/acme/shop.git"),
+        ("ssh.example.com/acme/*", "git@ssh.example.com:acme/shop.git"),
+    ],
+)
+def test_a_forge_may_have_another_host_for_ssh(home, glob, remote):
+    checkout(home / "project", remote=remote)
+    assert Team(home, rule("deny", f'match = ["make"]\nprojects = ["{glob}"]')).applies("make")
 
 
 @pytest.mark.traces("REQ-055-333")
@@ -167,6 +184,9 @@ def test_a_cd_leads_into_a_denial_and_never_into_an_approval(home, start, comman
         ("prod", "unset AWS_PROFILE; aws s3 rm x", False),
         ("dev", 'AWS_PROFILE="$1" aws s3 rm x', True),
         ("dev", "source prod.sh && aws s3 rm x", True),
+        ("dev", "export $(xargs < prod.vars) && aws s3 rm x", True),
+        ("dev", "export STAMP=$(date) && aws s3 rm x", False),
+        ("dev", "wipe() { aws s3 rm x; }; AWS_PROFILE=prod wipe", True),
         ("dev", "source prod.sh && AWS_PROFILE=dev aws s3 rm x", False),
         ("dev", "source .venv/bin/activate && aws s3 rm x", False),
     ],
@@ -187,11 +207,16 @@ def test_the_line_s_variables_come_before_the_environment(home, inherited, comma
         ("dev", "STAGE=dev OTHER=dev deployer release", False),
         ("dev", "STAGE='dev;x' deployer release", False),
         ("dev", "env -u STAGE deployer release", False),
+        ("", "export STAGE=dev; env STAGE=dev timeout 9 deployer release", True),
+        ("", "STAGE=dev deployer release && make check | tail", True),
+        ("", "STAGE=dev deployer release && STAGE=dev make check", False),
+        ("", "export STAGE=dev; deployer release && git status", False),
     ],
 )
 def test_an_approval_lifts_the_gate_of_the_variable_that_it_names(home, inherited, command, applies):
-    team = Team(home, rule("allow", 'match = ["deployer release"]\nenv = { STAGE = "dev*" }'))
-    assert team.applies(command, STAGE=inherited) == applies
+    policy = rule("allow", 'match = ["deployer release"]\nenv = { STAGE = "dev*" }')
+    team = Team(home, policy + rule("allow", 'match = ["make check"]', "other"))
+    assert (team.verdict(command, STAGE=inherited) == "allow") == applies
 
 
 @pytest.mark.traces("REQ-055-337")

