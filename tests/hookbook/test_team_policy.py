@@ -46,6 +46,7 @@ def test_explain_says_whether_an_override_applies(team, home):
         for folder in (home / "scratch/a", home)
     )
     assert APPLIES in there
+    assert re.search(r"team_rules: not run\s+because +an override switches it off here", there)
     assert "Verdict: passthrough" in there
     assert "does not apply here" in elsewhere
     assert "Verdict: deny, by team_rules/uv-run" in elsewhere

@@ -29,6 +29,13 @@ def exceptions_in_force(policy: dict[str, Any], applying: Sequence[bool]) -> Ite
         yield f"These files count as secret too: {', '.join(secrets)}."
 
 
+def overridden_status(policy: dict[str, Any], applying: Sequence[bool], hook: str) -> str:
+    """The status that the last of the applying overrides gives the hook; empty if none does."""
+    overrides = [each for each, applies in zip(policy.get("overrides", ()), applying, strict=False) if applies]
+    statuses = (override["hooks"].get(hook, {}).get("status", "") for override in reversed(overrides))
+    return next(filter(None, statuses), "")
+
+
 @traces(spec="055", story="US-012", reqs=["REQ-055-348"])
 def changes_of(hook: str, changes: dict[str, Any]) -> Iterator[str]:
     """What an override does to one hook."""

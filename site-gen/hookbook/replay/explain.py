@@ -3,12 +3,13 @@
 import json
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from hookbook import UsageError, traces
-from hookbook.catalog.in_force import exceptions_in_force
+from hookbook.catalog.in_force import exceptions_in_force, overridden_status
 from hookbook.catalog.model import Catalog, Rule
 from hookbook.catalog.policy import compile_policy
 from hookbook.clients.claude_code.events import EVENTS, TOOL_EVENTS
@@ -136,6 +137,11 @@ def _explain(catalog: Catalog, call: Call, named: Collection[str]) -> Explanatio
     unheard = [hook for hook in reached if why_not_run(hook, named)]
     not_run = [HookVerdict(hook.name, "not run", why_not_run(hook, named)) for hook in unheard]
     not_run += [HookVerdict(hook.name, "not run", _KEPT_AWAY) for hook in matched if hook not in reached]
+    # A hook that is off still refuses a pause, so what it says is shown.
+    silent = [each.hook for each in judgement.opinions if each.verdict == "passthrough"]
+    off = {hook: why for hook in silent if (why := _why_off(policy, applying, hook))}
+    answered = [_documented(catalog, call, opinion) for opinion in judgement.opinions if opinion.hook not in off]
+    not_run += [HookVerdict(hook, "not run", why) for hook, why in off.items()]
     decisive = judgement.decisive or Opinion("", "passthrough")
     rule = _rule(catalog, decisive) if judgement.verdict in ("deny", "ask") else None
     return Explanation(
@@ -143,7 +149,7 @@ def _explain(catalog: Catalog, call: Call, named: Collection[str]) -> Explanatio
         event=call.event,
         cwd=call.payload["cwd"],
         reading=reading,
-        hooks=[*(_documented(catalog, call, opinion) for opinion in judgement.opinions), *not_run],
+        hooks=[*answered, *not_run],
         verdict=judgement.verdict,
         rule=None if judgement.verdict == "passthrough" else decisive.name,
         reason=decisive.reason,
@@ -155,6 +161,12 @@ def _explain(catalog: Catalog, call: Call, named: Collection[str]) -> Explanatio
         untestable=[hook.name for hook in unheard if hook.can_decide and hook.untestable],
         doubts=[doubt for hook in reached if hook not in unheard and (doubt := doubt_of_reach(hook, call.payload))],
     )
+
+
+def _why_off(policy: dict[str, Any], applying: Sequence[bool], hook: str) -> str:
+    if overridden_status(policy, applying, hook) == "off":
+        return "an override switches it off here"
+    return "it is paused" if hook in policy.get("paused", ()) else ""
 
 
 def _rule(catalog: Catalog, opinion: Opinion) -> Rule | None:

@@ -45,6 +45,7 @@ def test_the_deployed_policy_answers_and_not_the_repositorys(deploy, home):
     assert hookbook("pause", "guard", "--for", "5m").status == 0
     paused = hookbook("explain", "rm x", "--format", "json").json
     assert paused["verdict"] == "passthrough"
+    assert {hook["hook"]: hook["reason"] for hook in paused["hooks"]}["guard"] == "it is paused"
     assert paused["sets"][0].endswith("paused: guard")
 
 

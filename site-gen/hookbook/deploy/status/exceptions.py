@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
-from hookbook.catalog.in_force import exceptions_in_force
+from hookbook.catalog.in_force import exceptions_in_force, overridden_status
 from hookbook.catalog.model import Hook
 from hookbook.clients.claude_code.settings import Json, table
 from hookbook.deploy.status.deployed import DeployedSet
@@ -20,15 +20,14 @@ class PolicyHere:
             # A hooklib that cannot answer fails its examples too, and is reported for that.
             with suppress(HookbookError), closing(Worker(deployed.folder)) as worker:
                 applying = worker.ask("overrides", project=str(start))
-        self._policy = deployed.policy
+        self._policy, self._applying = deployed.policy, applying
         self._indices = [index for index, applies in enumerate(applying) if applies]
         self._overrides = [overrides[index] for index in self._indices]
         self.sentences = list(exceptions_in_force(deployed.policy, applying))
 
     def status_of(self, hook: str) -> str:
         """The status that an override gives the hook; empty if none does."""
-        statuses = (table(override, "hooks", hook).get("status", "") for override in reversed(self._overrides))
-        return next(filter(None, statuses), "")
+        return overridden_status(self._policy, self._applying, hook)
 
     def entry_of(self, hook: str) -> Json:
         """The hook's entry in the policy, with each setting and verdict that is changed here, and its status here."""
