@@ -2,6 +2,8 @@
 
 import pytest
 
+from hooklib.model.places import Places
+from hooklib.paths.patterns import scratch_folders
 from hooklib.runtime import introspect
 from hooklib.runtime.policy import load_policy
 from support.git import commit
@@ -95,6 +97,31 @@ def test_a_substitution_is_approved_where_no_value_could_do_harm(verdict, comman
 def test_a_project_in_scratch_is_not_scratch(verdict, target):
     assert verdict("rm -rf ../other") == "passthrough"
     assert verdict(f"rm -rf {target}") == "deny"
+
+
+@pytest.mark.traces("REQ-057-556")
+def test_the_rest_of_the_projects_checkout_is_not_scratch(verdict, project, monkeypatch):
+    commit(project)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project / "docs"))
+    assert verdict("rm -r src") == "deny"
+
+
+@pytest.mark.traces("REQ-057-621")
+@pytest.mark.parametrize(
+    ("platform", "folder", "expected"),
+    [
+        ("darwin", "/var/folders/ab/cd/T/", {"/tmp", "/var/folders/ab/cd/T"}),
+        ("linux", "/var/tmp/dev", {"/var/tmp/dev"}),
+        ("linux", "/home/dev/Documents", set()),
+        ("linux", "/home/dev/project/tmp", {"/tmp"}),
+    ],
+)
+def test_a_whole_temporary_folder_is_scratch_if_it_is_named_like_one(monkeypatch, platform, folder, expected):
+    monkeypatch.setattr("sys.platform", platform)
+    monkeypatch.delenv("CLAUDE_CODE_TMPDIR", raising=False)
+    monkeypatch.setenv("TMPDIR", folder)
+    monkeypatch.setenv("HOME", "/home/dev")
+    assert set(scratch_folders(["$TMPDIR"], Places("/home/dev/project"))) == expected
 
 
 @pytest.mark.traces("REQ-057-556")

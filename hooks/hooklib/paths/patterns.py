@@ -12,6 +12,7 @@ from ..model.tags import traces
 from ..model.wildcards import alternatives, matches
 
 _SYSTEM = ("/etc", "/private/etc", "/usr", "/bin", "/sbin", "/lib", "/boot")
+_TEMPORARY = frozenset(("tmp", ".tmp", "temp", "t"))  # macOS has /var/folders/…/T.
 
 
 def matches_file(path: str, globs: list[str]) -> bool:
@@ -52,7 +53,18 @@ def enclosing_folder(path: str, globs: list[str], places: Places) -> str | None:
 def temporary_folder(places: Places) -> str:
     """The folder in which the client makes its `claude-UID`. A project may be able to set these variables."""
     names = ("CLAUDE_CODE_TMPDIR", *(() if sys.platform == "darwin" else ("TMPDIR", "TMP", "TEMP")))
-    folder = os.path.normpath(next(filter(None, map(os.environ.get, names)), "/tmp"))
+    return _if_fit(next(filter(None, map(os.environ.get, names)), "/tmp"), places)
+
+
+@traces(spec="057", story="US-550", reqs=["REQ-057-621"])
+def _whole_temporary_folders(places: Places) -> list[str]:
+    """The client's and the system's, which differ on macOS. Only its name shows that nothing in one is kept."""
+    folders = (temporary_folder(places), _if_fit(os.environ.get("TMPDIR", ""), places))
+    return [folder for folder in folders if not _TEMPORARY.isdisjoint(places.real(folder).lower().split("/")[-2:])]
+
+
+def _if_fit(folder: str, places: Places) -> str:
+    folder = os.path.normpath(folder)
     if folder == "/tmp" or not folder.startswith("/") or any(mark in folder for mark in "*?[{"):
         return "/tmp"
     path, home, project = map(places.real, (folder, places.home, places.project))
@@ -65,7 +77,13 @@ def temporary_folder(places: Places) -> str:
 
 def scratch_folders(globs: list[str], places: Places) -> list[str]:
     """The globs of a `scratch` setting, with the client's temporary folder for a leading `$TMPDIR`."""
-    return [temporary_folder(places) + glob[7:] if glob.startswith("$TMPDIR") else glob for glob in globs]
+    folders = []
+    for glob in globs:
+        if glob.rstrip("/") == "$TMPDIR":
+            folders += _whole_temporary_folders(places)
+        else:
+            folders.append(temporary_folder(places) + glob[7:] if glob.startswith("$TMPDIR") else glob)
+    return folders
 
 
 def in_scratch(access: Access, globs: list[str], places: Places) -> bool:
@@ -74,7 +92,7 @@ def in_scratch(access: Access, globs: list[str], places: Places) -> bool:
         return False
     path, globs = access.resolved, scratch_folders(globs, places)
     known = path.partition(UNKNOWN)[0].rstrip("/")
-    own = map(places.real, (places.project, places.home, places.config))
+    own = map(places.real, (checkout_of(places.project) or places.project, places.project, places.home, places.config))
     touched = [folder for folder in own if is_within(path, folder) or is_within(folder, known)]
     # A project does not become scratch by lying in /tmp.
     usable = [glob for glob in globs if not any(enclosing_folder(folder, [glob], places) for folder in touched)]

@@ -142,7 +142,8 @@ CHANGES = [
     changing("rebase", "--no-verify --exec|-x= --interactive|-i", _runs_hooks, note=_SKIPPING),
     changing(
         "checkout",
-        "-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs --pathspec-from-file=",
+        """-b= -B= --orphan= --detach|-d --track|-t=? --force|-f --patch|-p --ours --theirs --pathspec-from-file=
+        --quiet|-q""",
         _checkout,
         note="Checking out files, or with `--force`, falls under the rule `discard-work`.",
     ),

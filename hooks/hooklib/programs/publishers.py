@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .declaration import Call, Hazard, Parsed, changing, dangerous, group, lookup, query
+from .declaration import Call, Hazard, Parsed, Program, changing, dangerous, group, lookup, query
 
 _RELEASES = ("deploy", "deploy-file", "perform", "jib", "uploadArchives", "ci-release", "sonatypeRelease")
 _RELEASE_STARTS = ("publish", "closeAndRelease", "appDistributionUpload", "appengineDeploy", "dockerPush")
@@ -20,6 +20,18 @@ def _build_goals(call: Call, parsed: Parsed) -> None:
         call.hazard(Hazard.PUBLISH)
     if any(word.endswith(("flyway:clean", "flywayClean", "liquibase:dropAll")) for word in parsed.operands):
         call.hazard(Hazard.DROP_DATABASE)
+
+
+def _build_tool(names: str, other: str, clusters: bool = True) -> Program:
+    return changing(
+        names,
+        f"--dry-run -q|--quiet -o|--offline {other}",
+        _build_goals,
+        clusters=clusters,
+        queries="--version -v -version",
+        configured=True,
+        note="A release falls under the rule `publish`, and cleaning a database under `drop-database`.",
+    )
 
 
 _PUB = group("pub", dangerous("publish", Hazard.PUBLISH, unless="--dry-run|-n"))
@@ -56,13 +68,7 @@ PROGRAMS = [
     group("mkdocs docusaurus", dangerous("gh-deploy deploy", Hazard.DEPLOY)),
     group("goreleaser", dangerous("release", Hazard.PUBLISH, unless="--snapshot")),
     changing("semantic-release release-it np", hazard=Hazard.PUBLISH, unless="--dry-run|-d --preview --help --version"),
-    changing(
-        "mvn mvnw gradle gradlew",
-        "--dry-run -x|--exclude-task= -q|--quiet -o|--offline -B|--batch-mode",
-        _build_goals,
-        queries="--version -v -version",
-        configured=True,
-        note="A release falls under the rule `publish`, and cleaning a database under `drop-database`.",
-    ),
+    _build_tool("gradle gradlew", "-x|--exclude-task="),
+    _build_tool("mvn mvnw", "-B|--batch-mode", clusters=False),  # `-pl` and `-DskipTests` are one option each
     changing("sbt", then=_build_goals, note="A release falls under the rule `publish`."),  # `-v` loads the build
 ]

@@ -46,7 +46,8 @@ def _tool(names: str, *commands: Program, other: str = "", queries: str = "--ver
 NPX_OPTIONS = "-p|--package= --call|-c= -w|--workspace= --prefix= --registry= --cache= -y|--yes"
 UV_RUN_OPTIONS = """--with|-w= --with-editable= --with-requirements= --from= --python|-p= --project= --directory=cwd
     --package= --extra= --group= --only-group= --no-group= --env-file= --index= --index-url|-i= --default-index=
-    --extra-index-url= --config-file= --cache-dir= --color= --exclude-newer= --resolution= --module|-m"""
+    --extra-index-url= --config-file= --cache-dir= --color= --exclude-newer= --resolution= --module|-m
+    --frozen --locked --no-sync --all-extras --all-groups --dev --no-dev --quiet|-q"""
 _RUN = runner("run", "-e|--environment=")
 _PUBLISH = dangerous("publish", Hazard.PUBLISH, unless="--dry-run")
 

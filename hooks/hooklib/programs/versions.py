@@ -18,7 +18,7 @@ def _runs_jar(call: Call, parsed: Parsed) -> None:
 
 PROGRAMS = [
     Program(
-        """gcc g++ cc c++ clang clang++ ld cmake ninja gdb lldb ruff black mypy pyright shfmt
+        """gcc g++ cc c++ clang clang++ ld ninja gdb lldb ruff black mypy pyright shfmt
         golangci-lint pandoc elixir ghc protoc swiftc swiftlint gfortran meson R Rscript julia scala groovy
         ocaml nim crystal pwsh hadolint actionlint buf pg_dump mysqldump redis-server postgres mongod
         pg_config autoconf automake ccache sccache gopls dlv cue jsonnet tflint trivy act minio rustdoc clang-format
@@ -26,6 +26,7 @@ PROGRAMS = [
         read_only=False,
         queries="--version",
     ),
+    Program("cmake", read_only=False, queries="--version", clusters=False),
     Program(
         "just",
         other="-n|--dry-run",

@@ -123,13 +123,15 @@ def surely_matches(pattern: list[str], run: Run, places: Places, set_name: str, 
         is_meant = fits(pattern[0], run.program) and run.typed.rpartition("/")[0] in ("", *SYSTEM_BIN)
     if not is_meant or not run.typed.exact or not all(is_known(word) and not word.named_by_a_file for word in run.args):
         return False
-    wanted, line = _read_both(pattern, run)
-    if not _surely_is(line, wanted, run.program):
-        return False
-    from .further_words import FurtherWords
+    from .further_words import FurtherWords, take_values
 
-    further = FurtherWords(pattern, wanted, line, run)
-    return further.are_within(limits or {}) and further.are_harmless(places, set_name)
+    limits = limits or {}
+    wanted, line = _read_both(pattern, run)
+    take_values(line, limits, after=0 if run.program in TASK_RUNNERS else len(wanted.operands))
+    if not _surely_is(line, wanted, run.program, lists_tasks="operands" in limits):
+        return False
+    further = FurtherWords(pattern, wanted, line, run, limits)
+    return further.are_within_limits() and further.are_harmless(places, set_name)
 
 
 @traces(spec="055", story="US-012", reqs=["REQ-055-337"])
@@ -157,9 +159,12 @@ def _read_both(pattern: list[str], run: Run) -> tuple[Parsed, Parsed]:
     return wanted, line
 
 
-def _surely_is(line: Parsed, wanted: Parsed, program: str) -> bool:
+def _surely_is(line: Parsed, wanted: Parsed, program: str, lists_tasks: bool = False) -> bool:
     count = len(wanted.operands)
-    if len(line.operands) < count or not all(_surely_has(line, wanted, each) for each in wanted.given):
+    own, own_wanted = _own_options(line, program), _own_options(wanted, program)
+    if len(line.operands) < count or _code_option(own, program) != _code_option(own_wanted, program):
+        return False
+    if not all(_surely_has(own if each in own_wanted.given else line, wanted, each) for each in wanted.given):
         return False
     # An undeclared option may take the next word, and the pattern's operand is then no operand.
     as_in_pattern = [(each.name, each.maybe_value) for each in wanted.given]
@@ -169,12 +174,29 @@ def _surely_is(line: Parsed, wanted: Parsed, program: str) -> bool:
     if not all(fits_task(each, word, program) and is_known(word) for each, word in zip(wanted.operands, line.operands)):
         return False
     further = line.operands[count:]
-    if program in TASK_RUNNERS:
+    if program in TASK_RUNNERS and not lists_tasks:
         return all(is_known(task) and any(fits_task(w, task, program) for w in wanted.operands) for task in further)
     if is_push(program, wanted) and count > 2:
         is_named = all(is_known(each) and any(fits(branch, each) for branch in wanted.operands[2:]) for each in further)
         return is_named and not line.has("--tags", *_ALL_BRANCHES)
     return True
+
+
+@traces(spec="057", story="US-550", reqs=["REQ-057-622"])
+def _own_options(line: Parsed, program: str) -> Parsed:
+    """An interpreter hands on what follows its script or its code, so `python tool.py -m pytest` runs no pytest."""
+    own = Parsed()
+    for each in line.given if program.rstrip("0123456789.") in _SHELLS | _INTERPRETERS else ():
+        if each.position or _code_option(own, program):
+            break
+        own.given.append(each)
+    return own
+
+
+def _code_option(own: Parsed, program: str) -> str:
+    """The option that gives an interpreter something to run in place of a script, if its options end in one."""
+    name = own.given[-1].name if own.given else ""
+    return name if name == "-c" or (name in ("-e", "-m", "-p") and program not in _SHELLS) else ""
 
 
 def _may_take_a_word(given: Given) -> bool:

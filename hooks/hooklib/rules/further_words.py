@@ -41,8 +41,8 @@ _PLAIN_FOR_A_SHELL = frozenset(" _-./:,=@%+*")
 class FurtherWords:
     """`line` is the run as it was read, and it matches `wanted`, which is the pattern."""
 
-    def __init__(self, pattern: list[str], wanted: Parsed, line: Parsed, run: Run) -> None:
-        self.pattern, self.run, self.matched_operands = pattern, run, len(wanted.operands)
+    def __init__(self, pattern: list[str], wanted: Parsed, line: Parsed, run: Run, limits: Limits) -> None:
+        self.pattern, self.run, self.matched_operands, self.limits = pattern, run, len(wanted.operands), limits
         named = {each.name for each in wanted.given}
         self.options = [each for each in line.given if each.name not in named and not _stays_put(each, run)]
         self.operands = [word for word in line.operands if word not in wanted.operands]
@@ -57,16 +57,20 @@ class FurtherWords:
         self.values = [value_of(each) for each in line.given if not _is_message(each) and value_of(each) not in literal]
 
     @traces(spec="057", story="US-550", reqs=["REQ-057-561"])
-    def are_within(self, limits: Limits) -> bool:
-        if "options" in limits and not all(_is_listed(each, limits["options"]) for each in self.options):
+    def are_within_limits(self) -> bool:
+        if "options" in self.limits and not all(_is_listed(each, self.limits) for each in self.options):
             return False
-        return "operands" not in limits or all(_fits(word, limits["operands"]) for word in self._added_operands)
+        globs = self.limits.get("operands", ["*"])
+        excluded = [glob[1:] for glob in globs if glob.startswith("!")]
+        if any(matches(glob, word) for glob in excluded for word in (*self._added_operands, *self.values) if word):
+            return False
+        return all(any(matches(glob, word) for glob in globs if glob[:1] != "!") for word in self._added_operands)
 
     def are_harmless(self, places: Places, set_name: str) -> bool:
         if any(self._steers(each) or self._overwrites(each) for each in self.options) or self._reaches_a_shell():
             return False
-        if self.run.program in TASK_RUNNERS and any("=" in word for word in self._unnamed_words() if word[:2] != "--"):
-            return False  # An assignment, as in `-Dkey=value`, or one that a wildcard has matched.
+        if self.run.program in TASK_RUNNERS and self._assigns():
+            return False
         attached = [each.name[2:] for each in self.options if each.name[1] != "-"]  # `-oFILE`, if `-o` is undeclared
         words = {".", *self.operands, *self.values, *attached}
         paths = {path for word in words if "\n" not in word for path in (word, word.rpartition("=")[2])}
@@ -76,6 +80,11 @@ class FurtherWords:
             return is_inside and not any(_may_be_secret(absolute(path, cwd)) for path in paths)
         return is_inside and not any(_is_guarded(path, cwd, places, set_name) for path in paths - {"."})
 
+    def _assigns(self) -> bool:
+        """As in `-Dkey=value`, or in a task that a wildcard has matched."""
+        listed = [f"{each.name}={each.value}" for each in self.options if _listed_with_value(each, self.limits)]
+        return any("=" in word and word[:2] != "--" and word not in listed for word in self._unnamed_words())
+
     def _steers(self, given: Given) -> bool:
         value, is_early = value_of(given), given.position < self.matched_operands
         if any(name.endswith(_STARTS_A_PROGRAM) for name in (given.option.spellings if given.option else [given.name])):
@@ -83,6 +92,10 @@ class FurtherWords:
         if given.name.endswith(("config", "override-ini")) and "=" in (value or given.maybe_value or ""):
             return True  # It sets a key of the program's configuration, which can name a program.
         if value in ("", "-") or value.isdigit() or _is_message(given):
+            return False
+        # Before the operands, a letter may be a wrapper's own: `-p` is one thing to npx, and another to tsc.
+        is_meant = not is_early or self.run.program in TASK_RUNNERS
+        if value[0] != "-" and any(is_meant or name[:2] == "--" for name in _listed_with_value(given, self.limits)):
             return False
         if given.option and given.option.safe:
             return given.option.takes == "cwd" or (is_early and "=" in value)
@@ -120,18 +133,32 @@ class FurtherWords:
         return words
 
 
-def _is_listed(given: Given, options: list[str]) -> bool:
-    names = given.option.spellings if given.option else [given.name]
-    if any(matches(glob, name) for glob in options for name in names):
+@traces(spec="057", story="US-550", reqs=["REQ-057-620"])
+def take_values(line: Parsed, limits: Limits, after: int) -> None:
+    """A rule that lists `--extra=*` says that the word after `--extra` is no operand, if `after` operands precede."""
+    for given in line.given:
+        if given.maybe_value is not None and given.position >= after and _listed_with_value(given, limits):
+            given.value, given.next_word = line.operands.pop(given.position), None
+            for later in line.given:
+                later.position -= later.position > given.position
+            if line.after_dashes:
+                line.after_dashes -= 1
+
+
+def _listed_with_value(given: Given, limits: Limits) -> list[str]:
+    """The spellings under which the rule lists the option together with its value."""
+    names, value = given.option.spellings if given.option else [given.name], value_of(given) or given.maybe_value
+    entries = (entry.partition("=") for entry in limits.get("options", ()))
+    return [name for name, _, glob in entries if name in names and glob and value and matches(glob, value)]
+
+
+def _is_listed(given: Given, limits: Limits) -> bool:
+    options, names = limits["options"], given.option.spellings if given.option else [given.name]
+    if any(matches(glob, name) for glob in options for name in names) or _listed_with_value(given, limits):
         return True
     # `-xq` and `-j4` are short options. A longer word is more likely one option, as in `-exec`.
     letters = "" if given.option else given.name[1:].rstrip("0123456789")
     return letters.isalpha() and len(letters) < 4 and all(f"-{each}" in options for each in letters)
-
-
-def _fits(word: str, globs: list[str]) -> bool:
-    is_excluded = any(matches(glob[1:], word) for glob in globs if glob.startswith("!"))
-    return not is_excluded and any(matches(glob, word) for glob in globs if not glob.startswith("!"))
 
 
 def _stays_put(given: Given, run: Run) -> bool:
@@ -150,6 +177,8 @@ def _is_message(given: Given) -> bool:
 
 def _stays_inside(word: str, cwd: str, project: str) -> bool:
     """Whether `word`, should it be a path, names one in the project."""
+    if "{" in word and any(mark in word for mark in ("..", "{/", ",/")):
+        return False  # A formatter expands the braces in `{..,src}/*.js` itself.
     return is_known(cwd) and is_within(real(f"{cwd}/{word}" if word[:1] != "/" else word), project and real(project))
 
 

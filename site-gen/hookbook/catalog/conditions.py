@@ -1,7 +1,7 @@
 """Reading the conditions of a team rule, and reporting those under which it could never apply."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from hookbook import traces
 from hookbook.catalog import policy_globs as globs
 from hookbook.catalog.model import Conditions
+from hookbook.catalog.patterns import brace_alternatives
 from hookbook.catalog.tables import Table
 from hookbook.clients.claude_code.events import FILE_TOOLS, FORMER_TOOL_NAMES, SHELL_TOOLS, TOOLS
 from hookbook.text import visible
@@ -34,6 +35,9 @@ def read_conditions(table: Table, values: dict[str, Any]) -> Conditions:
     def read(key: str, problem_of: Callable[[str], str]) -> tuple[str, ...]:
         return read_globs(table, key, values[key], problem_of)
 
+    def spell_out(globs: Iterable[str]) -> tuple[str, ...]:
+        return tuple(each for glob in globs for each in (brace_alternatives(glob) if values["wildcards"] else [glob]))
+
     current_names = {former: current for current, former in FORMER_TOOL_NAMES.items()}
     conditions = Conditions(
         tools=tuple(current_names.get(tool, tool) for tool in read("tools", globs.tool_problem)) or _implied(values),
@@ -44,8 +48,8 @@ def read_conditions(table: Table, values: dict[str, Any]) -> Conditions:
         projects=read("projects", partial(globs.project_problem, loosens=values["verdict"] == "allow")),
         exceptions=values["except"],
         wildcards=values["wildcards"],
-        options=tuple(" ".join(values["options"]).split()) if "options" in table.values else None,
-        operands=values["operands"] if "operands" in table.values else None,
+        options=spell_out(" ".join(values["options"]).split()) if "options" in table.values else None,
+        operands=spell_out(values["operands"]) if "operands" in table.values else None,
     )
     _check_together(table, conditions, loosens=values["verdict"] == "allow")
     _check_further_words(table, conditions, loosens=values["verdict"] == "allow")
@@ -57,8 +61,9 @@ def _check_further_words(table: Table, conditions: Conditions, *, loosens: bool)
         if not loosens or "match" not in table.values:
             table.report(f"`{key}` narrows the `match` of an `allow` rule, so it does nothing here; remove it", key)
     for option in conditions.options or ():
-        if not option.startswith("-") or "=" in option:
-            table.report(f"`{visible(option)}` cannot stand in `options`: give a name, as in `--quiet`", "options")
+        if not option.startswith("-") or option.endswith("="):
+            advice = "give a name, as in `--quiet`, or a name and a glob of its values, as in `--extra=*`"
+            table.report(f"`{visible(option)}` cannot stand in `options`: {advice}", "options")
 
 
 def _implied(values: dict[str, Any]) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ def manual_examples(heading):
     return [command for row in table.split("\n")[2:] for command in re.findall("`(.+?)`", row.split(" | ")[1])]
 
 
-@pytest.mark.traces("REQ-057-550", "REQ-057-561")
+@pytest.mark.traces("REQ-057-550", "REQ-057-561", "REQ-057-620", "REQ-057-622")
 def test_everyday_does_what_its_page_and_its_examples_say(team):
     (team / "hooks/policy.toml").write_text(EVERYDAY)
     rules = load_hooks(team).team_rules
