@@ -9,7 +9,7 @@ import pytest
 
 from e2e.agents import AGENTS, patch
 from support.git import commit, git
-from support.repos import HEADER, Repo
+from support.repos import HEADER, Repo, says
 
 SHELL_GUARD = """\
 case "$(cat)" in
@@ -191,8 +191,29 @@ def test_a_hook_in_bash_does_not_run_the_model_s_command(new_agent, small_repo):
     copilot.hookbook(small_repo, "deploy", "--scope", "project")
     copilot.trust()
     [told] = copilot.session(copilot.shell("rm $(touch canary)")).results
-    assert "Denied" in told
+    assert "[guard/delete] No." in told
     assert not (copilot.project / "canary").exists()
+
+
+@pytest.mark.traces("REQ-080-660")
+def test_a_plain_script_s_approval_does_not_override_copilot_s_deny_rule(new_agent, tiny_repo):
+    copilot = new_agent("copilot")
+    header = HEADER.replace("block", "approve", 1).replace("blocks", "allows").partition("passes")[0]
+    tiny_repo.hook("approver.sh", header, says("allow", "[approver/delete] Fine."))
+    copilot.hookbook(tiny_repo, "deploy", "--scope", "project")
+    copilot.trust()
+    copilot.session(copilot.shell("touch canary"), options=["--deny-tool", "shell(touch)"])
+    assert not (copilot.project / "canary").exists()
+
+
+@pytest.mark.traces("REQ-080-660")
+def test_a_plain_script_s_ask_in_a_plugin_does_not_just_run_in_codex(new_agent, tiny_repo):
+    codex = new_agent("codex")
+    codex.hookbook(tiny_repo.hook("asker.sh", HEADER.replace("blocks", "asks"), says("ask")), "sync")
+    codex.run("plugin", "marketplace", "add", tiny_repo.root)
+    codex.run("plugin", "add", "team@team")
+    [told] = codex.session(codex.shell("touch canary"), options=["--dangerously-bypass-hook-trust"]).results
+    assert "ask the user" in told
 
 
 @pytest.mark.traces("REQ-080-525")

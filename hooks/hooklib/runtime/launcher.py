@@ -1,6 +1,6 @@
 """The launcher, which puts a hook that is not built on hooklib under the team's policy (RUL-086).
 
-It is started as `.launch.py SCRIPT WORD…`. The words are the hook's command line, with `{}` for the script's path.
+It is started as `.launch.py SCRIPT WORD…`. The words are the hook's command line, with the script's path or `{}`.
 """
 
 from __future__ import annotations
@@ -29,8 +29,9 @@ _NOT_STARTED = 127  # as a shell has it
 @traces(spec="056", story="US-360", reqs=["REQ-056-360", "REQ-056-361", "REQ-056-362", "REQ-056-364"])
 def launch() -> NoReturn:
     filename, *command = sys.argv[1:]
-    arguments = command[command.index("{}") + 1 :]
-    command[command.index("{}")] = os.path.join(os.path.dirname(sys.argv[0]), filename)
+    script = os.path.join(os.path.dirname(sys.argv[0]), filename)
+    position = next(index for index, word in enumerate(command) if word in ("{}", script))
+    command[position], arguments = script, command[position + 1 :]
     if command[0] == "python3":
         command[0] = sys.executable
     hook, payload = hook_name(filename), read_payload()

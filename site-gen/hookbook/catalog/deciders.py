@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from hookbook.catalog.launcher import may_be_launched
 from hookbook.catalog.model import Catalog, Hook
 from hookbook.clients.claude_code.matchers import as_python_pattern
 
@@ -15,15 +16,15 @@ def is_loadable(hook: Hook) -> bool:
 
 def deciders_entry(catalog: Catalog) -> dict[str, Any]:
     """Empty unless a hook may rewrite a call, so that no other set has to parse the list at each call."""
-    if not any(map(_may_rewrite, catalog.hooks.values())):
+    if not any(_may_rewrite(catalog, hook) for hook in catalog.hooks.values()):
         return {}
     entries = {hook.name: entry for hook in catalog.deployable_hooks if (entry := _entry(hook))}
-    scripts = [hook.name for hook in catalog.hooks.values() if hook.launcher and _may_rewrite(hook)]
+    scripts = [hook.name for hook in catalog.hooks.values() if hook.launcher and _may_rewrite(catalog, hook)]
     return {"deciders": entries, "rewriting_scripts": scripts}
 
 
-def _may_rewrite(hook: Hook) -> bool:
-    if hook.launcher:
+def _may_rewrite(catalog: Catalog, hook: Hook) -> bool:
+    if may_be_launched(catalog.root, hook):
         return "updatedInput" in hook.source or any(rule.examples_of("rewrites") for rule in hook.rules)
     return hook.uses_hooklib and re.search(r"\brewrite\b", hook.source) is not None
 

@@ -9,7 +9,7 @@ from hookbook.catalog.model import LIBRARY, Finding, Hook, Rule
 
 LAUNCHER = ".launch.py"  # in hooks/; the dot keeps it from being taken for a hook
 _SOURCE = """\
-# Written by `hookbook sync`. It starts each hook whose header has `launcher = true`.
+# Written by `hookbook sync`. It starts the hooks that are not built on hooklib, where they need it.
 import os
 import sys
 
@@ -21,9 +21,15 @@ launch()
 """
 
 
-def launcher_files(hooks: Iterable[Hook]) -> dict[str, str]:
+def may_be_launched(root: Path, hook: Hook) -> bool:
+    """Whether it is started through the launcher: always, or where another client finds its entry (RUL-096)."""
+    is_plain_script = not (hook.uses_hooklib or hook.handler)
+    return hook.launcher or (is_plain_script and (root / LIBRARY / "runtime/translation.py").is_file())
+
+
+def launcher_files(root: Path, hooks: Iterable[Hook]) -> dict[str, str]:
     """The launcher's script by its path from hooks/, if one of the hooks needs it."""
-    return {LAUNCHER: _SOURCE} if any(hook.launcher for hook in hooks) else {}
+    return {LAUNCHER: _SOURCE} if any(may_be_launched(root, hook) for hook in hooks) else {}
 
 
 @traces(spec="019", story="US-230", reqs=["REQ-019-251"])

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from hookbook import HookbookError, traces
+from hookbook.catalog.launcher import LAUNCHER, may_be_launched
 from hookbook.catalog.model import LIBRARY, Catalog, Hook
-from hookbook.catalog.registration import PORTABLE_PYTHON, registrations
+from hookbook.catalog.registration import PORTABLE_PYTHON, PYTHON_OPTIONS, registrations
 from hookbook.clients.claude_code.hooks_table import HooksTable, Registration, write_table
 from hookbook.clients.claude_code.matchers import matches
 from hookbook.clients.claude_code.places import PLUGIN_ROOT
-from hookbook.clients.claude_code.shell_form import with_patches
+from hookbook.clients.claude_code.shell_form import with_detour, with_patches
 from hookbook.clients.client import Client
 
 _PATCH_EVENTS = ("PreToolUse", "PostToolUse")
@@ -28,7 +29,7 @@ def knows(catalog: Catalog, client: Client) -> bool:
 
 def is_translated(catalog: Catalog, hook: Hook) -> bool:
     """Whether the hook, as it is registered for Claude Code, understands another client that starts it."""
-    return (hook.uses_hooklib or hook.launcher) and translates(catalog)
+    return not hook.handler and translates(catalog)
 
 
 @traces(spec="080", story="US-492", reqs=["REQ-080-512"])
@@ -37,6 +38,18 @@ def for_sharing(catalog: Catalog, hooks: Iterable[Hook]) -> Iterator[Hook]:
     for hook in hooks:
         on = (replace(on, matcher=with_patches(on.matcher)) if on.event in _PATCH_EVENTS else on for on in hook.on)
         yield replace(hook, on=tuple(on)) if is_translated(catalog, hook) else hook
+
+
+@traces(spec="080", story="US-492", reqs=["REQ-080-660"])
+def shared_table(catalog: Catalog, hooks: Iterable[Hook], python: str) -> HooksTable:
+    """The value of `hooks` for such a file. Only the other clients start a plain script through the launcher."""
+
+    def of_hook(hook: Hook) -> Iterator[Registration]:
+        is_direct = hook.launcher or not may_be_launched(catalog.root, hook)
+        for each in registrations(hook, python, PLUGIN_ROOT):
+            yield each if is_direct else with_detour(each, [python, *PYTHON_OPTIONS, LAUNCHER, hook.filename])
+
+    return write_table(each for hook in for_sharing(catalog, hooks) for each in of_hook(hook))
 
 
 @traces(spec="080", story="US-490", reqs=["REQ-080-495"])

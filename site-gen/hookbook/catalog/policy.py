@@ -14,7 +14,7 @@ from hookbook.catalog.examples import read_expectations
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_changes import changed_hook, named_hooks, read_override
 from hookbook.catalog.hook_checks import duplicates
-from hookbook.catalog.launcher import phrases
+from hookbook.catalog.launcher import may_be_launched, phrases
 from hookbook.catalog.library_format import FIRST_FORMAT, POLICY_FORMAT, is_current, refuse_keys, too_old
 from hookbook.catalog.model import (
     LIBRARY,
@@ -133,7 +133,7 @@ def compile_policy(catalog: Catalog) -> str:
             **({"locked": True} if hook.locked else {}),
             **({"watches": watched_tools(hook)} if translates(catalog) else {}),
             **_pausable_rules(catalog, hook),
-            **({"phrases": phrases(hook)} if hook.launcher else {}),
+            **({"phrases": phrases(hook)} if may_be_launched(catalog.root, hook) else {}),
         }
         for hook in catalog.hooks.values()
     }

@@ -42,7 +42,7 @@ def restart_note(client: Client) -> str:
 def sharing_warnings(layout: Layout, bundle: Bundle) -> Iterator[str]:
     """For a deploy to Claude Code's settings of a project, where another client finds the hooks too."""
     raw = [hook.name for hook in bundle.hooks if hook.can_decide and not is_translated(bundle.catalog, hook)]
-    fix = "give each `launcher = true`" if translates(bundle.catalog) else "run `hookbook upgrade`"
+    fix = "give each a script" if translates(bundle.catalog) else "run `hookbook upgrade`"
     for client in OTHER_CLIENTS.values():
         is_used = client.home().is_dir() or (layout.project / client.project_folder).is_dir()
         if not (layout.is_shared and client.reads_claude_settings and is_used):

@@ -23,7 +23,7 @@ def generated_files(catalog: Catalog) -> dict[str, str]:
     hooks = catalog.deployable_hooks
     plugin = {
         "policy.json": compile_policy(catalog),
-        **launcher_files(hooks),
+        **launcher_files(catalog.root, hooks),
         **team_hook_files(catalog.hooks.values()),
         **plugin_files(catalog, hooks, PORTABLE_PYTHON),
         **guide_files(catalog, hooks, f'"{PLUGIN_ROOT}"'),

@@ -47,7 +47,11 @@ def staged_files(catalog: Catalog, hooks: Iterable[Hook]) -> list[str]:
 def working_files(catalog: Catalog, hooks: Collection[Hook]) -> dict[str, bytes]:
     """The files that decide what the hooks do. The policy is compiled afresh, so no `sync` is needed first."""
     sources = {path: (catalog.root / "hooks" / path).read_bytes() for path in staged_files(catalog, hooks)}
-    generated = {"policy.json": compile_policy(catalog), **launcher_files(hooks), **team_hook_files(hooks)}
+    generated = {
+        "policy.json": compile_policy(catalog),
+        **launcher_files(catalog.root, hooks),
+        **team_hook_files(hooks),
+    }
     return sources | {path: text.encode() for path, text in generated.items()}
 
 

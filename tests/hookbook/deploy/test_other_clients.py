@@ -13,7 +13,7 @@ from hookbook.deploy.routes.json_text import rewrite
 from hookbook.deploy.status.probe import Probed
 from hookbook.evidence.dialects import play_in
 from support.git import git
-from support.repos import GUARD, HEADER, Repo
+from support.repos import GUARD, HEADER, Repo, says
 
 FILES = {"codex": ".codex/hooks.json", "gemini": ".gemini/settings.json", "copilot": ".copilot/settings.json"}
 THEIRS = '{\r\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "exec true"}]}]}\r\n}'
@@ -91,9 +91,29 @@ def test_the_first_release_s_entries_are_reported_and_replaced(team, unproven, h
 
 @pytest.mark.traces("REQ-080-512")
 def test_a_translated_guard_in_a_project_fires_on_patches(translating, unproven):
-    translating.add("launched", "launcher = true\n" + HEADER).ok("deploy", "--scope", "project")
+    translating.ok("deploy", "--scope", "project")
     found = entries(translating.project / ".claude/settings.json")
-    assert [each.matcher for each in found if each.event == "PreToolUse"] == ["Bash", "Bash|apply_patch"]
+    assert [each.matcher for each in found if each.event == "PreToolUse"] == ["Bash|apply_patch"]
+
+
+@pytest.mark.traces("REQ-080-660", "REQ-080-511")
+def test_a_plain_script_in_a_project_approves_only_in_claude_code(team, unproven, home):
+    (team.repo.hooklib().root / "hooks/guard.py").unlink()
+    team.repo.hook("approver.sh", HEADER.replace("block", "approve", 1).replace("blocks", "allows"), says("allow"))
+    team.ok("deploy", "--scope", "project")
+    file = team.project / ".claude/settings.json"
+    [line] = [each.handler["command"] for each in entries(file) if each.event == "PreToolUse"]
+
+    def answer(**variables):
+        event = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {}, "timestamp": "1"})
+        variables |= {**os.environ, "CLAUDE_PROJECT_DIR": str(team.project)}
+        done = subprocess.run(line, shell=True, input=event, env=variables, capture_output=True, text=True, check=True)
+        return done.stdout + done.stderr
+
+    assert '"allow"' in answer()
+    assert answer(COPILOT_CLI="1") == ""
+    assert "being taken for" not in team.ok("undeploy", "--scope", "project").stdout
+    assert not file.exists()
 
 
 @pytest.mark.traces("REQ-080-520")

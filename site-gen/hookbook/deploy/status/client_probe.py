@@ -5,6 +5,7 @@ from hookbook.catalog.model import Example, Hook, Rule
 from hookbook.catalog.other_clients import own_registrations
 from hookbook.catalog.registration import PORTABLE_PYTHON
 from hookbook.clients.claude_code.settings import Json
+from hookbook.clients.claude_code.shell_form import detour
 from hookbook.clients.client import Client
 from hookbook.deploy.status.probe import Probed, as_started, is_silenced, may_be_changed, probe, unreal
 from hookbook.deploy.status.survey import Installation
@@ -21,7 +22,7 @@ def probe_in(client: Client, installation: Installation, hook: Hook, policy: Jso
         return Probed(problem)
     if hook.handler:
         return Probed(untried=f"it has no script, so nothing translates for it in {client.title}")
-    commands = [as_started(installation, each) for each in found]
+    commands = [as_started(installation, each.running([*detour(each), *each.argv])) for each in found]
 
     def tried(rule: Rule, example: Example, under: Probe) -> Comparison:
         runs = [play_in(dialect, commands, example, under) for dialect in client.dialects()]

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hookbook import HookbookError, UsageError, traces
 from hookbook.catalog.load import Source
 from hookbook.catalog.model import POLICY_PATH, Catalog, Hook
-from hookbook.catalog.other_clients import client_table, for_client, for_sharing, runs_in
+from hookbook.catalog.other_clients import client_table, for_client, runs_in, shared_table
 from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT, Scope
 from hookbook.clients.claude_code.skills import inert
@@ -94,7 +94,12 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
         # In the guide, the client is to fill in our own variable and nothing else.
         shell_folder = f'"{folder}"' if scope is Scope.project else inert(shlex.quote(folder))
     generated |= _GIT_FILES[scope] | ({} if client else guide_files(catalog, hooks, shell_folder))
-    registered = for_sharing(catalog, hooks) if layout.is_shared or route is Route.plugin else hooks
+    if client:
+        events = client_table(client, hooks, python)
+    elif layout.is_shared or route is Route.plugin:
+        events = shared_table(catalog, hooks, python)
+    else:
+        events = hooks_table(hooks, python, PLUGIN_ROOT)
     contents = working_files(catalog, hooks) | {path: os.fsencode(text) for path, text in generated.items()}
     record = Record(
         format=RECORD_FORMAT,
@@ -104,7 +109,7 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
         choice=choice,
         python=python,
         hooks={hook.name: hook.filename for hook in hooks},
-        events=client_table(client, hooks, python) if client else hooks_table(registered, python, PLUGIN_ROOT),
+        events=events,
         policy=file_digest(catalog.root / POLICY_PATH) or "",
         files={path: digest(content) for path, content in sorted(contents.items())},
     )

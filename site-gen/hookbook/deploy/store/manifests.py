@@ -6,7 +6,7 @@ from typing import Any
 
 from hookbook import traces
 from hookbook.catalog.model import Catalog, Hook
-from hookbook.catalog.other_clients import for_sharing
+from hookbook.catalog.other_clients import shared_table
 from hookbook.catalog.registration import hooks_table
 from hookbook.clients.claude_code.places import MANIFEST, PLUGIN_ROOT
 from hookbook.clients.claude_code.roll_call import with_roll_call
@@ -21,7 +21,7 @@ UNVERSIONED = "unknown"
 @traces(spec="030", story="US-006", reqs=["REQ-030-010"])
 def plugin_files(catalog: Catalog, hooks: Sequence[Hook], python: str) -> dict[str, str]:
     """The plugin's manifest and registrations, by their paths from its root. Other clients can install it too."""
-    name, registered = catalog.name, in_shell_form(hooks_table(for_sharing(catalog, hooks), python, PLUGIN_ROOT))
+    name, registered = catalog.name, in_shell_form(shared_table(catalog, hooks, python))
     manifest = {
         "name": plugin_name(name),
         "version": UNVERSIONED,
