@@ -19,10 +19,18 @@ blocks = [{ tool = "Write", input = { file_path = "db/migrations/1.sql", content
 [[rule]]
 id = "notes"
 summary = "Notes need no prompt."
-tools = ["Write", "mcp__notes__*"]
+tools = ["Write"]
 paths = ["notes/*"]
 verdict = "allow"
 allows = [{ tool = "Write", input = { file_path = "notes/a.txt", content = "" } }]
+
+[[rule]]
+id = "no-deletions"
+summary = "With this glob, the registration's matcher is a regular expression."
+tools = ["mcp__github__delete_*"]
+verdict = "deny"
+message = "Ask the user."
+blocks = [{ tool = "mcp__github__delete_file", input = {} }]
 
 [[rule]]
 id = "not-on-main"
@@ -43,7 +51,7 @@ def test_the_client_obeys_the_generated_hook(claude, tmp_path, route):
     checkout(claude.project / "on-main"), checkout(claude.project / "on-fix", "fix")
     files = [claude.project / path for path in ("db/migrations/1.sql", "notes/a.txt", "other.txt")]
     writes = [("Write", {"file_path": str(file), "content": "canary"}) for file in files]
-    commands = [bash(f"cd '{claude.project / folder}' && mkdir nest") for folder in ("on-main", "on-fix")]
+    commands = [bash(f"cd {folder} && mkdir nest") for folder in ("on-main", "on-fix")]
 
     migration, _, other, on_main, _ = claude.session(*writes, *commands, allow=["Bash"]).outcomes
 
