@@ -65,6 +65,7 @@ def toml(value: Value) -> str:
             return str(value).lower()
         case str():
             escaped = value.encode(errors="replace").decode().replace("\\", "\\\\").replace('"', '\\"')
+            escaped = escaped.replace("\n", "\\n").replace("\t", "\\t")
             return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
         case Mapping():
             return "{ " + ", ".join(f"{_toml_key(key)} = {toml(each)}" for key, each in value.items()) + " }"

@@ -41,6 +41,8 @@ _ALSO_MASKED = (
     (_NAMED_HINTS, rf"""(?i)({_NAMED}["']?(?:=|: )["']?)[\w+/.-]{{6,}}"""),
     (("curl",), rf"""(\bcurl{_SAME_COMMAND}(?:-u ?|--user[ =])["']?[^\s:"']{{1,100}}:)[^\s"'$]+"""),
     (("mysql", "mariadb"), rf"(\b(?:mysql|mariadb)\w{{0,10}}{_SAME_COMMAND}-p){_VALUE}"),
+    (("login",), rf"(\slogin{_SAME_COMMAND}-p ?){_VALUE}"),  # as in `docker login` and `az login`
+    (("redis-cli",), rf"(\bredis-cli{_SAME_COMMAND}(?:-a|--pass) ){_VALUE}"),
     (("sshpass",), rf"(\bsshpass +-p ?){_VALUE}"),
 )
 MASK = "[masked]"

@@ -26,9 +26,12 @@ _STARTS_A_PROGRAM = tuple("exec command cmd shell -pack tool editor pager wrappe
 _NAMES_OUTPUT = tuple(
     """output outputfile outputpath outfile outdir outputdir outputdirectory outputfolder dest destdir destination
     basetemp tempdir tmpdir cachedir cachedirectory targetdir builddir distdir coveragedirectory resultsdirectory
-    reportdir reportsdirectory alluredir junitxml junitfile logfile resultlog reportfile reportlog covreport html
-    coverprofile cpuprofile memprofile blockprofile mutexprofile""".split()
+    reportdir reportsdirectory alluredir junitxml junitfile logfile resultlog reportfile reportlog report html
+    coverprofile cpuprofile memprofile blockprofile mutexprofile cachelocation cachefile datafile buildinfofile
+    declarationdir resultjson junit clover cobertura""".split()
 )
+# Only in these programs does such an option name output.
+_OWN_OUTPUT = {"pytest": "debug", "go": "trace", "tox": "workdir"}
 _BUILD_FOLDERS = frozenset("out output build dist target bin coverage htmlcov reports test-results tmp .cache".split())
 _BY_PRODUCTS = (".out", ".log", ".prof", ".lcov", ".tfplan")
 _REPORTS = (".xml", ".json", ".html", ".csv", ".txt")  # A project has sources with these endings too.
@@ -110,7 +113,8 @@ class FurtherWords:
             names_output = given.option.takes == "write"
         else:
             is_flag = given.name.startswith(("--no-", "--show-"))
-            names_output = (name in ("o", "out", "report") or name.endswith(_NAMES_OUTPUT)) and not is_flag
+            own = [_OWN_OUTPUT[word] for word in (self.run.program, *self.run.args) if word in _OWN_OUTPUT]
+            names_output = (name in ("o", "out", *own) or name.endswith(_NAMES_OUTPUT)) and not is_flag
         if not names_output or not path:
             return False
         path = os.path.normpath(path.rpartition(":")[2])  # as in `--cov-report=html:src`

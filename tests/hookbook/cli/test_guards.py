@@ -116,6 +116,10 @@ def test_an_entry_becomes_an_example(logged, example):
     assert tomllib.loads(f"example = {toml(as_example(logged))}")["example"] == example
 
 
+def test_a_command_of_several_lines_stays_legible():
+    assert toml("cat <<EOF\n\tx\nEOF") == r'"cat <<EOF\n\tx\nEOF"'
+
+
 def test_what_an_example_lacks_is_said():
     masked, elsewhere = caveats(entry("Bash", {"command": "echo [masked]"}, cwd="/work/src"))
     assert "made-up value" in masked

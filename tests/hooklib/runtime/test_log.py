@@ -57,6 +57,8 @@ def tool(name, **input):
         (payload("login --password hunter22"), "", "hunter22"),
         (payload("curl -u dev:hunter22 example.com"), "", "hunter22"),
         (payload("mysql -uroot -phunter22 shop"), "", "hunter22"),
+        (payload("docker login -u dev -p hunter22 registry.example"), "", "hunter22"),
+        (payload("redis-cli -h cache -a hunter22 flushall"), "", "hunter22"),
         (payload("aws configure set aws_secret_access_key hunter22"), "", "hunter22"),
         (payload("PGPASSWORD='hunter 22!' psql"), "", "22!"),
         (payload("x" * (log.MAX_TEXT - 20) + " " + TOKEN), "", TOKEN[:12]),
