@@ -37,6 +37,13 @@ def project(tmp_path):
         {"a.sh": 'n=rm; . "$(dirname "$0")/check-$n.sh"', "check-rm.sh": "echo found"},
         {"a.sh": 'cat "$(dirname "$0")/my notes.txt"', "my notes.txt": "found"},
         {"a.sh": '. "$(dirname "$0")/../lib/common.sh"', "../lib/common.sh": "echo found"},
+        {"a.sh": 'cat "$0.conf"', "a.sh.conf": "found"},
+        {"a.sh": 'case x in\n * ) cat "${0%/*}/c++ (v2).txt";;\nesac', "c++ (v2).txt": "found"},
+        {"a.py": "import sys\nprint(open(sys.path[0] + '/list').read())", "list": "found"},
+        {
+            "a.py": "import os\nb = os.path.dirname(__file__)\nn = 'x'\nprint(open(f'{b}/{n}.txt').read())",
+            "x.txt": "found",
+        },
     ],
 )
 def test_a_projects_script_finds_its_neighbours(project, files):
@@ -52,6 +59,7 @@ def test_a_projects_script_finds_its_neighbours(project, files):
         ("${CLAUDE_PLUGIN_ROOT}/hooks/a.sh", 'cat "$CLAUDE_PLUGIN_ROOT/data/intro.md"'),
         ("${CLAUDE_PLUGIN_ROOT}/hooks/a.sh", 'R="$(cd "$(dirname "$0")/.." && pwd)"\ncat "${R}/data/intro.md"'),
         ("${CLAUDE_PLUGIN_ROOT}/hooks/a.sh", 'cd "$(dirname "$(dirname "$0")")"; n=intro; cat data/$n.md'),
+        ("${CLAUDE_PLUGIN_ROOT}/hooks/a.sh", 'a=$(dirname "$0")\nb=$(dirname "$a")\ncat "$b/data/intro.md"'),
         ('sh ${CLAUDE_PLUGIN_ROOT}/hooks/a.sh "${CLAUDE_PLUGIN_ROOT}/data/intro.md"', 'cat "$1"'),
         ('cd "${CLAUDE_PLUGIN_ROOT}" && sh hooks/a.sh', "cat data/intro.md"),
         ('cat "${CLAUDE_PLUGIN_ROOT}/data/intro.md" | sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"', "cat"),
@@ -120,6 +128,32 @@ def test_a_launcher_becomes_one_hook_for_each_script(project):
     assert project.hooks["gate"].summary == "Guards."
     assert {name: project.output_of(name) for name in project.hooks} == {"gate": "no", "greet": "hi"}
     assert all(hook["earlier"] for hook in project.adopt().adopted.values())
+
+
+@pytest.mark.traces("REQ-065-272")
+def test_a_launcher_may_get_the_name_in_a_variable(project):
+    project.files({"start.sh": 'exec sh "$(dirname "$0")/$HOOK.sh"', "gate.sh": "echo no", "greet.sh": "echo hi"})
+    project.register("HOOK=greet sh .claude/hooks/start.sh", "HOOK=gate sh .claude/hooks/start.sh").adopt()
+    assert {name: project.output_of(name) for name in project.hooks} == {"gate": "no", "greet": "hi"}
+
+
+@pytest.mark.traces("REQ-065-270")
+def test_a_script_that_looks_up_its_place_is_told_what_stays_there(project):
+    project.files({"a.pl": "use FindBin; use lib $FindBin::Bin; eval { require Check };", "Check.pm": "exit 2;"})
+    assert "which are not copied: Check.pm" in project.register("perl .claude/hooks/a.pl").adopt().notes
+
+
+@pytest.mark.traces("REQ-065-007")
+def test_a_comment_in_the_command_is_no_argument(project):
+    project.files({"a.sh": 'echo "$@"'}).register("sh .claude/hooks/a.sh 'x #1' # it's the guard").adopt()
+    assert project.output_of("a") == "x #1"
+
+
+@pytest.mark.traces("REQ-065-009")
+def test_a_module_that_a_handler_runs_is_not_called_unregistered(project):
+    project.files({"guard/__main__.py": ""}).register("cd .claude/hooks && python3 -m guard").adopt()
+    [(_, text)] = project.left
+    assert "a handler runs the module `guard`" in text
 
 
 @pytest.mark.traces("REQ-065-273")

@@ -30,6 +30,7 @@ _GIT_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel[^()]*\)")
 _FIRST_CD = re.compile(r"""cd\s+((?:"[^"]*"|'[^']*'|[^\s;&|"'])+)\s*(?:&&|;)\s*""")
 _TAIL = re.compile(r"(?:\s+(?:[12&]?>>?\s*(?:/dev/null|&[12])|(?:\|\||;)\s*(?:true|:|exit 0)))+$")
 _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\.""", re.DOTALL)
+_COMMENT = re.compile(rf"({_QUOTED.pattern})|\s#[^\n]*", re.DOTALL)  # or else a quoted part, which holds none
 _ASSIGNMENT = re.compile(r"\w+=")
 _SECRET_NAME = re.compile(r"\w*(KEY|TOKEN|SECRET|PASSW|WEBHOOK)\w*=", re.IGNORECASE)
 _INSTALLED = re.compile(r"^/(usr/(local/)?)?s?bin/|^/opt/homebrew/|/node_modules/|/\.?venv/|/\.local/bin/")
@@ -49,6 +50,11 @@ class Invocation(Struct, frozen=True):
     runner: tuple[str, ...]  # empty if the script was run by its shebang
     args: tuple[str, ...]
     notes: tuple[str, ...]  # how the adopted hook will be run differently
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """Those that the command sets, each as `NAME=value`."""
+        return tuple(filter(_ASSIGNMENT.match, self.runner))
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-007"])
@@ -89,14 +95,14 @@ def _braced(text: str) -> str:
 
 def _split(command: str, notes: list[str]) -> tuple[str, list[str]]:
     """The folder that a shell line changes to first, if any, and the words of its one command."""
-    line, folder = _braced(command.strip()), ""
+    line, folder = _braced(_COMMENT.sub(r"\1", command).strip()), ""
     if change := _FIRST_CD.match(line):
         line, folder = line[change.end() :], _words(change[1] + " ", command)[0]
         notes.append(f"`cd {folder}` is dropped, so the hook runs in the session's current folder")
     if tail := _TAIL.search(line):
         line = line[: tail.start()]
         notes.append(f"`{tail[0].strip()}` is dropped, so the script's own output and exit status count")
-    if "$(" in line or "`" in line or re.search(r"[|&;<>()\n]", _QUOTED.sub("", line)):
+    if "$(" in line or "`" in line or re.search(r"[|&;<>()*\n]", _QUOTED.sub("", line)):
         raise HasNoScript("an inline command")
     words = _words(line, command)
     return folder, words[1:] if words[:1] == ["exec"] else words

@@ -70,13 +70,16 @@ class Surroundings:
         self, folders: Sequence[Path], accounted_for: set[Path], registrations: Sequence[Registered]
     ) -> Iterator[Left]:
         commands = str([registration.handler for registration in registrations])
+        modules = {name.partition(".")[0] for name in re.findall(r"\s'?-m\W+([\w.]+)", commands)}
         for script in _scripts_in(folders):
             name = re.compile(
                 rf"(?<![\w.-]){re.escape(script.name)}(?![\w-])" if script.suffix else rf"/{re.escape(script.name)}\b"
             )
             if script.resolve() in accounted_for or f"/{script.name}" in commands:
                 continue
-            if file := next((file for file, text in self._hooks.items() if name.search(text)), None):
+            if module := min(modules & {script.stem, *script.parent.parts}, default=""):
+                yield Left("unsupported", str(script), f"a handler runs the module `{module}`, and still needs it here")
+            elif file := next((file for file, text in self._hooks.items() if name.search(text)), None):
                 yield Left("scoped", str(script), self.scope_of(file))
             elif file := next((file for file, text in self._texts.items() if name.search(text)), None):
                 yield Left(

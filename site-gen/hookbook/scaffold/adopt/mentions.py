@@ -17,9 +17,12 @@ _JS_IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']
 _JS_STRING = re.compile(r"""'[^'\n]*'|"[^"\n]*"|`[^`\n]*`""")
 _SOURCED = re.compile(r"""(?:^|[;&|]|\bthen)\s*(?:source|\.)\s+.*?([\w./-]+)["']?\s*(?:$|[;&|#]|\d?>)""", re.MULTILINE)
 _PATH = re.compile(r"[\w./-]+")
-_QUOTED = re.compile(r"""["'`]([\w./ -]+)["'`]|/([\w. -]+\.\w+)["'`]""")  # a name with a space in it is one of these
+_QUOTED = re.compile(
+    r"""["'`]([^"'`\n]{1,200})(?=["'`])"""
+)  # between any two quotes, so that a stray one hides nothing
 _PARTS = re.compile(r"""["'][\w.-]+["'](?:\s*[,/]\s*["'][\w./-]+["'])+""")  # as in join("skills", "a", "run.sh")
-_COMMENT_LINE = re.compile(r"^\s*(?:#|//|/?\*\*? ).*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^\s*#.*", re.MULTILINE)
+_JS_COMMENT_LINE = re.compile(r"^\s*(?:#!|//|/?\*\*? ).*", re.MULTILINE)
 _NODE_MODULES = (
     "assert buffer child_process crypto events fs http https module net os path perf_hooks process readline stream "
     "timers tty url util vm worker_threads zlib bun"
@@ -30,17 +33,22 @@ _FIXED_PLACE = re.compile(r"\.claude/hooks/[\w./-]*\w")
 _LOADS_BY_NAME = r"""\b(?:require|import)\((?!\s*["'][^"'\n]*["']\s*\))|\b(?:import_module|__import__|pkgutil)\b"""
 _OWN_PLACE = re.compile(
     rf"__file__|__dirname|__filename|__dir__|__FILE__|import\.meta|argv\[0\]|\$\{{?0|BASH_SOURCE|FindBin|PSScriptRoot"
+    r"|process\.argv\[1\]|require\.(?:resolve|main)|module\.(?:path|filename)|sys\.path\[0\]|__spec__|inspect\.get\w*file"
     rf"|CLAUDE_PLUGIN_ROOT|{_LOADS_BY_NAME}"
 )
+_ASSIGNMENT = re.compile(r"^[ \t]*(?:(?:const|let|var|local|export|readonly) +)?(\w+)(?:: *\w+)? *=(.*)", re.MULTILINE)
+_TAKES_FOLDER = re.compile(r"dirname|\.parent|%/\*|CLAUDE_PLUGIN_ROOT")
 _OWN_NAME = re.compile(
-    r"basename\W{1,6}(0|BASH_SOURCE|__file)|\$\{0(##|%\.)|__file__[\w.()]*\.(stem|name|with_suffix)\b"
+    r"basename\W{1,6}(0|BASH_SOURCE|__file)|\$\{0(##|%\.)|__file__[\w.()]*\.(stem|name|with_suffix|replace)\b"
+    r"""|__filename\.replace|splitext\([\w.(]*__file__|(__file__|__filename) *\+|\$\{?0\}?"?\.\w"""
 )
 _CLIMBS = re.compile(
-    r"""(?<![.\w])\.\.(?=[/"'`)\s])|\.parents\[[1-9]|\.parent\.parent|(?<![)\w])\w+\.parent\b|%/\*/\*"""
+    r"""(?<![.\w])\.\.(?=[/"'`)\s])|\bpardir\b|\.parents\[[1-9]|\.parent\.parent|(?<![)\w])\w+\.parent\b|%/\*/\*"""
     r"""|dirname\W{1,6}(?:os\.)?(?:path\.)?(?:dirname|__dirname|\w*(?:DIR|dir|HERE|here)\b)|CLAUDE_PLUGIN_ROOT"""
 )
 _BUILDS_PATHS = re.compile(
-    rf"{_LOADS_BY_NAME}|\b(?:readdir\w*|listdir|iterdir|scandir|r?glob|with_name)\("
+    rf"{_LOADS_BY_NAME}|\b(?:readdir\w*|listdir|iterdir|scandir|walk|r?glob|with_name)\("
+    r"""|\bfind +"?\$|joinpath\([^"']|(?i:_dir|here|root)(?:\}/[\w-]*\$?\{|\s*[/,+]\s*["'][\w/-]*[%{])"""
     r"""|(?:\.parent|__dirname|__file__\)+|(?i:_dir|here|root))\s*[/,+]\s*(?:f["']\{|`\$|[A-Za-z_]\w*[^\w"'])"""
     r"""|(?:\$\{?(?!\w*(?i:project|home|cwd|pwd|te?mp))\w+\}?|[).])"?/[\w-]*"?[$*{]|\bin \*"""
 )
@@ -51,7 +59,7 @@ class Mentions:
         self._folder, self._python_path = folder, python_path
         self.added_to_path: tuple[Path, ...] = ()
         self.packages: set[str] = set()  # that have to be installed
-        code = text = _COMMENT_LINE.sub("", source)
+        code = text = (_JS_COMMENT_LINE if suffix in JS_SUFFIXES else _COMMENT_LINE).sub("", source)
         if suffix == ".py":
             tree = parse_python(source, "", [])
             self.imported = list(self._python_imports(tree)) if tree else []
@@ -64,12 +72,14 @@ class Mentions:
                 path for word in _SOURCED.findall(code) if (path := named(word, [folder])) and path.is_file()
             ]
         joined = ["/".join(re.findall(r"""["']([^"']+)["']""", parts)) for parts in _PARTS.findall(code)]
-        self.words = list(dict.fromkeys([*joined, *_PATH.findall(text), *map("".join, _QUOTED.findall(text))]))
+        quoted = _QUOTED.findall(text if suffix == ".py" else code)
+        self.words = list(dict.fromkeys([*joined, *_PATH.findall(text), *quoted]))
         self.declares_packages = "# /// script" in source
         self.plugin_variables = set(_PLUGIN_VARIABLE.findall(code))
         self.fixed_places = set(_FIXED_PLACE.findall(code))
         self.finds_own_place = _OWN_PLACE.search(code) is not None
         self.reads_own_name = _OWN_NAME.search(code) is not None
+        code = _with_folders_named(code)
         self.climbs = self.finds_own_place and _CLIMBS.search(_without_imports(code, suffix)) is not None
         self.builds_paths = self.finds_own_place and _BUILDS_PATHS.search(code) is not None
 
@@ -108,9 +118,17 @@ class Mentions:
             if name.startswith("."):
                 endings = ("", *JS_SUFFIXES, ".json", "/index.js", "/index.ts")
                 spellings = [*(name + ending for ending in endings), re.sub(r"js$", "ts", name)]
-                yield from [self._folder / each for each in spellings if os.path.isfile(self._folder / each)][:1]
+                files = [self._folder / each for each in spellings if os.path.isfile(self._folder / each)]
+                yield files[0] if files else self._folder / name  # A folder's package.json may name any file.
             elif re.fullmatch(r"@?[\w./-]+", name) and name.partition("/")[0] not in _NODE_MODULES:
                 self.packages.add(name)
+
+
+def _with_folders_named(code: str) -> str:
+    """With each variable that holds the script's folder called `own_dir`, whatever its author called it."""
+    values = _ASSIGNMENT.findall(code)
+    names = {name for name, value in values if _OWN_PLACE.search(value) and _TAKES_FOLDER.search(value)}
+    return re.sub(r"\w+", lambda word: "own_dir" if word[0] in names else word[0], code) if names else code
 
 
 def _without_imports(code: str, suffix: str) -> str:

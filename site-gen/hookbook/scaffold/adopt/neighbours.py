@@ -52,7 +52,7 @@ def launched_by(script: Path, arguments: Sequence[str], home: Home) -> tuple[Pat
         nearby = (script.parent, *([script.parent.parent] if home.owns(script.parent.parent) else ()))
         folders += [entry for folder in nearby for entry in entries_of(folder) if entry.is_dir()]
     found = []
-    for word in (word.replace(PLUGIN_ROOT, str(home.root)) for word in arguments):
+    for word in (word.rpartition("=")[2].replace(PLUGIN_ROOT, str(home.root)) for word in arguments):
         spellings = (os.path.join(folder, word + ending) for folder in folders for ending in ("", *SCRIPT_SUFFIXES))
         files = (Path(os.path.normpath(path)) for path in spellings if os.path.isfile(path))
         scripts = (file for file in files if file.suffix in ("", *SCRIPT_SUFFIXES) and file != script)
@@ -105,7 +105,7 @@ class Needs:
         self.files: dict[Path, str] = {}  # to copy, the nearest first, each with its text if it is code
         self.folders: set[Path] = set()  # that are copied whole, so the hook may use whatever is in them
         self.withheld: dict[Path, str] = {}  # each with the reason
-        self.climbs = self.builds_paths = self.reads_own_name = False
+        self.finds_own_place = self.climbs = self.builds_paths = self.reads_own_name = False
         self.python_path: tuple[Path, ...] = (folder,)  # grows as the files add to `sys.path`
         self._read: list[Mentions] = []
         self._seen: set[Path] = set()
@@ -115,7 +115,8 @@ class Needs:
         self._seen.add(script)
         wanted = self._wanted_by(text, suffix, script.parent)
         self.reads_own_name = self._read[-1].reads_own_name
-        twins = [(each, False) for each in entries_of(self.folder) if self.reads_own_name and each.stem == script.stem]
+        beside = entries_of(self.folder) if self.reads_own_name else ()
+        twins = [(each, False) for each in beside if f"{each.name}.".startswith(f"{script.stem}.")]
         self._follow([*((file, True) for file in launched), *wanted, *twins])
         # Nothing says where the paths that it builds lead, so its whole folder comes along.
         is_for_hooks = self.home.is_plugin or (self.home.own and self.home.own.name == "hooks")
@@ -132,6 +133,7 @@ class Needs:
         self.python_path += mentions.added_to_path
         self.climbs |= (mentions.climbs and folder == self.folder) or _ROOT in mentions.plugin_variables
         self.builds_paths |= mentions.builds_paths
+        self.finds_own_place |= mentions.finds_own_place
         return [
             *((Path(os.path.normpath(path)), True) for path in mentions.imported),
             *((each, False) for each in paths),
@@ -174,8 +176,9 @@ class Needs:
             paths = [self._shown(path) for path, reason in self.withheld.items() if reason == why]
             yield f"it may need {', '.join(paths)}. Not copied: {why}"
         at_root = self.climbs and self.home.is_plugin and self.folder == self.home.root
-        if self.builds_paths and not at_root and (rest := self._rest(self.folder, registered)):
-            yield f"it builds a path at run time, so it may also need these, which are not copied: {first_few(rest)}"
+        # No reading finds every way to build a path, so this does not wait for a sign of one.
+        if self.finds_own_place and not at_root and (rest := self._rest(self.folder, registered)):
+            yield f"it looks up its own place, so it may also need these, which are not copied: {first_few(rest)}"
         if self.climbs and not self.home.is_plugin:
             yield (
                 "it finds a folder above its own, and for the copy that is another folder; "

@@ -82,6 +82,7 @@ class _Use(NamedTuple):
     name: str
     launched: tuple[Path, ...]
     fixed_args: tuple[str, ...]  # all of them, if one names the plugin's root
+    variables: tuple[str, ...] = ()  # A header has one runner, and so one set of these.
 
 
 @traces(spec="065", story="US-014", reqs=["REQ-065-272", "REQ-065-274"])
@@ -124,8 +125,9 @@ def find_originals(registrations: Sequence[Registered], left: list[Left], only: 
 
 def _use_of(invocation: Invocation) -> _Use:
     script, args = invocation.script, invocation.args
-    launched = launched_by(script, args, home_of(script, invocation.registration))
-    return _Use(script.resolve(), script.name, launched, args if PLUGIN_ROOT in "".join(args) else ())
+    launched = launched_by(script, (*invocation.variables, *args), home_of(script, invocation.registration))
+    fixed_args = args if PLUGIN_ROOT in "".join(args) else ()
+    return _Use(script.resolve(), script.name, launched, fixed_args, invocation.variables)
 
 
 def _of_script(
@@ -157,10 +159,13 @@ def _of_script(
     place = script.path.relative_to(home.root).as_posix()
     line = [*map(_shell_word, script.runner), f'"$root"/{shlex.quote(place)}', *map(_shell_word, use.fixed_args)]
     launched = [file.relative_to(home.root).as_posix() for file in use.launched]
+    variables = use.variables if is_launcher else ()
     return Original(
-        shown=" ".join([str(path), *(uses[0].args if is_launcher else ())]),
+        shown=" ".join([*variables, str(path), *(uses[0].args if is_launcher else ())]),
         collection=_collection(home),
-        origin=" ".join([place, *launched, *(word for word in use.fixed_args if PLUGIN_ROOT not in word)]),
+        origin=" ".join(
+            [place, *launched, *(word for word in (*use.fixed_args, *variables) if PLUGIN_ROOT not in word)]
+        ),
         stem=subject.stem,
         draft=Draft(path.name, subject.summary(notes), type, on),
         notes=notes,
