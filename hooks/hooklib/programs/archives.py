@@ -77,6 +77,8 @@ def _zip(call: Call, parsed: Parsed) -> None:
         call.writes(archive)
     for path in parsed.operands[1:] if not parsed.has("-x") else parsed.operands[1:2]:
         call.reads(path, recursive=parsed.has("-r"))
+        if parsed.has("-m"):
+            call.deletes(path, recursive=parsed.has("-r"))
 
 
 def _compress(call: Call, parsed: Parsed) -> None:
@@ -117,7 +119,7 @@ PROGRAMS = [
         note="With `-l`, `-t`, `-v` or `-Z` before the archive, or with `-p` and the names of its members.",
     ),
     Program("zipinfo", "-1 -2 -s -m -l -v -h -t", then=_unzip),
-    changing("zip", "-r|--recurse-paths -x|--exclude= -P=", _zip),
+    changing("zip", "-r|--recurse-paths -m|--move -x|--exclude= -P=", _zip),
     reader("zcat gzcat bzcat xzcat zstdcat", "-f|--force -q|--quiet", then=_unpacks),
     Program(
         "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd",

@@ -56,7 +56,7 @@ PROGRAMS = [
     tool("nix", wraps="develop|shell", dangers={Hazard.CHANGE_SYSTEM: "store gc|delete"}, then=_nix_run),
     tool("stack cabal lerna nx", wraps="exec", dangers={Hazard.PUBLISH: "publish|upload, release publish"}),
     tool("devbox devenv flox guix", queries="--version version", wraps="run|shell|activate"),
-    tool("devcontainer distrobox toolbox ddev", wraps="exec|enter|run"),
+    tool("devcontainer distrobox toolbox ddev foreman honcho", wraps="exec|enter|run"),
     tool(
         "composer",
         "-D|--direct -t|--tree -i|--installed --locked -N|--name-only --format= --no-check-publish --strict --no-dev",

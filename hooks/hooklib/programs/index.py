@@ -51,7 +51,7 @@ FAMILIES = {
         "devcontainer distrobox toolbox ddev composer corepack tmux screen concurrently hyperfine torsocks proxychains "
         "proxychains4 firejail systemd-run systemd-inhibit nsenter unshare setpriv numactl valgrind ltrace faketime "
         "dbus-run-session ssh-agent eatmydata retry entr watchexec env-cmd pkgx sshpass cpulimit prlimit envchain "
-        "envdir gosu su-exec sg runuser"
+        "envdir gosu su-exec sg runuser foreman honcho"
     ),
     "files": "cat gcat head ghead tail gtail wc gwc sort gsort ls gls",
     "find": "find gfind",
@@ -93,7 +93,8 @@ FAMILIES = {
     "providers": (
         "doctl hcloud linode-cli scw oci ibmcloud aliyun openstack vultr-cli civo exo upctl yc ovhcloud cli53 flarectl "
         "cloudflared databricks confluent rpk temporal auth0 okta twilio sentry-cli datadog-ci ldcli tailscale stripe "
-        "pscale neonctl neon turso upstash xata rclone s3cmd s5cmd azcopy mc mcli b2 restic borg kopia"
+        "pscale neonctl neon turso upstash xata rclone s3cmd s5cmd azcopy mc mcli b2 restic borg kopia airflow ceph "
+        "rados radosgw-admin rbd"
     ),
     "publishers": (
         "twine flit maturin changeset vsce ovsx jsr wasm-pack luarocks anaconda conan gleam melos gem nuget pod dart "

@@ -25,6 +25,11 @@ def _by_name(call: Call, parsed: Parsed) -> None:
     call.withhold_if(parsed.operands, ":", why="may name a host to fetch from")
 
 
+def _asks_the_cluster(call: Call, parsed: Parsed) -> None:
+    if not parsed.surely_has("--client"):
+        call.looks_up()
+
+
 def _copy(call: Call, parsed: Parsed) -> None:
     if ":" in "".join(parsed.operands[1:2]) and call.names_production():
         call.hazard(Hazard.DEPLOY)
@@ -66,7 +71,7 @@ PROGRAMS = [
         lookup("top", f"{_SELECT} --containers --sort-by= --no-headers"),
         lookup("events", "-A|--all-namespaces --for= --types= -w|--watch --no-headers"),
         lookup("explain", "--recursive --api-version="),
-        query("version", "--client --short -o|--output=", operands=""),
+        query("version", "--client --short -o|--output=", operands="", then=_asks_the_cluster),
         lookup("api-resources", "--namespaced --api-group= --verbs= --sort-by= -o|--output= --no-headers", operands=""),
         lookup("api-versions cluster-info", operands=""),
         group(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from . import find_program
 from .declaration import HELP, Arg, Call, Hazard, Parsed, Program
 from .phrases import tool
 
@@ -23,6 +24,12 @@ def _jar(call: Call, parsed: Parsed) -> None:
 def _property_list(call: Call, parsed: Parsed) -> None:
     if not parsed.options:
         call.unknown("`plutil` is only approved with `-p` or `-lint`")
+
+
+def _developer_tool(call: Call, parsed: Parsed) -> None:
+    """`xcrun git push` runs git."""
+    if parsed.operands and not parsed.has("-f") and find_program(parsed.operands[0]):
+        call.runs(call.args[call.args.index(parsed.operands[0]) :])
 
 
 def _power_settings(call: Call, parsed: Parsed) -> None:
@@ -69,6 +76,7 @@ PROGRAMS = [
             Hazard.TEARDOWN: "simctl erase|delete all",
             Hazard.PUBLISH: "altool --upload-app|--upload-package, notarytool submit",
         },
+        then=_developer_tool,
     ),
     # Not `-list`, which resolves the project's packages.
     Program("xcodebuild", read_only=False, queries="-version -showsdks"),

@@ -2,8 +2,19 @@
 
 from __future__ import annotations
 
-from .declaration import Hazard
+from .declaration import Arg, Hazard
 from .phrases import service, tool
+
+
+def _dashed(words: list[Arg]) -> list[Arg]:
+    """The action `DeleteInstance` as `Delete-Instance`, which shows its verb."""
+    return [
+        Arg(word[0] + "".join(f"-{each}" if each.isupper() else each for each in word[1:]))
+        if word[:1].isupper() and word.isalnum()
+        else word
+        for word in words
+    ]
+
 
 PROGRAMS = [
     service(
@@ -22,12 +33,17 @@ PROGRAMS = [
         lookups="server|volume|network|firewall|image|location|server-type|load-balancer|ssh-key list",
     ),
     service(
-        """linode-cli scw oci ibmcloud aliyun openstack vultr-cli civo exo upctl yc ovhcloud cli53 flarectl
+        """linode-cli scw oci ibmcloud openstack vultr-cli civo exo upctl yc ovhcloud cli53 flarectl
         cloudflared databricks confluent rpk temporal auth0 okta twilio sentry-cli datadog-ci ldcli tailscale""",
         harmless="""config|configure|setup|target|use, auth login, tunnel run|login, tunnel --url=*, bundle validate,
         server start-dev, topic consume, sourcemaps inject""",
         dangers={Hazard.GRANT_ACCESS: "funnel *"},
         not_by_verb="funnel",
+    ),
+    service("aliyun", harmless="configure", rewrite=_dashed),
+    service(
+        "airflow ceph rados radosgw-admin rbd",
+        harmless="standalone|webserver|scheduler, db init|migrate|upgrade",
     ),
     tool(
         "stripe",

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _COMMAND_OPTIONS = ("-c", "--command", "--cmd", "--run", "--exec", "-x")
+_MOST_WRAPPERS = 10
 
 
 def _is_known_program(word: str) -> bool:
@@ -28,10 +29,12 @@ def _start(call: Call, words: list[Arg]) -> None:
 @traces(spec="025", story="US-400", reqs=["REQ-025-408"])
 def start_after_dashes(call: Call) -> None:
     """The words after `--` are often a command, and as often only arguments. So only a known program counts."""
-    words = call.args[call.args.index(Arg("--")) + 1 :]
-    words = words[next((index for index, word in enumerate(words) if "=" not in word.partition(" ")[0]), 0) :]
-    if words and _is_known_program(words[0]):
-        _start(call, words)
+    for start in [index + 1 for index, word in enumerate(call.args) if word == "--"][:_MOST_WRAPPERS]:
+        words = call.args[start:]
+        words = words[next((index for index, word in enumerate(words) if "=" not in word.partition(" ")[0]), 0) :]
+        if words and _is_known_program(words[0]):
+            _start(call, words)
+            return
 
 
 @traces(spec="025", story="US-400", reqs=["REQ-025-407"])

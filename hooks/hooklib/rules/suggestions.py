@@ -15,9 +15,9 @@ _ROUTINE = "git node_packages python_packages runners toolchains versions publis
 _ROUTINE_PROGRAMS = {"mkdir", *(name for family in _ROUTINE.split() for name in FAMILIES[family].split())}
 # These run whatever code they are given, or start whatever they are told to.
 _INTERPRETER = re.compile(
-    r"""(\w*(sh|script|python|ruby|perl|lua|lisp|sql|java|node|repl)|luajit|r|julia|tclsh|wish|expect|powershell|nu|irb
+    r"""(\w*(sh|script|python|ruby|perl|lua|lisp|sql|java|repl)|(\w+-)?node|luajit|r|julia|tclsh|wish|expect|powershell|nu|irb
     |groovy|scala|kotlin|clojure|clj|bb|elixir|iex|erl|ghc|ghci|runghc|runhaskell|ocaml|racket|guile|swift|octave|matlab
-    |jshell|jupyter|gdb|lldb|nix|tmux|screen|vite-node|jiti|zx|mono|wine|eval|source|nc|ncat|socat|telnet)[\d.]*""",
+    |jshell|jupyter|gdb|lldb|nix|tmux|screen|tsx|jiti|zx|mono|wine|eval|source|nc|ncat|socat|telnet)[\d.]*""",
     re.VERBOSE | re.IGNORECASE,
 )
 # A subcommand or task with one of these words brings in new code, runs any code, can lose work or leaves the project.
@@ -26,6 +26,9 @@ _RISKY_WORDS = frozenset(
     deploy release publish push upload apply prod production migrate delete destroy remove rm drop reset
     checkout restore rebase""".split()
 )
+# An unknown program may execute a file or whatever follows its `run`, unless its name says that it only checks.
+_CHECKER = re.compile(r"lint|test|check|spec|fmt|format|pre-commit|prettier|jest|mocha|cypress|tsc|mypy|pyright|flake8")
+_RUNNING_WORDS = ("run", "r", "runner", "script", "--script", "--load")
 _NAME = re.compile(r":?[A-Za-z][\w:-]*")
 _SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun", "mise", "composer")  # what follows their `run` is a task's name
 _TASK_RUNNERS = ("make", "gmake", "just", "task", "gradle", "gradlew", "mvn", "mvnw")
@@ -76,11 +79,21 @@ def _own_words(run: Run) -> list[str]:
     needs_a_name = has_subcommands or run.program in _TASK_RUNNERS
     if not all(map(_NAME.fullmatch, wanted)) or (needs_a_name and wanted in ([], ["run"])):
         return []
-    if program and _is_declared_as_risky(program, wanted):
+    if (program and _is_declared_as_risky(program, wanted)) or (not names_a_task and _may_interpret(run, wanted)):
         return []
     words = [run.typed, *wanted]
     is_risky = not _RISKY_WORDS.isdisjoint(re.split(r"[\W_]+", " ".join(words).lower()))
     return [] if is_risky and words != ["git", "add"] else words
+
+
+def _may_interpret(run: Run, subcommand: list[str]) -> bool:
+    """As `zig run a.zig`, `pnpm tsx a.ts` and `raku a.raku` do."""
+    if _CHECKER.search(run.program):
+        return False
+    if any(word in _RUNNING_WORDS or _INTERPRETER.fullmatch(word) for word in (*subcommand, *run.args[:1])):
+        return True
+    takes_a_file = any(re.fullmatch(r"[^-].*\.[a-z]+", word) for word in run.args[:1])
+    return takes_a_file and not subcommand and run.program != "mkdir"
 
 
 def _is_declared_as_risky(program: Program, subcommand: list[str]) -> bool:

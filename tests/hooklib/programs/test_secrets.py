@@ -51,9 +51,10 @@ LOOKUPS = """gh pr list, gh api user, gh search code a, npm view a, npm search a
     yarn info a, bun pm view a, pip index versions a, pip list --outdated, uv pip list --outdated, cargo search a,
     go list -m example.com/a@latest, go list -m -u all, go doc example.com/a, docker search a, brew info a,
     helm search hub a, kubectl get pods a, aws s3 ls s3://a, gcloud projects describe a, az group show -n a,
-    git ls-remote origin a, git remote show origin, lsof -i @example.com, ss dst example.com, terraform state list"""
+    git ls-remote origin a, git remote show origin, lsof -i @example.com, ss dst example.com, terraform state list,
+    kubectl version"""
 LOCAL = """npm ls, pip list, go list -m all, go list ./..., go doc fmt.Println, docker ps, brew list, gh --version,
-    kubectl config current-context, helm search repo a, git remote -v, lsof -i :80, ss -ltn"""
+    kubectl config current-context, helm search repo a, git remote -v, lsof -i :80, ss -ltn, kubectl version --client"""
 
 
 @pytest.mark.traces("REQ-025-401")
