@@ -125,9 +125,12 @@ class FurtherWords:
         return "=" in path or not path.endswith(_REPORTS) or os.path.lexists(absolute(path, self.run.cwd))
 
     def _reaches_a_shell(self) -> bool:
-        if _JOINS_WORDS.isdisjoint([self.run.program, *self.pattern[1:]]):
-            return False
-        return not all(each.isalnum() or each in _PLAIN_FOR_A_SHELL for each in "".join(self._unnamed_words()))
+        words: list[str] = []
+        if not _JOINS_WORDS.isdisjoint([self.run.program, *self.pattern[1:]]):
+            words = self._unnamed_words()
+        elif self.run.program in TASK_RUNNERS:
+            words += self.operands  # A pattern rule such as `test-%` pastes the task's name into its recipe.
+        return not all(each.isalnum() or each in _PLAIN_FOR_A_SHELL for each in "".join(words))
 
     def _unnamed_words(self) -> list[str]:
         words: list[str] = [*self.run.args]
@@ -141,6 +144,8 @@ class FurtherWords:
 def take_values(line: Parsed, limits: Limits, after: int) -> None:
     """A rule that lists `--extra=*` says that the word after `--extra` is no operand, if `after` operands precede."""
     for given in line.given:
+        if given.name.startswith("-D") and given.name != "-D":
+            continue  # `-Dname` defines a property, and takes its value only after `=`.
         if given.maybe_value is not None and given.position >= after and _listed_with_value(given, limits):
             given.value, given.next_word = line.operands.pop(given.position), None
             for later in line.given:
@@ -181,6 +186,8 @@ def _is_message(given: Given) -> bool:
 
 def _stays_inside(word: str, cwd: str, project: str) -> bool:
     """Whether `word`, should it be a path, names one in the project."""
+    if word.startswith(("~", "$")):
+        return False  # npm and pytest expand these themselves.
     if "{" in word and any(mark in word for mark in ("..", "{/", ",/")):
         return False  # A formatter expands the braces in `{..,src}/*.js` itself.
     return is_known(cwd) and is_within(real(f"{cwd}/{word}" if word[:1] != "/" else word), project and real(project))
