@@ -48,7 +48,7 @@ class Asker:
         question = self._question(example, probe)
         with question.lock:
             unheard = [(hook, each) for hook, each in asked if _addressee(each) not in question.answers]
-            for (_, each), answer in zip(unheard, call_each(unheard, example, probe), strict=True):
+            for (_, each), answer in zip(unheard, call_each(unheard, example, probe, self._folder), strict=True):
                 question.answers[_addressee(each)] = answer
         return [question.answers[_addressee(each)] for _, each in asked]
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,10 +17,11 @@ from hookbook import HookbookError, traces
 from hookbook.catalog.model import Example, Hook, Rule
 from hookbook.catalog.scene import Call
 from hookbook.clients.claude_code.answers import Answer, read_answer, strictest
+from hookbook.clients.claude_code.events import MADE_UP_ID
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.payloads import make_payload
 from hookbook.clients.process import Exit, run_process
-from hookbook.evidence.effects import unmet_effects
+from hookbook.evidence.effects import demanded_files, unmet_act, unmet_effects
 from hookbook.staging.scenery import environment_for, set_scene, take_started
 from hookbook.staging.workspace import Workspace, workspace
 
@@ -29,12 +31,15 @@ Asked = Sequence[tuple[Hook, Registration]]
 Firing = Callable[[Mapping[str, Any]], Asked]  # the registrations that run on a call, with their hooks
 
 LONGEST_WAIT = 30  # seconds; the client's default of ten minutes would stall a test run
+_CLOCK_TICK = 0.02  # seconds, after which a file that is written again is sure to have a new time
 # How bash, dash and env say that a program is missing.
 _NOT_FOUND = re.compile(
     r"^(?:.*?: (?:line )?\d+|\S*sh): (?:exec: )?([\w.+-]+): (?:command )?not found$"
     r"|^\S*env: \W?([\w.+-]+)\W?: No such file or directory$",
     re.MULTILINE,
 )
+# How bash and dash say that they cannot read a script. They then exit with 2, which is also the status of a refusal.
+_SYNTAX_ERROR = re.compile(r"^.*: (?:line )?\d+: (?:[Ss]yntax error|unexpected EOF).*", re.MULTILINE)
 
 
 class Played(NamedTuple):
@@ -61,11 +66,14 @@ def ask_process(registration: Registration, payload: str, space: Workspace, proj
 
 
 @traces(spec="015", story="US-002", reqs=["REQ-015-001", "REQ-015-009", "REQ-015-206"])
-def play(firing: Firing, example: Example, probe: Probe) -> Played:
-    """Hand the example's earlier events, and then its own, to the hooks in one new home. It is never executed."""
+def play(firing: Firing, example: Example, probe: Probe, staged: Path | None = None) -> Played:
+    """Hand the example's earlier events, and then its own, to the hooks in one new home. It is never executed.
+
+    With `staged`, the folder that the hooks are registered in, what they write beside their scripts stays out of it.
+    """
 
     def answers(call: Call, space: Workspace) -> list[Answer]:
-        return [_ask(*asked, call, example, probe, space) for asked in firing(call.matched)]
+        return [_ask(*asked, call, example, probe, space, staged) for asked in firing(call.matched)]
 
     return play_scene(example, answers, len(firing(example.call)))
 
@@ -82,12 +90,15 @@ def play_scene(example: Example, answers: Callable[[Call, Workspace], list[Answe
                     return Played([failure] * count)
             take_started(space)
             let_happen(example.own_call, space)
-            return Played(answers(example.own_call, space), unmet_effects(example.effects, space))
+            if earlier := demanded_files(example.effects, space):
+                time.sleep(_CLOCK_TICK)
+            own = answers(example.own_call, space)
+            return Played(own, unmet_effects(example.effects, space) or unmet_act(example, earlier, space))
     except HookbookError as error:
         return Played([_not_run(error)] * count)
 
 
-def call_each(asked: Asked, example: Example, probe: Probe) -> list[Answer]:
+def call_each(asked: Asked, example: Example, probe: Probe, staged: Path) -> list[Answer]:
     """Hand the example's own call to each command, each time in a scene that no hook has changed."""
     waiting, answers = deque(asked), []
     try:
@@ -95,9 +106,11 @@ def call_each(asked: Asked, example: Example, probe: Probe) -> list[Answer]:
             with scene_of(example) as space:
                 # Making the folders costs a third as much as a shell script, so those left untouched serve again.
                 is_empty = example.scene.is_bare and not example.own_call.written
+                if any(_may_write(hook) for hook, _ in waiting):
+                    space.own_copy(staged)
                 untouched = space.listing() if len(waiting) > 1 and is_empty else None
                 while waiting:
-                    answers.append(_ask(*waiting.popleft(), example.own_call, example, probe, space))
+                    answers.append(_ask(*waiting.popleft(), example.own_call, example, probe, space, staged))
                     if untouched is None or space.listing() != untouched:
                         break
     except HookbookError as error:
@@ -120,10 +133,13 @@ def let_happen(call: Call, space: Workspace) -> None:
         space.create(call.written)
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-205"])
+@traces(spec="015", story="US-002", reqs=["REQ-015-205", "REQ-015-681"])
 def payload_of(call: Call, probe: Probe, matcher: str, space: Workspace) -> dict[str, Any]:
     home, project = str(space.home), str(space.project)
     payload = make_payload(call.event, call.tool, call.input, cwd=project, home=home, matcher=matcher)
+    for field in ("session_id", "transcript_path"):
+        if isinstance(payload[field], str):
+            payload[field] = payload[field].replace(MADE_UP_ID, space.session)
     for field, value in call.payload.items():
         if isinstance(value, dict) and isinstance(payload.get(field), dict):
             value = payload[field] | value
@@ -139,7 +155,7 @@ def folder_of(payload: Mapping[str, Any], space: Workspace) -> Path:
     return folder if folder.is_relative_to(space.home) and os.path.isdir(folder) else space.project
 
 
-@traces(spec="015", story="US-002", reqs=["REQ-015-014", "REQ-015-212"])
+@traces(spec="015", story="US-002", reqs=["REQ-015-014", "REQ-015-212", "REQ-015-683"])
 def answer_in(space: Workspace, registration: Registration, exit: Exit) -> Answer:
     """What the hook said, as it would read on any machine. What it says for lack of a program is no verdict."""
     answer = read_answer(registration.event, exit, is_async=registration.is_async).edited(space.portable)
@@ -147,18 +163,37 @@ def answer_in(space: Workspace, registration: Registration, exit: Exit) -> Answe
         lack = f"needs `{found[1] or found[2]}`, which is not installed; install it, or give the example a stub for it"
         # A script may try a program that it can do without, so its silence stands.
         return replace(answer, warning=f"the hook {lack}") if answer == Answer("passthrough") else Answer("error", lack)
+    if exit.status == 2 and (found := _SYNTAX_ERROR.search(exit.stderr)):
+        return Answer("error", f"is not valid shell code: {space.portable(found[0])}")
     if exit.status == 2 and Path(registration.argv[0]).name in ("uv", "uvx") and exit.stderr.startswith("error: "):
         return Answer("error", f"could not be started with `uv`: {space.portable(exit.stderr.strip())}")
     return answer
 
 
+@traces(spec="015", story="US-002", reqs=["REQ-015-680"])
 def _ask(
-    hook: Hook, registration: Registration, call: Call, example: Example, probe: Probe, space: Workspace
+    hook: Hook,
+    registration: Registration,
+    call: Call,
+    example: Example,
+    probe: Probe,
+    space: Workspace,
+    staged: Path | None,
 ) -> Answer:
+    if staged and _may_write(hook):
+        shared, own = f"{staged}/", f"{space.own_copy(staged)}/"
+        command, *args = (word.replace(shared, own) for word in registration.argv)
+        moved = replace(registration, handler={**registration.handler, "command": command, "args": args})
+        return _ask(hook, moved, call, example, probe, space, None).edited(lambda said: said.replace(own, shared))
     payload = payload_of(call, probe, registration.matcher, space)
     text = json.dumps(payload, ensure_ascii=False)
     exit = start(registration, text, folder_of(payload, space), environment_for(hook, example, space))
     return answer_in(space, registration, exit)
+
+
+def _may_write(hook: Hook) -> bool:
+    """Whether it may keep files beside its script. A guard on hooklib has no side effects but `event.state`."""
+    return not hook.handler and not (hook.uses_hooklib and hook.can_decide)
 
 
 def start(registration: Registration, payload: str, folder: Path, environment: dict[str, str]) -> Exit:

@@ -23,6 +23,21 @@ def unmet_effects(effects: Effects, space: Workspace) -> str:
     return "; and it ".join(filter(None, problems))
 
 
+def demanded_files(effects: Effects, space: Workspace) -> dict[str, tuple[int, int]]:
+    """When each file of `writes` that exists was last changed, and its size."""
+    found = {path: space.absolute(path).stat() for path in effects.writes if os.path.exists(space.absolute(path))}
+    return {path: (details.st_mtime_ns, details.st_size) for path, details in found.items()}
+
+
+@traces(spec="015", story="US-002", reqs=["REQ-015-682"])
+def unmet_act(example: Example, earlier: dict[str, tuple[int, int]], space: Workspace) -> str:
+    """`earlier` are the demanded files before the example's own event. What `before` wrote shows no act on that."""
+    rests_on_files = example.kind == "acts" and not example.effects.calls and need_a_hook(example)
+    if rests_on_files and demanded_files(example.effects, space) == earlier:
+        return f"should have written {', '.join(earlier)} on this event, but did so only in `before`"
+    return ""
+
+
 @traces(spec="015", story="US-002", reqs=["REQ-015-120"])
 def need_a_hook(example: Example) -> bool:
     """Whether its effects are sure not to hold in the scene as it is set."""

@@ -190,12 +190,12 @@ class Runner:
     def _hear(self, hooks: Firing, example: Example, probe: Probe) -> Played:
         """What these hooks do, found out as cheaply as the example allows."""
         if _needs_one_scene(example):
-            return play(hooks, example, probe)
+            return play(hooks, example, probe, self._folder)
         return Played(self._asker.ask(example, probe, hooks(example.call)))
 
     def _start(self, hook: Hook, example: Example, probe: Probe) -> Played:
         """What the hook's own processes do."""
-        return play(partial(self._firing, hook), example, probe)
+        return play(partial(self._firing, hook), example, probe, self._folder)
 
     def _firing(self, hook: Hook, call: Mapping[str, Any]) -> Asked:
         if hook.untestable:

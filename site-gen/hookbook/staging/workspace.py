@@ -1,7 +1,9 @@
 """Temporary folders, and the home and project in which a hook gets one call."""
 
 import os
+import shutil
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +27,19 @@ class Workspace(Struct, frozen=True):
         """Inside the home, as on a real machine: `..` is then the user's files, not a temporary folder."""
         return self.home / "project"
 
+    @property
+    def session(self) -> str:
+        """The conversation's id. Many hooks name a file in /tmp after it, so no two workspaces share one."""
+        return str(uuid.UUID(bytes=uuid.uuid5(uuid.NAMESPACE_URL, ascii(self.home)).bytes, version=4))
+
+    def own_copy(self, hooks: Path) -> Path:
+        """This workspace's copy of a folder of hooks, which is made on first use."""
+        copy = self.home.parent / "hooks"
+        if not copy.exists():
+            shutil.copytree(hooks, copy, ignore=lambda at, _: ["hooklib"] if at == str(hooks) else [])
+            (copy / "hooklib").symlink_to(hooks / "hooklib")
+        return copy
+
     def environment(self, project: str) -> dict[str, str]:
         """Built from scratch, so that no secret or setting of the person testing reaches the hook."""
         return {
@@ -36,14 +51,15 @@ class Workspace(Struct, frozen=True):
         }
 
     def absolute(self, path: str) -> Path:
-        return Path(os.path.normpath(self.home / place_in_home(path)))
+        return Path(os.path.normpath(self.home / place_in_home(path.replace(MADE_UP_ID, self.session))))
 
     def portable(self, text: str) -> str:
         """As it would read on any machine and in any run."""
+        text = text.replace(self.session, MADE_UP_ID)
         return text.replace(str(self.home), SHOWN_HOME).replace(str(self.home.parent / "tmp"), "/tmp")
 
     def listing(self) -> dict[str, tuple[int, int]]:
-        """The mode and size of all that is in the temporary folders. While no file has content, any change shows."""
+        """The mode and size of all that is in the temporary folders. In a bare scene, any change to it shows."""
         found = {}
         for folder, folders, files in os.walk(self.home.parent):
             for path in (f"{folder}/{name}" for name in (*folders, *files)):
@@ -63,7 +79,7 @@ class Workspace(Struct, frozen=True):
             elif file.path.endswith("/"):
                 path.mkdir(exist_ok=True)
             else:
-                path.write_text(file.text, "utf-8")
+                path.write_text(file.text.replace(MADE_UP_ID, self.session), "utf-8")
                 path.chmod(0o755 if file.executable else 0o644)
         except OSError as error:
             raise HookbookError(f"cannot create `{file.path}` for the example: {error.strerror}") from error

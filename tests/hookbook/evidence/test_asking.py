@@ -40,7 +40,7 @@ def both_ways(catalog, examples, starts):
         asker.ask_in_batches(planned)
         together = [answer for question in planned for answer in asker.ask(*question)]
         started = starts.call_count
-        apart = [call_each([each], example, probe)[0] for example, probe, asked in planned for each in asked]
+        apart = [call_each([each], example, probe, folder)[0] for example, probe, asked in planned for each in asked]
     return apart, together, started
 
 

@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from hookbook.clients.claude_code.events import MADE_UP_ID
 from hookbook.evidence.expectations import shows_at_work
-from hookbook.evidence.runner import run_examples
+from hookbook.evidence.runner import run_examples, staged_runner
 from support.git import require_git
 from support.repos import NO_EXAMPLES, Repo, says
 
@@ -297,3 +298,42 @@ def test_missing_git_is_named(repo, monkeypatch):
     monkeypatch.setenv("PATH", str(repo.root))
     [result] = run(repo, 'passes = [{ command = "x", git = {} }]', "", header)
     assert result.problem == "the hook was not run: the example needs `git`, which is not installed"
+
+
+@pytest.mark.traces("REQ-015-680")
+def test_a_file_beside_the_script_lasts_for_one_example(repo):
+    examples = 'passes = [{ command = "x", before = [{ command = "y", event = "PostToolUse" }] }]\nblocks = ["z"]'
+    catalog = repo.hook("sh.sh", AFTER_TOO + examples, REMEMBERS.replace("~/ran", '"$0.ran"')).catalog()
+    [rule] = catalog.rules
+    with staged_runner(catalog) as runner:
+        results = [runner.run(rule, each) for kind in ("passes", "blocks") for each in rule.examples_of(kind)]
+    assert [result.problem for result in results] == ["", ""]
+
+
+@pytest.mark.traces("REQ-015-681")
+def test_a_file_named_after_the_session_lasts_for_one_example(repo, tmp_path):
+    body = f"""mkdir "{tmp_path}/$(sed 's/.*"session_id": "\\([^"]*\\).*/\\1/')" && {says("deny")}"""
+    assert [result.problem for result in run(repo, 'blocks = ["x", "y"]', body)] == ["", ""]
+
+
+@pytest.mark.traces("REQ-015-681")
+def test_the_session_reads_as_the_same_id_in_every_example(repo):
+    command = """cat ~/"$(sed 's/.*"session_id": "\\([^"]*\\).*/\\1/')" """
+    assert seen(repo, f'files = {{ "~/{MADE_UP_ID}" = "of {MADE_UP_ID}" }}', command) == f"of {MADE_UP_ID}"
+
+
+@pytest.mark.traces("REQ-015-682")
+def test_what_an_earlier_event_wrote_is_no_act(repo):
+    examples = """acts = [
+  { command = "logged", before = ["logged"], writes = { "~/log" = "seen" } },
+  { command = "other", before = ["logged"], writes = { "~/log" = "seen" } },
+]"""
+    again, idle = run(repo, examples, "if grep -q logged; then echo seen >> ~/log; fi")
+    assert again.problem == ""
+    assert "did so only in `before`" in idle.problem
+
+
+@pytest.mark.traces("REQ-015-683")
+def test_a_syntax_error_is_no_refusal(repo):
+    [result] = run(repo, 'blocks = [{ command = "x", expect = "Not this" }]', "echo Not this (x) >&2; exit 2")
+    assert "is not valid shell code" in result.problem
