@@ -2,11 +2,12 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
 from hookbook.catalog.load import load_hooks
-from hookbook.repository.generated import sync
+from hookbook.repository.generated import stale_files, sync
 from support.cli import hookbook
 from support.git import require_git
 from support.repos import PROJECT_ROOT, Repo
@@ -64,6 +65,17 @@ def test_the_rules_pass_their_examples_and_status_shows_where_they_are_off(team,
     assert APPLIES in status
 
 
+@pytest.mark.traces("REQ-055-640")
+def test_status_tries_the_generated_hook_without_its_repository(tmp_path, home, monkeypatch):
+    repo = Repo(tmp_path / "team").hooklib().write("hooks/policy.toml", SAMPLES[1])
+    assert hookbook("deploy", "--root", repo.root).status == 0
+    shutil.rmtree(repo.root)
+    monkeypatch.chdir(home)
+    assert re.search(r"team_rules +yes +- +yes", hookbook("status").stdout)
+    next(home.glob(".claude/hooks/*/team_rules.py")).write_text("")
+    assert re.search(r"team_rules +yes +NO +NO", hookbook("status").stdout)
+
+
 @pytest.mark.traces("REQ-055-348")
 def test_the_site_shows_conditions_overrides_and_secrets(team):
     built = hookbook("build", "--root", team.root)
@@ -79,11 +91,14 @@ def test_the_model_s_guide_names_the_conditions(team):
     assert "Conditions: on the branch `main` or `release/*`; in" in team.read("hooks/skills/shell-guards/SKILL.md")
 
 
-@pytest.mark.traces("REQ-055-343")
-def test_removing_the_last_rule_removes_the_registration(tmp_path):
+@pytest.mark.traces("REQ-055-343", "REQ-055-641")
+def test_removing_the_last_rule_removes_the_registration_and_the_script(tmp_path):
     repo = Repo(tmp_path).hooklib().write("hooks/policy.toml", SAMPLES[1])
     sync(load_hooks(repo.root))
     assert "team_rules.py" in repo.read("hooks/hooks.json")
-    sync(load_hooks(repo.write("hooks/policy.toml", "").root))
+    catalog = load_hooks(repo.write("hooks/policy.toml", "").root)
+    assert "hooks/team_rules.py" in [finding.location.path for finding in stale_files(catalog)]
+    sync(catalog)
+    assert not (repo.root / "hooks/team_rules.py").exists()
     assert "team_rules.py" not in repo.read("hooks/hooks.json")
     assert json.loads(repo.read("hooks/policy.json"))["hooks"] == {}

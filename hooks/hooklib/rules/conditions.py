@@ -82,7 +82,8 @@ class Conditions:
             return Fact()
         found = [self._once(remote_of, folder) for folder in folders] if remotes else []
         known = [remote for remote in found if remote not in ("", UNKNOWN)]
-        if any(matches_any(remotes, spelling) for spelling in (*known, *map(as_on_the_web, known))):
+        below = [*remotes, *(f"{glob}/*" for glob in remotes)]
+        if any(matches_any(below, spelling) for spelling in (*known, *map(as_on_the_web, known))):
             return Fact()
         if all(map(is_known, [*folders, *found])) and not (remotes and Run.REMOTE in run.unsettled):
             return None

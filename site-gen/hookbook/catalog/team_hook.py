@@ -9,6 +9,7 @@ from hookbook.catalog.model import Hook, Location, Rule, Trigger
 
 TEAM_HOOK = "team_rules"
 TEAM_HOOK_PATH = f"hooks/{TEAM_HOOK}.py"
+POLICY_COPY = ".policy.toml"  # in a deployed copy, for the examples of this hook's rules; no hook reads it
 _TIMEOUT = 10  # seconds
 _MARK = "# Written by `hookbook sync` for the team rules in policy.toml. Do not edit it."
 _DOCSTRING = """hookbook generates this hook from the policy, and registers it only for the tools that its rules name.

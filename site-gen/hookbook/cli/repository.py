@@ -98,8 +98,9 @@ def sync(root: RootOption = None) -> None:
     from hookbook.catalog.load import load_hooks
     from hookbook.repository import generated
 
-    written = generated.sync(load_hooks(repository_root(root)))
-    print("\n".join(f"Wrote {path}" for path in written) or "The generated files are up to date.")
+    catalog = load_hooks(repository_root(root))
+    lines = (f"{'Wrote' if (catalog.root / path).exists() else 'Removed'} {path}" for path in generated.sync(catalog))
+    print("\n".join(lines) or "The generated files are up to date.")
 
 
 def _interpreter(command: str | None) -> str:

@@ -5,7 +5,7 @@ from hookbook.catalog.launcher import launcher_files
 from hookbook.catalog.model import Catalog, Finding, Location
 from hookbook.catalog.policy import compile_policy
 from hookbook.catalog.registration import PORTABLE_PYTHON
-from hookbook.catalog.team_hook import team_hook_files
+from hookbook.catalog.team_hook import TEAM_HOOK, TEAM_HOOK_PATH, is_generated, team_hook_files
 from hookbook.clients.claude_code.hooks_table import read_table
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT
 from hookbook.clients.claude_code.settings import read_json, table
@@ -47,6 +47,14 @@ def _stale(catalog: Catalog, *, renew: bool = False) -> dict[str, str]:
     return stale
 
 
+@traces(spec="055", story="US-012", reqs=["REQ-055-641"])
+def _unneeded(catalog: Catalog) -> list[str]:
+    """The generated hook's script, once the last rule that needed it is gone."""
+    script = catalog.root / TEAM_HOOK_PATH
+    is_left = TEAM_HOOK not in catalog.hooks and script.is_file()
+    return [TEAM_HOOK_PATH] if is_left and is_generated(script.read_text("utf-8-sig", "replace")) else []
+
+
 @traces(spec="080", story="US-492", reqs=["REQ-080-515"])
 def unsafe_plugin(catalog: Catalog) -> list[str]:
     """A remark if the plugin's registrations are still in the first release's form."""
@@ -62,14 +70,17 @@ def stale_files(catalog: Catalog) -> list[Finding]:
     if catalog.hook_findings:
         return []  # What they should hold is not known until the hooks are sound.
     message = "this generated file is missing or out of date; run `hookbook sync`"
-    return [Finding(Location(path, 1), message) for path in _stale(catalog)]
+    return [Finding(Location(path, 1), message) for path in (*_stale(catalog), *_unneeded(catalog))]
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-012"])
 def sync(catalog: Catalog, *, renew: bool = False) -> list[str]:
-    """Write the generated files that are out of date and the new requirements' fingerprints. Returns the paths."""
+    """Renew the generated files, and record new requirements' fingerprints. Returns the paths written or removed."""
     catalog.require_sound()
     stale = _stale(catalog, renew=renew)
     for path, text in stale.items():
         write_file(catalog.root / path, text.encode())
-    return [*stale, *([REVIEWS_PATH] if record_new(catalog) else [])]
+    unneeded = _unneeded(catalog)
+    for path in unneeded:
+        (catalog.root / path).unlink()
+    return [*stale, *unneeded, *([REVIEWS_PATH] if record_new(catalog) else [])]

@@ -141,6 +141,13 @@ def test_a_forge_may_have_another_host_for_ssh(home, glob, remote):
     assert Team(home, rule("deny", f'match = ["make"]\nprojects = ["{glob}"]')).applies("make")
 
 
+@pytest.mark.traces("REQ-055-331")
+@pytest.mark.parametrize(("owner", "applies"), [("acme", True), ("acme-labs", False)])
+def test_an_owner_covers_its_repositories(home, owner, applies):
+    checkout(home / "project", remote=f"git@github.com:{owner}/shop.git")
+    assert Team(home, rule("deny", 'match = ["make"]\nprojects = ["github.com/acme"]')).applies("make") == applies
+
+
 @pytest.mark.traces("REQ-055-333")
 def test_a_remote_that_the_line_changes_is_unknown(home):
     checkout(home / "project", remote="git@example.com:a/b")

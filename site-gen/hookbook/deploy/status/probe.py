@@ -6,9 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from hookbook import traces
 from hookbook.catalog.load import load_hooks
-from hookbook.catalog.model import Config, Example, Hook, Rule
+from hookbook.catalog.model import POLICY_PATH, Config, Example, Hook, Rule
+from hookbook.catalog.policy import read_policy
+from hookbook.catalog.team_hook import POLICY_COPY, TEAM_HOOK, team_hook
 from hookbook.clients.claude_code.hooks_table import Registration
 from hookbook.clients.claude_code.matchers import firing
 from hookbook.clients.claude_code.settings import Json, table
@@ -17,6 +21,7 @@ from hookbook.deploy.status.survey import Installation
 from hookbook.evidence.calls import Asked, Played, Probe, as_documented, play
 from hookbook.evidence.doubts import doubt_of_reach
 from hookbook.evidence.expectations import shows_at_work, unmet_in_scene
+from hookbook.files import write_file
 from hookbook.staging.interpreters import past_shim
 from hookbook.staging.workspace import temporary_folder
 
@@ -35,6 +40,24 @@ def deployed_hooks(folder: Path, name: str) -> dict[str, Hook]:
     with temporary_folder() as root:
         (root / "hooks").symlink_to(folder)
         return load_hooks(root, Config(name)).hooks
+
+
+@traces(spec="055", story="US-012", reqs=["REQ-055-640"])
+def deployed_team_hook(folder: Path, headers: dict[str, Hook], entry: Json) -> Hook | None:
+    """The generated hook has no header, so its examples come from the policy. `entry` is its compiled part of that."""
+    # A plugin from a marketplace is the repository's whole hooks/.
+    source = next(filter(Path.is_file, (folder / POLICY_COPY, folder / Path(POLICY_PATH).name)), None)
+    if source is None:
+        return None
+    with temporary_folder() as root:
+        write_file(root / POLICY_PATH, source.read_bytes())
+        policy = read_policy(root, {name: hook for name, hook in headers.items() if not hook.is_generated}, [])
+    # If the deploy left `bash_authorize` out, its rules now seem to be the generated hook's.
+    rules = [rule for rule in policy.rules if rule.hook == TEAM_HOOK and rule.id in entry.get("rules", ())]
+    if not rules:
+        return None
+    hook = replace(policy.hooks[TEAM_HOOK], on=team_hook(rules).on)
+    return replace(hook, rules=tuple(rule for rule in rules if not hook.is_on_trial(rule)))  # The others are silent.
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-014", "REQ-030-169", "REQ-030-172"])

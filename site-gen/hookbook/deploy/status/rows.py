@@ -5,8 +5,6 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from hookbook import traces
 from hookbook.catalog.launcher import LAUNCHER, launched_command
 from hookbook.catalog.model import Hook
@@ -18,7 +16,7 @@ from hookbook.deploy.status.exceptions import PolicyHere
 from hookbook.deploy.status.marks import RECENT_HOURS, Marks
 from hookbook.deploy.status.model import Problem, Row
 from hookbook.deploy.status.pauses import pauses_of
-from hookbook.deploy.status.probe import Probed, probe
+from hookbook.deploy.status.probe import Probed, deployed_team_hook, probe
 from hookbook.deploy.status.reach import Reach
 
 
@@ -96,12 +94,10 @@ class HookRows:
 
     def _probe(self, name: str, header: Hook | None) -> Probed:
         deployed = self._set
-        if "team_rules" in table(deployed.policy, "hooks", name):
-            # The generated hook has no header. A rule on trial would not answer, so it shows nothing.
-            if not (deployed.reference and header) or "policy.json" in deployed.outdated:
+        if "team_rules" in (entry := table(deployed.policy, "hooks", name)):
+            header = deployed_team_hook(deployed.folder, deployed.headers, entry)
+            if header is None:
                 return Probed(untried="its examples stand in the policy that was deployed, which is not at hand")
-            rules = [rule for rule in deployed.reference.rules_of(header) if not header.is_on_trial(rule)]
-            header = replace(header, rules=tuple(rules))
         run = partial(probe_in, deployed.client) if deployed.client else probe
         here = self._policy
         probed = run(deployed.installation, here.placed(header), here.entry_of(name)) if header else Probed()

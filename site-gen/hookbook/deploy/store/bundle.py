@@ -14,6 +14,7 @@ from hookbook.catalog.load import Source
 from hookbook.catalog.model import POLICY_PATH, Catalog, Hook
 from hookbook.catalog.other_clients import client_table, for_client, runs_in, shared_table
 from hookbook.catalog.registration import PORTABLE_PYTHON, hooks_table
+from hookbook.catalog.team_hook import POLICY_COPY
 from hookbook.clients.claude_code.places import MARKETPLACE, PLUGIN_ROOT, Scope
 from hookbook.clients.claude_code.skills import inert
 from hookbook.clients.client import Client
@@ -101,6 +102,8 @@ def make_bundle(source: Source, layout: Layout, route: Route, choice: Choice, py
     else:
         events = hooks_table(hooks, python, PLUGIN_ROOT)
     contents = working_files(catalog, hooks) | {path: os.fsencode(text) for path, text in generated.items()}
+    if any(hook.is_generated for hook in hooks):
+        contents[POLICY_COPY] = (catalog.root / POLICY_PATH).read_bytes()
     record = Record(
         format=RECORD_FORMAT,
         name=catalog.name,
