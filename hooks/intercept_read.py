@@ -20,6 +20,7 @@
 #   { tool = "Grep", input = { pattern = "BEGIN", path = "~/.ssh" }, files = ["~/.ssh/id_ed25519"] },
 #   { tool = "Grep", input = { pattern = ".", glob = "*.{crt,pem}" } },
 #   { tool = "Grep", input = { pattern = "KEY", glob = "**/.env*" } },
+#   { tool = "Grep", input = { pattern = "KEY", path = "~", glob = "**/.aws/*" }, files = ["~/.aws/credentials"] },
 # ]
 # passes = [
 #   { tool = "Read", input = { file_path = ".env.example" } },

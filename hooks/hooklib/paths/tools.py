@@ -32,7 +32,7 @@ def named_paths(tool: str, tool_input: dict[str, Any], places: Places) -> list[A
     if tool not in _TOOLS:
         return []
     field, how = _TOOLS[tool]
-    path, is_search = text_at(tool_input, field), tool in ("Grep", "Glob")
+    path, is_search = _trimmed(text_at(tool_input, field)), tool in ("Grep", "Glob")
     if not path and not is_search:
         return []
     glob = text_at(tool_input, "pattern" if tool == "Glob" else "glob") if is_search else ""
@@ -41,10 +41,21 @@ def named_paths(tool: str, tool_input: dict[str, Any], places: Places) -> list[A
     if path == "~" or path.startswith("~/"):
         path = places.home + path[1:]
     access = Access(path or ".", places.cwd, how, None, places)
-    if is_search and not os.path.isfile(access.resolved):
-        access.recursive = True
-        access.names = _names(glob)
-    return [access]
+    if not is_search or os.path.isfile(access.resolved):
+        return [access]
+    globs = _globs(glob)
+    # A glob such as `**/.aws/*` aims the search at a folder, which is then named as well.
+    folders = dict.fromkeys(_fixed_folder(each.lstrip("*/")) for each in globs if tool == "Grep")
+    aimed = [Access(os.path.join(path, folder), places.cwd, how, None, places) for folder in folders if folder]
+    for each in (access, *aimed):
+        each.recursive = True
+        each.names = tuple(dict.fromkeys(name.rpartition("/")[2] for name in globs))
+    return [access, *aimed]
+
+
+def _trimmed(path: str) -> str:
+    """The client opens a path without the white space around it, which for JavaScript includes a byte order mark."""
+    return path.strip("".join(character for character in set(path) if character.isspace()) + "\ufeff")
 
 
 def _fixed_folder(glob: str) -> str:
@@ -57,10 +68,10 @@ def _fixed_folder(glob: str) -> str:
     return folder
 
 
-def _names(glob: str) -> tuple[str, ...]:
+def _globs(glob: str) -> list[str]:
     """The client splits Grep's `glob` at spaces, and at commas unless it has braces. A `!` leaves files out."""
     if glob.count("{") > _MAX_BRACES:
-        return ()
+        return []
     globs = [each for word in glob.split() for each in ([word] if "{" in word else word.split(","))]
     chosen = [each for each in globs if each and not each.startswith("!")]
-    return tuple(dict.fromkeys(name.rpartition("/")[2] for each in chosen for name in alternatives(each)))
+    return [name for each in chosen for name in alternatives(each)]

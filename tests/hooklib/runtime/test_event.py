@@ -28,6 +28,7 @@ def event_of(tool, **input):
         ("Grep", {"pattern": "/x/y"}, PROJECT, "read", True),
         ("Grep", {"pattern": "x", "path": "sub"}, f"{PROJECT}/sub", "read", True),
         ("Grep", {"pattern": "x", "path": __file__}, __file__, "read", False),
+        ("Grep", {"pattern": "x", "path": " sub \ufeff\n"}, f"{PROJECT}/sub", "read", True),
         ("Glob", {"pattern": "**/*.py"}, PROJECT, "list", True),
         ("Glob", {"pattern": "a/*/b/*.py", "path": "src"}, f"{PROJECT}/src/a", "list", True),
         ("Glob", {"pattern": "/etc/*.conf", "path": "src"}, "/etc", "list", True),
