@@ -49,9 +49,9 @@
 file. It uses the ruff in the project's `.venv` or `venv`, or else the one on the `PATH`.
 
 Many projects only lint with ruff. So `ruff format` is left out if the project prefers another formatter, such as
-black or yapf. The hook looks first at what pre-commit, make and their kind run, then at the configuration, and
-then at the dependencies. If the project has a `[tool.black]`, black is run instead, unless that section excludes
-some files. For any other formatter, use the setting `formatters`.
+black or yapf. The hook looks first at what pre-commit, make and their kind run, then at the configuration, at
+what CI runs, and at the dependencies. If the project has a `[tool.black]`, black is run instead, unless that section
+excludes some files. For any other formatter, use the setting `formatters`.
 
 No fix is applied, so an import that the next edit will use is reported and not removed. The hook is silent
 when there is nothing to say or no ruff.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from glob import escape, glob
 
 from ..model.tags import traces
 
@@ -11,18 +12,20 @@ _OTHERS = "(black|yapf|autopep8|pyink|darker|ufmt)"
 _TASK_FILES = """.pre-commit-config.yaml .pre-commit-config.yml lefthook.yml Makefile justfile Justfile Taskfile.yml
     tox.ini noxfile.py""".split()
 _CONFIGURATION = ("pyproject.toml", "ruff.toml", ".ruff.toml", "setup.cfg", ".style.yapf")
-_DEPENDENCIES = """pyproject.toml setup.cfg setup.py Pipfile requirements.txt requirements-dev.txt requirements_dev.txt
-    dev-requirements.txt requirements/dev.txt""".split()
+_SCRIPTS = ".github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml scripts/lint* scripts/format*".split()
+_DEPENDENCIES = "pyproject.toml setup.cfg setup.py Pipfile *requirements*.txt requirements/* environment.y*ml".split()
+_RUNS_ANOTHER = rf"(?<![\w=.])(?<!profile[ =]){_OTHERS}(?![\w=-])"
 _RUNS_RUFF = r"""\bruff[-"', )]{1,4}format\b"""
 # The files to look in, what speaks for ruff there, and what speaks for another formatter. The strongest come first.
 _SIGNS = (
-    (_TASK_FILES, _RUNS_RUFF, rf"(?<![\w=.])(?<!profile[ =]){_OTHERS}(?![\w=-])"),
+    (_TASK_FILES, _RUNS_RUFF, _RUNS_ANOTHER),
     (
         _CONFIGURATION,
         rf"^\[(?:tool\.ruff\.)?format\]|^(?:ruff\.)?format\.|{_RUNS_RUFF}",
         rf"^\[(?:tool\.)?{_OTHERS}\]|^\[(style|tool\.blue)\]",
     ),
-    (_DEPENDENCIES, "(?!)", rf"""^(?!.*profile)(?:.*["'])?{_OTHERS}(?:["'\s<>=~!;[]|$)"""),
+    (_SCRIPTS, _RUNS_RUFF, _RUNS_ANOTHER),
+    (_DEPENDENCIES, "(?!)", rf"""^(?!.*profile)(?:.*["']|- )?{_OTHERS}(?:["'\s<>=~!;[]|$)"""),
 )
 
 
@@ -32,7 +35,7 @@ def preferred_formatters(folders: list[str]) -> set[str]:
     for folder in folders:
         contenders: set[str] = set()
         for files, for_ruff, for_another in _SIGNS:
-            text = "\n".join(text_of(f"{folder}/{name}") for name in files)
+            text = "\n".join(text_of(path) for name in files for path in glob(f"{escape(folder)}/{name}"))
             named = {found[found.lastindex or 0] for found in re.finditer(for_another, text, re.MULTILINE)}
             named |= {"ruff"} if re.search(for_ruff, text, re.MULTILINE) else set()
             if not contenders:

@@ -59,6 +59,13 @@ def test_a_team_changes_one_part_and_keeps_the_rest(team):
     assert verdicts(team, policy, *expected) == expected
 
 
+@pytest.mark.traces("REQ-057-621")
+def test_everyday_takes_the_users_temporary_folder_for_scratch(team, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_TMPDIR", "/var/tmp/dev")
+    expected = {"ls > /var/tmp/dev/a": "allow", "rm -r /var/tmp/dev/a": "passthrough", "rm -r /var/tmp/dev": "deny"}
+    assert verdicts(team, EVERYDAY, *expected) == expected
+
+
 @pytest.mark.traces("REQ-057-552")
 @pytest.mark.parametrize(
     ("policy", "message"),
