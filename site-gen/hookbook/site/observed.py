@@ -21,6 +21,7 @@ from msgspec.structs import asdict, replace
 from hookbook import traces
 from hookbook.catalog.header import find_header, without_header
 from hookbook.catalog.model import ANSWERED, Catalog, Claim, Example, Hook, Location, Rule
+from hookbook.catalog.team_rules import AUTHORIZER
 from hookbook.evidence.results import Result
 from hookbook.evidence.runner import Progress, run_examples
 from hookbook.site.clients import Dialects, ask_in_dialects
@@ -32,7 +33,7 @@ _SHOWN_ONLY = frozenset(
     "summary docstring owners rulings related lists_programs adopted_from traces why implemented_at".split()
 )
 _PUT_TO_THE_WHOLE_SET = ("instead", "expect", "rewrites")  # kinds of example
-_ASKS_OTHER_HOOKS = re.compile(r"\b(rewrite|only_runs)\b|policy\.json")
+_ASKS_OTHER_HOOKS = re.compile(r"\b(rewrite|only_runs)\b(?!-)|policy\.json")  # not a rule like `rewrite-history`
 _MAY_NAME_A_MODULE = re.compile(r"""(?m)^.*\bimport\b.*|[/'"][\w-]+""")  # which is named without its ending
 
 
@@ -83,6 +84,9 @@ class _Digests:
         policy = json.loads(files.pop("policy.json"))
         self._entries = policy.pop("hooks")
         self._policy = _digest(policy)  # what is not about one hook
+        self._wrappers = [
+            self._entries.get(AUTHORIZER, {}).get(table, {}).get("wrappers") for table in ("defaults", "settings")
+        ]
         self._parts: dict[str, dict[str, bytes]] = defaultdict(dict)  # the files of each name at the top of hooks/
         for path, content in files.items():
             self._parts[path.partition("/")[0]][path] = content
@@ -116,9 +120,9 @@ class _Digests:
         phrases = [] if hook.uses_hooklib else [(e.rule, e.expect) for r in hook.rules for e in r.examples if e.expect]
         parts = [self._of_part(part) for part in sorted(self._reach(hook))]
         programs = [_identity(program) for program in interpreters([hook])]
-        return _digest(
-            _essence(replace(hook, source="", rules=())), rules, phrases, self._entries[name], parts, programs
-        )
+        # hooklib reads every hook's command through the authorizer's wrappers.
+        policy = self._entries[name], self._wrappers if hook.uses_hooklib else None
+        return _digest(_essence(replace(hook, source="", rules=())), rules, phrases, policy, parts, programs)
 
     def _reach(self, hook: Hook) -> set[str]:
         """Its own files, and any other that they name. All hooks lie in one folder, so one may use another's."""

@@ -6,7 +6,7 @@ import pytest
 
 from hookbook.evidence.results import Result
 from hookbook.site.observed import observe
-from support.repos import HEADER, Repo
+from support.repos import GUARD, HEADER, Repo
 
 ADVISING = HEADER + 'instead = ["git rm x"]\n'
 OF_A = {"a/delete/blocks[rm x]", "a/delete/passes[ls]"}
@@ -77,6 +77,20 @@ def test_a_change_of_the_policy_runs_its_hook_s_examples(repo, run_again):
 def test_a_hook_depends_on_another_hook_s_file_that_it_names(repo, run_again):
     repo.edit("hooks/b.sh", "exit 0", 'grep -f "${0%/*}/words.txt"')
     assert run_again(lambda: repo.edit("hooks/words.txt", "rm", "mv")) == OF_A | OF_B | ADVICE
+
+
+@pytest.mark.traces("REQ-041-391", "REQ-041-392")
+@pytest.mark.parametrize(("code", "also"), [("asks = rewrite", OF_GUARD), ("rule = 'rewrite-history'", set())])
+def test_only_a_hook_that_rewrites_depends_on_the_others(repo, run_again, code, also):
+    repo.write("hooks/guard.py", f"{repo.read('hooks/guard.py')}\n{code}\n")
+    assert run_again(lambda: repo.edit("hooks/a.sh", "exit 0", "exit 2")) == OF_A | ADVICE | also
+
+
+@pytest.mark.traces("REQ-041-392")
+def test_the_team_s_wrappers_count_for_every_hook_on_hooklib(repo, run_again):
+    repo.hook("bash_authorize.py", 'settings.wrappers = { default = [], summary = "Ours." }\n' + HEADER, GUARD)
+    policy = 'hook.bash_authorize.settings.wrappers = ["with-env"]'
+    assert run_again(lambda: repo.write("hooks/policy.toml", policy)) >= OF_GUARD
 
 
 @pytest.mark.traces("REQ-041-392")
