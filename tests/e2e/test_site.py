@@ -84,7 +84,7 @@ def test_the_site_works_from_a_disk(browser, repo):
 
 
 @pytest.mark.traces("REQ-040-452")
-@pytest.mark.parametrize("typed", ["kubectl get pods", "A=1 /usr/bin/kubectl -n prod get pods -o wide"])
+@pytest.mark.parametrize("typed", ["kubectl get", "kubectl get pods", "A=1 /usr/bin/kubectl -n prod get pods -o wide"])
 def test_a_whole_command_finds_its_program(page, typed):
     page.goto("/hooks/guard/")
     page.get_by_label("Filter programs").fill(typed)

@@ -50,10 +50,12 @@ def load_hooks(root: Path, config: Config | None = None) -> Catalog:
     config = config or read_config(root)
     findings: list[Finding] = []
     hooks, tags = read_hooks(root, findings)
-    hooks, team_rules, expectations, logs, overrides, secrets = read_policy(root, hooks, findings)
-    findings.extend(check_launcher(root, hooks.values()))
-    catalog = Catalog(root, config, hooks, team_rules, (), {}, {}, tuple(tags), (), expectations, logs=logs)
-    catalog = replace(catalog, overrides=overrides, secrets=secrets)
+    policy = read_policy(root, hooks, findings)
+    findings.extend(check_launcher(root, policy.hooks.values()))
+    catalog = Catalog(root, config, policy.hooks, policy.rules, (), {}, {}, tuple(tags), (), policy.expectations)
+    catalog = replace(
+        catalog, logs=policy.logs, overrides=policy.overrides, secrets=policy.secrets, presets=policy.presets
+    )
     return replace(catalog, findings=tuple(sorted({*findings, *check_scenes(catalog)})))
 
 

@@ -25,6 +25,7 @@ ExampleKind = Literal[
 LIBRARY = "hooks/hooklib"
 PAUSE_GUARD = "self-pause"  # hooklib lets nothing lift a rule of this name
 POLICY_PATH = "hooks/policy.toml"
+PRESETS = "hooks/presets"
 
 # The kinds of example that expect a verdict, with that verdict.
 VERDICT_OF_KIND = {"blocks": "deny", "asks": "ask", "allows": "allow", "notes": "note"}
@@ -151,7 +152,8 @@ class Conditions(Struct, frozen=True):
             ("in the project", self.projects),
             ("except", self.exceptions),
             ("with no options but", self.options and (" ".join(self.options),)),
-            ("with operands like", self.operands),
+            ("with operands like", tuple(glob for glob in self.operands or () if not glob.startswith("!"))),
+            ("with no operand like", tuple(glob[1:] for glob in self.operands or () if glob.startswith("!"))),
         )
         limits = (("options", self.options), ("operands", self.operands))
         empty = [Phrase(f"with no further {what}") for what, only in limits if only == ()]
@@ -183,6 +185,12 @@ class Rule(Struct, frozen=True):
     @property
     def is_team_rule(self) -> bool:
         return bool(self.verdict or self.match)
+
+    @property
+    def preset(self) -> str:
+        """The name of the preset that holds it, if one does."""
+        path = PurePosixPath(self.location.path)
+        return path.stem if path.is_relative_to(PRESETS) else ""
 
     @property
     def name(self) -> str:
@@ -421,6 +429,7 @@ class Catalog(Struct, frozen=True):
     edits: dict[str, Edit] = {}  # by path
     overrides: tuple[ProjectOverride, ...] = ()
     secrets: tuple[str, ...] = ()  # globs, beside the built-in names
+    presets: dict[str, tuple[str, ...]] = {}  # by name, each with the ids of its rules that the team has switched off
     deployed_policy: str = ""  # of a catalog that was read from a deployed copy, which has only the compiled form
     logs: bool = False  # the hooks keep a log of refusals and prompts
 

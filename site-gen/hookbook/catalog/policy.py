@@ -4,7 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from hookbook import traces
 from hookbook.catalog import schema
@@ -40,13 +42,14 @@ _STRAY_NAME = re.compile(r"polic(y|ies)(\.to?ml)*(\.txt)?", re.IGNORECASE)
 _POLICY_TABLE = re.compile(rb"^\W*\[(\[rule\]|\[expect\]|\[override\]|hook\.)", re.MULTILINE)
 
 
-class Policy(NamedTuple):
+class Policy(Struct, frozen=True):
     hooks: dict[str, Hook]  # with the team's changes
     rules: tuple[Rule, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     logs: bool = False
     overrides: tuple[ProjectOverride, ...] = ()
     secrets: tuple[str, ...] = ()
+    presets: dict[str, tuple[str, ...]] = {}  # as in the catalog
 
 
 @traces(spec="010", story="US-001", reqs=["REQ-010-011"])
@@ -64,6 +67,7 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
     authorizer, rule_tables = hooks.get(AUTHORIZER), list(policy.listed("rule"))
     rules = [rule for table in rule_tables if (rule := read_team_rule(table, authorizer, fixtures)).id]
     rules += rules_still_on(policy, presets)
+    switched_off = [rule for rule in presets.rules if rule not in rules]
     header_rules = {rule.id: rule for rule in (authorizer.rules if authorizer else ())}
     findings.extend(duplicates([*header_rules.values(), *rules]))
     hooks = _with_team_hook(policy, hooks, [rule for rule in rules if rule.hook == TEAM_HOOK])
@@ -76,6 +80,7 @@ def read_policy(root: Path, hooks: dict[str, Hook], findings: list[Finding]) -> 
         values["log"],
         tuple(read_override(table, hooks, rules) for table in policy.listed("override")),
         read_globs(policy, "secrets", values["secrets"], path_problem),
+        {name: tuple(rule.id for rule in switched_off if rule.preset == name) for name in values["presets"]},
     )
 
 

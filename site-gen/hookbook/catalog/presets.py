@@ -9,13 +9,11 @@ from hookbook.catalog import schema
 from hookbook.catalog.files import read_text
 from hookbook.catalog.hook_changes import with_settings
 from hookbook.catalog.library_format import is_current, too_old
-from hookbook.catalog.model import Hook, Rule
+from hookbook.catalog.model import PRESETS, Hook, Rule
 from hookbook.catalog.scene_keys import read_fixtures
 from hookbook.catalog.tables import Table, parse_toml
 from hookbook.catalog.team_rules import AUTHORIZER, read_team_rule
 from hookbook.errors import suggest
-
-PRESETS = "hooks/presets"
 
 
 class Presets(NamedTuple):

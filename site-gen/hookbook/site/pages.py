@@ -115,7 +115,9 @@ class Renderer:
     def _led(self, page: str, source: str) -> str:
         return with_lead(source, self._page("home-lead.md", page, kit=self.kit))
 
-    @traces(spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122"])
+    @traces(
+        spec="040", story="US-007", reqs=["REQ-040-001", "REQ-040-007", "REQ-040-008", "REQ-040-122", "REQ-040-700"]
+    )
     def pages(self) -> Iterator[tuple[str, Callable[[], str]]]:
         """Each path, with a function that makes its text. `serve` calls only those that it needs."""
         site, catalog, addresses, page = self.site, self.site.catalog, self.addresses, self._deferred

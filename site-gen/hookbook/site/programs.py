@@ -25,7 +25,7 @@ class Entry(Struct, frozen=True):
 
 @traces(spec="040", story="US-007", reqs=["REQ-040-452"])
 def entries(programs: list[dict[str, Any]], rules: list[Rule]) -> Iterator[Entry]:
-    """By name. A program that only the policy names has an entry too."""
+    """By name. Those that only the policy names come last."""
     patterns = [(index, each, _leading_words(each)) for index, rule in enumerate(rules) for each in rule.patterns]
     known = {name for program in programs for name in _spellings(program["name"])[0]}
     unknown = {words[0] for _, _, words in patterns if words} - known
@@ -34,7 +34,10 @@ def entries(programs: list[dict[str, Any]], rules: list[Rule]) -> Iterator[Entry
     def naming(*names: str) -> list[tuple[int, str, list[str]]]:
         return [each for each in patterns if not each[2] or each[2][0] in names or "*" in each[2][0]]
 
-    for program in sorted([*programs, *({"name": name, **_UNKNOWN} for name in unknown)], key=lambda p: p["name"]):
+    for program in [
+        *sorted(programs, key=itemgetter("name")),
+        *({"name": name, **_UNKNOWN} for name in sorted(unknown)),
+    ]:
         spellings = _spellings(program["name"])
         agreeing = ((index, each) for index, each, words in naming(*spellings[0]) if _may_agree(words, spellings))
         matching = [(rules[index], [each for _, each in own]) for index, own in groupby(agreeing, itemgetter(0))]

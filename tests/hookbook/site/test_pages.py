@@ -164,7 +164,7 @@ def test_an_example_says_what_the_policy_makes_of_it(page):
 @pytest.mark.traces("REQ-040-122")
 def test_the_policy_page_shows_each_expected_verdict(page):
     policy = page("reference/team-policy")
-    assert "terraform apply -var '<b>' try by bash_authorize It has <i> to be reviewed." in policy.text
+    assert "terraform apply -var '<b>' by bash_authorize try It has <i> to be reviewed." in policy.text
     assert "[bash_authorize/no-apply] Use the pipeline." in policy.text
     assert "../team-policy/#expected-verdicts" in page("reference/matrix").links
 

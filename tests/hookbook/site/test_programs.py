@@ -31,3 +31,8 @@ def test_the_entries_that_a_team_rule_concerns(pattern, concerned):
 def test_a_changed_verdict_shows_at_the_programs_that_fall_under_the_rule():
     listed = entries(PROGRAMS, [rule("teardown", team_verdict="deny")])
     assert [entry.program["name"] for entry in listed if entry.changed] == ["kubectl delete"]
+
+
+def test_a_program_that_only_the_policy_names_comes_last():
+    *_, last = entries(PROGRAMS, [rule(match=("./deploy.sh",))])
+    assert last.program["name"] == "./deploy.sh"

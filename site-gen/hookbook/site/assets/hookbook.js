@@ -151,7 +151,10 @@
     function apply() {
       const rows = [...table.tBodies[0].rows];
       const typed = input.value.trim();
-      const found = new Set([...entriesFor(typed, rows), ...rows.filter(textTest(typed))]);
+      const entries = entriesFor(typed, rows);
+      // `git push` is a command, so rows that only mention both words would stand in the way of its entry.
+      const isCommand = entries.some((row) => row.querySelector("[data-words]").dataset.words.includes(" "));
+      const found = new Set([...entries, ...(isCommand ? [] : rows.filter(textTest(typed)))]);
       const matching = [...found].filter((row) => filters.every((filter) => filter.keeps(row)));
       show(matching);
       tally.value = `${matching.length} of ${rows.length}`;

@@ -56,7 +56,7 @@
     show("answered", isOpen && verdict === "allow" ? "passthrough" : verdict, announcement, [
       ...facts("Why", [
         [isDecided ? "Found" : "Not approved", ...withCode(finding)],
-        ["The rule", ...withCode(rule?.summary ?? "")],
+        ["The rule", ...withCode(rule && rule.summary !== finding ? rule.summary : "")],
         ["Instead", ...withCode(opinion.instead ?? "")],
         ["These work", ...(verdict === "allow" ? [] : (rule?.instead ?? [])).map(commandLink)],
       ]),
@@ -135,7 +135,7 @@
   // What is typed during an answer is asked about next, so no verdict stands under another command than its own.
   let isBusy = false;
   async function update() {
-    if (box.dataset.state === "answered") show("asking", "passthrough", ["Asking the hooks…"]);
+    if (["answered", "ready"].includes(box.dataset.state)) show("asking", "passthrough", ["Asking the hooks…"]);
     if (isBusy) return;
     isBusy = true;
     for (let call; !(call && isCurrent(call)); ) await answer((call = typedCall()));
