@@ -160,7 +160,7 @@ def test_a_project_s_hooks_are_live_once_it_is_trusted(name, new_agent, small_re
     assert (agent.start / "new").exists()
     assert not (agent.start / "old").exists()
     assert "PostToolUse after touch" in run.sent
-    assert ("PostToolUseFailure after ls missing" in run.sent) == (name != "codex")  # It does not tell.
+    assert "PostToolUseFailure after ls missing" in run.sent
 
 
 @pytest.mark.traces("REQ-080-492", "REQ-080-510", "REQ-080-512", "REQ-080-501")

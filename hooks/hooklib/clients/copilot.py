@@ -28,6 +28,7 @@ FIELDS = {
     "Edit": {"path": "file_path", "old_str": "old_string", "new_str": "new_string"},
     "Read": {"path": "file_path"},
 }
+HOOKS_APPROVE = True
 _CLAUDE_TOOLS = {own[0]: tool for tool, own in TOOLS.items()}
 _SUCCESS, _EXIT = "completed with exit code 0>", "completed with exit code "
 

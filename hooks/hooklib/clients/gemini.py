@@ -30,6 +30,7 @@ FIELDS = {
     "grep_search": {"dir_path": "path", "include_pattern": "glob"},
     "glob": {"dir_path": "path"},
 }
+HOOKS_APPROVE = False
 _CLAUDE_TOOLS = {own: tool for tool, (own,) in TOOLS.items()}
 _EVENTS = {
     "BeforeTool": "PreToolUse",

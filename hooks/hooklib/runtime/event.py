@@ -41,6 +41,7 @@ class Event:
         self.command = text_at(holder, "command") if self.tool in SHELL_TOOLS else ""
         self._effects: Effects | None = None
         self.analysis_error: Exception | None = None  # it left a part of `effects` unknown, and the hook read them
+        self.hooks_approve = True  # whether the client heeds a hook's approval
         self.policy: HookPolicy  # of the hook that is being asked
         self.state_copies: dict[str, State] | None = None  # by folder; if this is set, no stored state is changed
         self._state: State | None = None

@@ -90,8 +90,10 @@ def _verdict_of_set(event: Event, new_input: dict[str, Any], policy: HookPolicy,
             if hears:  # The client ignores the approval of a hook that hears of Monitor only as Bash.
                 may_inherit = may_inherit or before.verdict == "allow" or (entry["approves"] and not is_sure)
                 is_approved = is_approved or after.verdict == "allow"
-    if not prompt and not is_approved:
-        prompt = _UNAPPROVED.format("Another hook") if may_inherit else _outside_risk(new, policy)
+    if not prompt and not is_approved and may_inherit:
+        prompt = _UNAPPROVED.format("Another hook")
+    elif not prompt and not is_approved and event.hooks_approve:
+        prompt = _outside_risk(new, policy)
     return "ask" if prompt else "", prompt
 
 

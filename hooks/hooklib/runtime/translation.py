@@ -49,6 +49,8 @@ class Translation:
         """
         self._is_locked = bool(entry.get("locked"))
         events = [event for event in map(Event, self._payloads) if _is_watched(event, entry, arguments)]
+        for event in events:
+            event.hooks_approve = self._client.HOOKS_APPROVE
         heard = sorted(((event, ask(event)) for event in events), key=lambda pair: _rank(pair[1].decision))
         if not heard:
             return Answer(None, None, None)

@@ -32,6 +32,7 @@ class Codex(Client):
     project_word = """"$(sh -c 'until [ -e .git ]; do [ . -ef .. ] && exit 1; cd -P .. || exit; done; pwd' || pwd)\""""
     transcripts = "sessions/**/rollout-*.jsonl"
     events = {event: (event,) for event in f"{_EVENTS} PostCompact SubagentStart SubagentStop".split()}
+    events["PostToolUseFailure"] = ("PostToolUse",)  # for a command; a patch that fails fires nothing
     values = {"SessionStart": ("startup", "resume", "clear", "compact"), "SessionEnd": ("other",)}
     tools = {"Bash": ("Bash",), "Write": ("apply_patch",), "Edit": ("apply_patch",)}
     obeys_on_failure = can_run_async = True
@@ -41,6 +42,11 @@ class Codex(Client):
         ("PermissionRequest", "allow"): ("passthrough", "The approval of a change to a file is left out."),
         ("PreToolUse", "rewrite"): ("deny", "The rewrite of a patch becomes a refusal that says what to change."),
     }
+
+    def shortfalls(self, registration: Registration) -> Iterator[str]:
+        yield from super().shortfalls(registration)
+        if registration.event == "PostToolUseFailure" and registration.matcher != "Bash":
+            yield "it is run only for a shell command"
 
     def mcp_pattern(self, pattern: str) -> str:
         return pattern
@@ -52,6 +58,9 @@ class Codex(Client):
         event, tool = claude["hook_event_name"], claude.get("tool_name", "")
         if event not in self.events or (tool and tool not in self.tools and not tool.startswith("mcp__")):
             return None
+        if event == "PostToolUseFailure":
+            ended = claude | {"hook_event_name": "PostToolUse", "tool_response": result_text(claude)}
+            return (self.payload(ended) or {}) | {"hookbook_failed": True} if tool == "Bash" else None
         own = "permission_mode prompt source reason trigger stop_hook_active last_assistant_message agent_type"
         payload = fields_of(claude, *own.split(), "tool_name", "tool_input", "tool_use_id")
         payload |= {"transcript_path": f"{Path(claude['transcript_path']).parent}/rollout-{MADE_UP_ID}.jsonl"}
@@ -67,6 +76,8 @@ class Codex(Client):
         if (verdict := specific.get("permissionDecision")) == "allow" and "updatedInput" in specific:
             rewrite = {key: value for key, value in specific.items() if key != "permissionDecision"}
             return {"hookSpecificOutput": rewrite}
+        if claude["hook_event_name"] == "PostToolUseFailure" and specific:
+            return output | {"hookSpecificOutput": specific | {"hookEventName": "PostToolUseFailure"}}
         is_void = verdict in ("ask", "allow") or "updatedInput" in specific
         return {} if is_void or (verdict and not specific.get("permissionDecisionReason")) else output
 

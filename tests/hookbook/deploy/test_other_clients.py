@@ -260,3 +260,9 @@ def test_a_crash_on_an_earlier_event_fails_the_example_in_a_dialect(tmp_path):
     crashing = Registration("PreToolUse", "", {"type": "command", "command": "grep -q 'rm a'"})
     played = play_in(OTHER_CLIENTS["codex"], [crashing], rule.examples[0], "defaults")
     assert "failed on `ls` in `before`" in played.answer.message
+
+
+@pytest.mark.traces("REQ-080-522")
+def test_codex_tells_only_of_a_command_that_failed():
+    on_edit = Registration("PostToolUseFailure", "Edit", {"type": "command", "command": "true"})
+    assert list(OTHER_CLIENTS["codex"].shortfalls(on_edit)) == ["it is run only for a shell command"]

@@ -9,7 +9,8 @@ import pytest
 
 from hookbook.staging.copy import temporary_copy
 from hooklib import allow, ask, deny, note, rewrite
-from hooklib.runtime.policy import Answer
+from hooklib.runtime.policy import Answer, HookPolicy, load_policy
+from hooklib.runtime.rewrites import vetted
 from hooklib.runtime.translation import translation_for
 from support.deployed import HookCopy, call, output
 from support.repos import HEADER, Repo, says
@@ -204,6 +205,31 @@ def test_a_failed_command_is_no_success(status, name):
     response = {"llmContent": "Output: out\n" + (f"Exit Code: {status}\n" if status else "")}
     assert events(copilot(event="PostToolUse", tool_result=result))[0].name == name
     assert events(gemini(event="AfterTool", tool_response=response))[0].name == name
+
+
+@pytest.mark.traces("REQ-080-494")
+@pytest.mark.parametrize(("id", "name"), [("a", "PostToolUse"), ("b", "PostToolUseFailure"), ("c", "PostToolUse")])
+def test_codex_s_transcript_tells_that_a_command_failed(id, name, tmp_path):
+    items = [
+        {"type": "CommandExecution", "id": "a", "status": "completed", "aggregated_output": '"status":"failed"'},
+        {"type": "CommandExecution", "id": "b", "status": "failed"},
+    ]
+    rows = (json.dumps({"payload": {"item": item}}, separators=(",", ":")) for item in items)
+    (file := tmp_path / "rollout-1.jsonl").write_text("\n".join(rows))
+    assert (
+        events(codex(event="PostToolUse", tool_response="", tool_use_id=id, transcript_path=str(file)))[0].name == name
+    )
+
+
+@pytest.mark.traces("REQ-080-490")
+@pytest.mark.parametrize("payload", [codex(), gemini()])
+def test_a_hook_of_claude_code_s_does_not_stop_a_rewrite_elsewhere(payload, home):
+    theirs = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+    (home / ".claude").mkdir(exist_ok=True)
+    (home / ".claude/settings.json").write_text(json.dumps(theirs))
+    policy = HookPolicy({**load_policy(), "deciders": {}}, "guard")
+    answer = said(payload, lambda event: vetted(rewrite("r", "Changed.", input={"command": "make"}), event, policy))
+    assert "may approve" not in str(answer)
 
 
 @pytest.mark.traces("REQ-080-500")
