@@ -160,6 +160,7 @@ def test_the_page_lists_the_untested_claims(repo):
     assert "nothing verifies these claims: Has a model look at each command. delete: Nothing is deleted." in " ".join(
         page.text.split()
     )
+    assert "Only Claude Code runs a hook with no script." in page.text
     assert "cannot be tested" not in Page(repo.root / "site/hooks/line/index.html").text
 
 

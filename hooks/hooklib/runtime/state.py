@@ -77,6 +77,7 @@ class StoredState(State):
             super().close(keep)
         finally:
             if self._lock is not None:
+                fcntl.flock(self._lock, fcntl.LOCK_UN)  # Closing alone would leave it to a child that the hook forked.
                 os.close(self._lock)
 
     @traces(spec="019", story="US-230", reqs=["REQ-019-234"])

@@ -106,7 +106,7 @@ def call_each(asked: Asked, example: Example, probe: Probe, staged: Path) -> lis
             with scene_of(example) as space:
                 # Making the folders costs a third as much as a shell script, so those left untouched serve again.
                 is_empty = example.scene.is_bare and not example.own_call.written
-                if any(_may_write(hook) for hook, _ in waiting):
+                if any(may_write(hook) for hook, _ in waiting):
                     space.own_copy(staged)
                 untouched = space.listing() if len(waiting) > 1 and is_empty else None
                 while waiting:
@@ -180,18 +180,22 @@ def _ask(
     space: Workspace,
     staged: Path | None,
 ) -> Answer:
-    if staged and _may_write(hook):
-        shared, own = f"{staged}/", f"{space.own_copy(staged)}/"
-        command, *args = (word.replace(shared, own) for word in registration.argv)
-        moved = replace(registration, handler={**registration.handler, "command": command, "args": args})
-        return _ask(hook, moved, call, example, probe, space, None).edited(lambda said: said.replace(own, shared))
+    if staged and may_write(hook):
+        answer = _ask(hook, in_own_copy(registration, staged, space), call, example, probe, space, None)
+        return answer.edited(lambda said: said.replace(f"{space.own_copy(staged)}/", f"{staged}/"))
     payload = payload_of(call, probe, registration.matcher, space)
     text = json.dumps(payload, ensure_ascii=False)
     exit = start(registration, text, folder_of(payload, space), environment_for(hook, example, space))
     return answer_in(space, registration, exit)
 
 
-def _may_write(hook: Hook) -> bool:
+def in_own_copy(registration: Registration, staged: Path, space: Workspace) -> Registration:
+    """The registration as it would be for the workspace's own copy of the folder `staged`."""
+    own = space.own_copy(staged)
+    return registration.running([word.replace(f"{staged}/", f"{own}/") for word in registration.argv])
+
+
+def may_write(hook: Hook) -> bool:
     """Whether it may keep files beside its script. A guard on hooklib has no side effects but `event.state`."""
     return not hook.handler and not (hook.uses_hooklib and hook.can_decide)
 

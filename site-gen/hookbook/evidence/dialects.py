@@ -29,6 +29,8 @@ from hookbook.evidence.calls import (
     Played,
     Probe,
     answer_in,
+    in_own_copy,
+    may_write,
     payload_of,
     play_scene,
     scene_of,
@@ -164,13 +166,19 @@ def _verdict(example: Example, answer: Answer) -> str:
     )
 
 
-def play_in(client: Client, own: Sequence[Registration], example: Example, probe: Probe) -> Played | None:
-    """Hand the example to those of the client's `own` registrations that fire. None if it has no such call."""
+def play_in(
+    client: Client, own: Sequence[Registration], example: Example, probe: Probe, staged: Path | None = None
+) -> Played | None:
+    """Hand the example to those of the client's `own` registrations that fire. None if it has no such call.
+
+    With `staged`, the folder that they are registered in, they run on a copy of it.
+    """
     is_absent = False
 
     def answers(call: Call, space: Workspace) -> list[Answer]:
         nonlocal is_absent
-        if (questions := _questions(client, own, call, probe, space)) is None:
+        started = [in_own_copy(each, staged, space) if staged else each for each in own]
+        if (questions := _questions(client, started, call, probe, space)) is None:
             is_absent = call == example.own_call
             return []
         environment = environment_of(space, example.scene)
@@ -195,7 +203,7 @@ def _play_all(
             with copy_with_settings(folder, hook.name, example.scene.settings) as changed:
                 yield play_in(client, own(changed), example, probe)
         else:
-            yield play_in(client, own(folder), example, probe)
+            yield play_in(client, own(folder), example, probe, folder if may_write(hook) else None)
 
 
 def _in_one_process(

@@ -36,8 +36,11 @@ class Workspace(Struct, frozen=True):
         """This workspace's copy of a folder of hooks, which is made on first use."""
         copy = self.home.parent / "hooks"
         if not copy.exists():
-            shutil.copytree(hooks, copy, ignore=lambda at, _: ["hooklib"] if at == str(hooks) else [])
-            (copy / "hooklib").symlink_to(hooks / "hooklib")
+            try:
+                shutil.copytree(hooks, copy, ignore=lambda at, _: ["hooklib"] if at == str(hooks) else [])
+                (copy / "hooklib").symlink_to(hooks / "hooklib")
+            except OSError as error:
+                raise HookbookError(f"cannot copy {hooks} for the example: {error}") from error
         return copy
 
     def environment(self, project: str) -> dict[str, str]:

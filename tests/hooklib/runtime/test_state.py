@@ -101,6 +101,14 @@ def test_what_cannot_be_stored_is_an_internal_error(value, cause, decision, surv
     assert stored() == {"count": 1}
 
 
+def test_a_forked_child_does_not_keep_the_lock(states, monkeypatch):
+    monkeypatch.setattr(state, "PATIENCE_SECONDS", 0.02)
+    held = state.StoredState(str(states / "ours.one"))
+    with open(os.dup(held._lock), "wb"):  # what a child has after a fork
+        held.close(keep=False)
+        assert stored() == {}
+
+
 def test_a_lock_that_is_never_released_is_an_error(states, monkeypatch):
     monkeypatch.setattr(state, "PATIENCE_SECONDS", 0.02)
     held = state.StoredState(str(states / "ours.one"))

@@ -9,7 +9,7 @@ from hookbook.clients.claude_code.shell_form import detour
 from hookbook.clients.client import Client
 from hookbook.deploy.status.probe import Probed, as_started, is_silenced, may_be_changed, probe, unreal
 from hookbook.deploy.status.survey import Installation
-from hookbook.evidence.calls import Probe, as_documented
+from hookbook.evidence.calls import Probe, as_documented, may_write
 from hookbook.evidence.dialects import Comparison, compare, documented, play_in
 from hookbook.evidence.expectations import shows_at_work
 
@@ -23,9 +23,10 @@ def probe_in(client: Client, installation: Installation, hook: Hook, policy: Jso
     if hook.handler:
         return Probed(untried=f"it has no script, so nothing translates for it in {client.title}")
     commands = [as_started(installation, each.running([*detour(each), *each.argv])) for each in found]
+    staged = installation.folder if may_write(hook) else None
 
     def tried(rule: Rule, example: Example, under: Probe) -> Comparison:
-        runs = [play_in(dialect, commands, example, under) for dialect in client.dialects()]
+        runs = [play_in(dialect, commands, example, under, staged) for dialect in client.dialects()]
         return compare(client, example, documented(rule, example, is_named=hook.uses_hooklib), runs)
 
     shown: set[tuple[str, str]] = set()

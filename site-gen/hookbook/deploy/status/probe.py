@@ -126,7 +126,7 @@ def _play(
         started = [tried] if call == example.call else firing(registrations, call)
         return [(hook, as_started(installation, each)) for each in started]
 
-    return play(commands, example, probe)
+    return play(commands, example, probe, installation.folder)
 
 
 def as_started(installation: Installation, registration: Registration) -> Registration:

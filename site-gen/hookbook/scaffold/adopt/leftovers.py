@@ -18,7 +18,7 @@ from hookbook.scaffold.adopt.screening import is_litter
 _DOCUMENTS = {"agents/**/*.md": "agent", "skills/**/SKILL.md": "skill", "commands/**/*.md": "command"}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 # Only this key is parsed, since the client forgives a description that is not valid YAML.
-_HOOKS_KEY = re.compile(r"^hooks:.*\n(?:(?:[ \t#].*)?\n)*", re.MULTILINE)
+_HOOKS_KEY = re.compile(r"""^["']?hooks["']? *:.*\n(?:(?:[ \t#].*)?\n)*""", re.MULTILINE)
 
 
 class Surroundings:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.repos import NO_EXAMPLES
+from support.repos import NO_EXAMPLES, says
 
 OBSERVER = NO_EXAMPLES.replace('"block"', '"observe"').replace(
     "10 }]", '10 }, { event = "Stop" }]\nsettings.a = { default = 1, summary = "A." }'
@@ -27,3 +27,15 @@ def test_an_effect_shows_a_hook_live_where_it_is_real(team, unproven, program, k
     row = team.ok("status", "--format", "json").json["hooks"][1]
     assert row["live"] is live
     assert row["untried"] == untried
+
+
+@pytest.mark.traces("REQ-015-680")
+@pytest.mark.parametrize("client", [(), ("--client", "copilot")], ids=["claude", "copilot"])
+def test_an_example_leaves_nothing_beside_the_deployed_script(team, unproven, home, client):
+    team.repo.hooklib().hook(
+        "once.sh", NO_EXAMPLES + 'blocks = ["x"]', f'mkdir "$0.seen" && {says("deny", "[once/delete] No.")}'
+    )
+    team.ok("deploy", "--only", "once", *client)
+    rows = team.ok("status", "--format", "json", *client).json["hooks"]
+    assert [row["live"] for row in rows if row["hook"] == "once"] == [True]
+    assert list(home.rglob("*.seen")) == []
