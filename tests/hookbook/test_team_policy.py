@@ -102,3 +102,9 @@ def test_removing_the_last_rule_removes_the_registration_and_the_script(tmp_path
     assert not (repo.root / "hooks/team_rules.py").exists()
     assert "team_rules.py" not in repo.read("hooks/hooks.json")
     assert json.loads(repo.read("hooks/policy.json"))["hooks"] == {}
+
+
+def test_a_deploy_names_the_rules_whose_hook_it_leaves_out(tmp_path):
+    repo = Repo(tmp_path).guard().hooklib().write("hooks/policy.toml", SAMPLES[1])
+    deployed = hookbook("deploy", "--root", repo.root, "--without", "team_rules")
+    assert "these team rules do nothing without team_rules: uv-run." in deployed.stderr

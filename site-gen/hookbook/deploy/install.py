@@ -165,7 +165,8 @@ def _warnings(target: Target, route: Route, bundle: Bundle, last: Record | None)
     if route is Route.plugin:
         yield from conflicts.losses_elsewhere(target, bundle)
     for hook in sorted({rule.hook for rule in bundle.catalog.team_rules} - bundle.record.hooks.keys()):
-        yield f"the team rules do nothing without {hook}."
+        idle = [rule.id for rule in bundle.catalog.team_rules if rule.hook == hook]
+        yield f"these team rules do nothing without {hook}: {first_few(idle)}."
     if last and not last.shipped and bundle.record.shipped:
         yield "this is no hook repository, so the shipped hooks replace a repository's; see `hookbook rollback`."
     if route is Route.settings:
