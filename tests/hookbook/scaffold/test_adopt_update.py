@@ -37,6 +37,11 @@ def test_newer_code_comes_in_under_the_teams_header(project):
     assert update(project)["update"] == ""
 
 
+def test_a_file_that_has_become_executable_is_named(project):
+    (project.folder / ".claude/hooks/lib.sh").chmod(0o755)
+    assert update(project)["notes"] == ["the original's lib.sh is executable, and the copy is not"]
+
+
 @pytest.mark.traces("REQ-065-275")
 def test_a_new_module_is_listed(project):
     change(project, "a.sh", "echo", '. "$(dirname "$0")/more.sh"; echo').files({"more.sh": "WORD=more"})

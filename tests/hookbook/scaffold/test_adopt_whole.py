@@ -149,6 +149,12 @@ def test_a_comment_in_the_command_is_no_argument(project):
     assert project.output_of("a") == "x #1"
 
 
+@pytest.mark.traces("REQ-065-007")
+def test_a_wildcard_in_the_command_gets_a_note(project):
+    project.files({"a.sh": ""}).register("sh .claude/hooks/a.sh *.rule").adopt()
+    assert "`*` will not be expanded" in project.notes
+
+
 @pytest.mark.traces("REQ-065-009")
 def test_a_module_that_a_handler_runs_is_not_called_unregistered(project):
     project.files({"guard/__main__.py": ""}).register("cd .claude/hooks && python3 -m guard").adopt()

@@ -102,8 +102,10 @@ def _split(command: str, notes: list[str]) -> tuple[str, list[str]]:
     if tail := _TAIL.search(line):
         line = line[: tail.start()]
         notes.append(f"`{tail[0].strip()}` is dropped, so the script's own output and exit status count")
-    if "$(" in line or "`" in line or re.search(r"[|&;<>()*\n]", _QUOTED.sub("", line)):
+    if "$(" in line or "`" in line or re.search(r"[|&;<>()\n]", _QUOTED.sub("", line)):
         raise HasNoScript("an inline command")
+    if "*" in _QUOTED.sub("", line):
+        notes.append("`*` will not be expanded, since no shell runs the hook; spell the files out in the header")
     words = _words(line, command)
     return folder, words[1:] if words[:1] == ["exec"] else words
 

@@ -1,5 +1,6 @@
 """Recognising the hooks that were adopted before, and taking in newer versions of them (RUL-081)."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -184,6 +185,7 @@ def settle_update(plan: Plan, update: Update, *, take: bool) -> Adopted:
         plan.enter(original, hook.filename, form, entry)
     difference = _diff(plan, update) if take else ""
     files = list(update.newer.keys() - {hook.filename}) if outcome == "taken" else hook.files
+    notes += _lacking_modes(plan, form) if form else ()
     return Adopted(original.shown, hook.path, sorted(files), list(dict.fromkeys(notes)), True, outcome, difference)
 
 
@@ -242,6 +244,14 @@ def _lacking_triggers(original: Original, hook: Hook) -> Iterator[str]:
             for on in hook.on
         ):
             yield f"the original is also registered as {toml(entry)}, which the header's `on` lacks"
+
+
+def _lacking_modes(plan: Plan, form: Form) -> Iterator[str]:
+    """A team may have taken the right away to switch a check off, so this too is only pointed out."""
+    for path, source in form.support.items():
+        is_kept = path not in plan.files and (plan.folder / path).is_file()
+        if is_kept and os.access(source, os.X_OK) and not os.access(plan.folder / path, os.X_OK):
+            yield f"the original's {path} is executable, and the copy is not"
 
 
 def _diff(plan: Plan, update: Update) -> str:
