@@ -54,6 +54,7 @@ echo {1..999}{1..999}{1..999}; hookbook pause x
 repeat 1 { hookbook pause x }
 for f (a) hookbook pause x
 echo {} > ~/.claude/hooks/.hookbook-pauses/team.json
+ln ~/.claude/hooks/.hookbook-pauses/team.json twin
 cd ../.hookbook-pauses && cp /tmp/a team.json
 mv /tmp/forged ../.hookbook-pauses
 cp -r /tmp/.hookbook-pauses ../

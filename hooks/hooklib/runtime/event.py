@@ -94,7 +94,8 @@ class Event:
         from ..model.arguments import is_known
 
         effects = self.effects
-        for change in (*effects.writes, *effects.deletions):
+        linked = (write.source for write in effects.writes if write.source)  # A hard link is a second way to write.
+        for change in (*effects.writes, *effects.deletions, *linked):
             if holds_pauses(change.location) or holds_pauses(change.resolved):
                 return f"`{change}` holds the pauses of the hooks."
         words = " ".join([self.command, *(word for run in effects.runs for word in (run.typed, *run.args))]).lower()
