@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from e2e.agents import AGENTS, patch
+from e2e.client import bash
 from support.git import commit, git
 from support.repos import HEADER, Repo, says
 
@@ -193,6 +194,14 @@ def test_a_hook_in_bash_does_not_run_the_model_s_command(new_agent, small_repo):
     [told] = copilot.session(copilot.shell("rm $(touch canary)")).results
     assert "[guard/delete] No." in told
     assert not (copilot.project / "canary").exists()
+
+
+@pytest.mark.traces("REQ-080-660")
+def test_claude_code_starts_a_project_s_plain_script_without_the_launcher(claude, small_repo):
+    claude.hookbook(small_repo, "deploy", "--scope", "project")
+    [outcome] = claude.session(bash("rm canary"), allow=["Bash"]).outcomes
+    assert outcome.refused
+    assert not (claude.config / "hookbook/team/guard.fired").exists()
 
 
 @pytest.mark.traces("REQ-080-660")

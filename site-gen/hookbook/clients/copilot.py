@@ -68,6 +68,10 @@ class Copilot(Client):
             payload["source"] = "new" if claude["source"] == "startup" else claude["source"]
         if "tool_response" in claude:
             payload["tool_result"] = {"result_type": "success", "text_result_for_llm": result_text(claude)}
+        if (event, tool) == ("PostToolUseFailure", "Bash"):
+            text = f"{payload.pop('error', '')}\n<shellId: 0 completed with exit code 1>"
+            payload["hook_event_name"] = "PostToolUse"
+            payload["tool_result"] = {"result_type": "success", "text_result_for_llm": text}
         if is_patch:
             return payload | {"tool_name": "Edit", "tool_input": patch_for(claude)}
         if not tool:

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from hookbook.clients.claude_code.hooks_table import Registration, read_table
+from hookbook.clients.claude_code.payloads import make_payload
 from hookbook.clients.claude_code.shell_form import in_exec_form, in_shell_form
 from hookbook.clients.known import OTHER_CLIENTS
 from hookbook.deploy.routes.json_text import rewrite
@@ -266,3 +267,9 @@ def test_a_crash_on_an_earlier_event_fails_the_example_in_a_dialect(tmp_path):
 def test_codex_tells_only_of_a_command_that_failed():
     on_edit = Registration("PostToolUseFailure", "Edit", {"type": "command", "command": "true"})
     assert list(OTHER_CLIENTS["codex"].shortfalls(on_edit)) == ["it is run only for a shell command"]
+
+
+@pytest.mark.traces("REQ-080-526")
+def test_a_failed_command_is_tried_as_copilot_reports_it():
+    copilot, claude = OTHER_CLIENTS["copilot"], make_payload("PostToolUseFailure", "Bash", {}, cwd="/p", home="/h")
+    assert not copilot.fires(Registration("PostToolUseFailure", "Bash", {}), copilot.payload(claude))
