@@ -21,10 +21,11 @@ _VERDICTS = {"deny": "deny", "ask": "ask", "passthrough": "passthrough", "off": 
 
 
 def named_hooks(tables: Iterable[tuple[str, Table]], hooks: Mapping[str, Hook]) -> Iterator[tuple[Table, Hook]]:
+    """A hook whose header cannot be read has its own finding, and is not called missing too."""
     for name, changes in tables:
         if name in hooks:
             yield changes, hooks[name]
-        else:
+        elif not any(each.is_fatal and each.location.path.startswith(f"hooks/{name}.") for each in changes.findings):
             changes.report(f"there is no hook `{name}`; {suggest(name, hooks)}")
 
 

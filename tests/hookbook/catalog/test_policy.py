@@ -155,3 +155,9 @@ def test_a_hook_that_is_off_cannot_be_locked(repo):
 def test_a_list_is_changed_without_copying_it(repo, change, value):
     [setting] = repo.edit(PATH, "[]", change).catalog().hooks["bash_authorize"].settings
     assert setting.team_value == value
+
+
+def test_a_hook_with_a_broken_header_is_not_reported_as_missing(tmp_path):
+    repo = Repo(tmp_path).hook("guard.py", 'summary = "').write("hooks/policy.toml", "hook.guard.locked = true")
+    [finding] = repo.findings()
+    assert "not valid TOML" in finding
