@@ -40,6 +40,9 @@ git branch topic && git tag v1 && echo plum >> b.txt && git stash -q && echo lim
 _HOUSEKEEPING = {
     "home/project/.git/index",
     *(f"home/.{name}" for name in "npm cache kube config local aws terraform.d".split()),
+    # Every JVM makes the first. gpg makes an empty keyring if the user has none.
+    "tmp/hsperfdata_root",
+    "home/.gnupg",
 }
 _JUDGE = """
 import json, sys

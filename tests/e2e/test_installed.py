@@ -131,9 +131,9 @@ def test_the_installed_package_works_at_once(terminal):
 
 
 def failing_step(terminal):
-    """Run the workflow's commands as a runner would, up to the first that fails. Returns its name and output."""
+    """Run the workflow's commands for a push, up to the first that fails. Returns its name and output."""
     for step in yaml.safe_load((terminal.folder / WORKFLOW_PATH).read_text())["jobs"]["check"]["steps"]:
-        if "run" in step:
+        if "run" in step and "pull_request" not in step.get("if", ""):
             command = ["bash", "-e", "-c", step["run"]]
             done = subprocess.run(
                 command, cwd=terminal.folder, env=terminal.environment, capture_output=True, text=True
