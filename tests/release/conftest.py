@@ -1,5 +1,6 @@
 import shutil
 import sys
+from unittest import mock
 
 import pytest
 
@@ -24,7 +25,9 @@ def released(tmp_path, monkeypatch):
 def upgraded_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("upgraded")
     snapshot.unpack(snapshot.FORMAT_1, folder, PYTHON)
-    upgrade = hookbook("upgrade", "--root", folder / "team")
+    # Its rehearsal would run all the shipped examples once more. An end-to-end test upgrades with it.
+    with mock.patch("hookbook.scaffold.rehearsal.run_examples", return_value=[]):
+        upgrade = hookbook("upgrade", "--root", folder / "team")
     assert upgrade.status == 0, upgrade.stdout + upgrade.stderr
     return folder / "team"
 
