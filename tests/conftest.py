@@ -36,9 +36,15 @@ def _without_claude(folder, scratch):
     return str(others)
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
+def home(homes, monkeypatch):
+    # pytest's `mktemp` lists all the earlier folders to number a new one, which is slow for thousands of tests.
+    folder = Path(tempfile.mkdtemp(prefix="home", dir=homes))
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
     monkeypatch.setattr("hookbook.clients.claude_code.places.MANAGED", folder / "managed")
