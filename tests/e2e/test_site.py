@@ -204,6 +204,15 @@ def test_an_open_page_follows_edits_and_shows_mistakes(browser, tmp_path):
         expect(page.get_by_role("alert")).to_contain_text("docs/index.md:3")
 
 
+@pytest.mark.traces("REQ-041-394")
+def test_a_mistake_does_not_fail_the_requests_of_a_page_that_is_loading(tmp_path):
+    repo = simple_repo(tmp_path).edit("hooks/guard.sh", '"block"', "block")
+    with serving(repo.root) as site:
+        assert "not valid TOML" in site.get("hooks/guard/")
+        assert '"docs": []' in site.get("search/search_index.json")
+        assert site.get("assets/images/favicon.png") == ""
+
+
 @pytest.mark.traces("REQ-065-050")
 def test_serve_shows_a_repository_of_the_first_release(tmp_path):
     snapshot.unpack(snapshot.FORMAT_1, tmp_path, sys.executable)

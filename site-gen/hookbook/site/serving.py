@@ -20,6 +20,7 @@ STATE = "/.hookbook-serve"  # an open page asks here whether it is out of date
 _LOOK_EVERY = 0.1  # seconds
 _TYPES = mimetypes.MimeTypes()  # Python's own table, which no machine's settings change
 _BARE_PAGE = '<!doctype html><html lang="en"><meta charset="utf-8"><title>{0}</title><body><h1>{0}</h1></body></html>'
+_EMPTY_INDEX = b'{"config": {"lang": ["en"], "separator": " ", "pipeline": []}, "docs": []}'
 _WATCHER = """<div id="hookbook-mistakes">%s</div><script>
 (async (version) => {
   const holder = document.getElementById("hookbook-mistakes");
@@ -72,15 +73,17 @@ class _Request(BaseHTTPRequestHandler):
         named = path.removeprefix(self._mount) + ("index.html" if path.endswith("/") else "")
         address = posixpath.normpath(f"/{named}").lstrip("/")
         content, version = preview.read(address)
+        is_asset = "." in posixpath.basename(address) and not address.endswith(".html")
+        if content is None and is_asset and preview.is_broken:
+            # A page that was loading when the mistake was saved still asks for its parts. It is about to reload.
+            content = _EMPTY_INDEX if address == "search/search_index.json" else b""
         if content is not None and not address.endswith(".html"):
             return self._send(content, _TYPES.guess_type(address)[0] or "application/octet-stream")
         if content is not None:
             return self._send_page(content, version)
         if not path.endswith("/") and preview.read(f"{address}/index.html")[0] is not None:
             return self._redirect(f"{quote(self._mount + address)}/" + (url.query and f"?{url.query}"))
-        if preview.is_broken and posixpath.basename(address).startswith("favicon."):
-            return self._send(b"", "text/plain", HTTPStatus.NO_CONTENT)  # An open tab asks for its icon at any time.
-        if not preview.is_broken or "." in posixpath.basename(address).removesuffix(".html"):
+        if not preview.is_broken:
             return self._send_page(_BARE_PAGE.format("No such page").encode(), version, HTTPStatus.NOT_FOUND)
         return self._send_page(_BARE_PAGE.format("The site has a mistake").encode(), version)
 
