@@ -6,10 +6,13 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from hookbook import HookbookError, traces
+
+_Record = TypeVar("_Record", bound=msgspec.Struct)
 
 
 @traces(spec="030", story="US-006", reqs=["REQ-030-006"])
@@ -99,3 +102,16 @@ class _Versioned(msgspec.Struct):
 def stored_format(content: bytes | str) -> int:
     """The `format` of a JSON file that hookbook wrote. A newer one may not have the other keys that we know."""
     return msgspec.json.decode(content, type=_Versioned).format
+
+
+def read_committed(root: Path, name: str, kind: type[_Record], newest_format: int) -> _Record:
+    """A JSON record that hookbook keeps in a team's repository; an empty one if there is none yet."""
+    if not (root / name).exists():
+        return kind()
+    text = (root / name).read_text("utf-8-sig", "replace")
+    try:
+        if stored_format(text) > newest_format:
+            raise HookbookError(f"{name} was written by a newer hookbook; upgrade yours")
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError as error:
+        raise HookbookError(f"{name} cannot be read ({error}); restore it from git") from None

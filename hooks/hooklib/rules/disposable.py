@@ -6,7 +6,7 @@ import os
 
 from ..model.arguments import UNKNOWN
 from ..model.effects import Access, Effects
-from ..model.places import folder_and_parents, is_within
+from ..model.places import checkout_of, folder_and_parents, is_within
 from ..model.tags import traces
 from ..model.wildcards import matches
 from ..paths.patterns import in_scratch, scratch_folders
@@ -61,9 +61,9 @@ def _known_part(access: Access) -> str:
 
 
 def _may_be_tracked(folder: str) -> bool:
-    checkout = next((each for each in folder_and_parents(folder) if os.path.lexists(f"{each}/.git")), None)
-    if checkout is None or checkout == folder:
-        return checkout is not None
+    checkout = checkout_of(folder)
+    if checkout in ("", folder):
+        return bool(checkout)
     import subprocess
 
     # With none of the project's variables, and no program that its configuration names.

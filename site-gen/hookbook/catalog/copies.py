@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from hookbook import HookbookError
-from hookbook.files import stored_format
+from hookbook.files import read_committed
 
 COPIES_PATH = ".hookbook-copies.json"
 COPIES_FORMAT = 1
@@ -29,15 +29,7 @@ def digest(content: bytes) -> str:
 
 
 def read_copies(root: Path) -> Copies:
-    if not (root / COPIES_PATH).exists():
-        return Copies()
-    text = (root / COPIES_PATH).read_text("utf-8-sig", "replace")
-    try:
-        if stored_format(text) > COPIES_FORMAT:
-            raise HookbookError(f"{COPIES_PATH} was written by a newer hookbook; upgrade yours")
-        copies = msgspec.json.decode(text, type=Copies)
-    except msgspec.DecodeError as error:
-        raise HookbookError(f"{COPIES_PATH} cannot be read ({error}); restore it from git") from None
+    copies = read_committed(root, COPIES_PATH, Copies, COPIES_FORMAT)
     for path in map(PurePosixPath, copies.files):
         if path.is_absolute() or ".." in path.parts or not path.parts:
             raise HookbookError(f"{COPIES_PATH} lists {path}, which is not inside the repository; restore it from git")

@@ -9,7 +9,7 @@ from hookbook import HookbookError
 from hookbook.catalog.copies import digest
 from hookbook.catalog.header import find_header
 from hookbook.clients.claude_code.settings import BOM
-from hookbook.files import replace_file, stored_format
+from hookbook.files import read_committed, replace_file
 
 ADOPTED_PATH = ".hookbook-adopted.json"
 ADOPTED_FORMAT = 1
@@ -43,15 +43,7 @@ class Provenance(msgspec.Struct, kw_only=True):
 
 
 def read_provenance(root: Path) -> Provenance:
-    if not (root / ADOPTED_PATH).exists():
-        return Provenance()
-    text = (root / ADOPTED_PATH).read_text("utf-8-sig", "replace")
-    try:
-        if stored_format(text) > ADOPTED_FORMAT:
-            raise HookbookError(f"{ADOPTED_PATH} was written by a newer hookbook; upgrade yours")
-        found = msgspec.json.decode(text, type=Provenance)
-    except msgspec.DecodeError as error:
-        raise HookbookError(f"{ADOPTED_PATH} cannot be read ({error}); restore it from git") from None
+    found = read_committed(root, ADOPTED_PATH, Provenance, ADOPTED_FORMAT)
     for path in (PurePosixPath(path) for entry in found.hooks for path in (entry.file, entry.folder, *entry.files)):
         if path.is_absolute() or ".." in path.parts:
             raise HookbookError(f"{ADOPTED_PATH} lists {path}, which is not inside hooks/; restore it from git")
